@@ -1,0 +1,122 @@
+/**
+ * Elementary functions made of exactly specified operations, so that every runtime gives the same bits.
+ * The built-in ones differ between Node versions and browsers. These are good to about 1e-15.
+ */
+
+// Constants split in two: the high part has trailing zero bits, so its product with a small integer is exact.
+const LN2_HIGH = 0.6931471803691238;
+const LN2_LOW = 1.9082149292705877e-10;
+const HALF_PI_HIGH = 1.5707963267341256;
+const HALF_PI_LOW = 6.077100506506192e-11;
+
+const bits = new DataView(new ArrayBuffer(8));
+
+/** 2 to the power of an integer from -1022 to 1023. */
+function powerOfTwo(exponent: number): number {
+  bits.setUint32(0, (exponent + 1023) << 20);
+  bits.setUint32(4, 0);
+  return bits.getFloat64(0);
+}
+
+function coefficients(count: number, term: (index: number) => number): Float64Array {
+  return Float64Array.from({ length: count }, (_, index) => term(index));
+}
+
+function polynomial(terms: Float64Array, x: number): number {
+  let sum = 0;
+  for (let i = terms.length - 1; i >= 0; i--) sum = sum * x + terms[i];
+  return sum;
+}
+
+const factorial = (n: number): number => (n < 2 ? 1 : n * factorial(n - 1));
+const alternating = (index: number): number => (index % 2 ? -1 : 1);
+const EXP_SERIES = coefficients(14, (i) => 1 / factorial(i));
+const ATANH_SERIES = coefficients(11, (i) => 1 / (2 * i + 1));
+const ATAN_SERIES = coefficients(12, (i) => alternating(i) / (2 * i + 1));
+const SIN_SERIES = coefficients(9, (i) => alternating(i) / factorial(2 * i + 1));
+const COS_SERIES = coefficients(9, (i) => alternating(i) / factorial(2 * i));
+
+export function exp(x: number): number {
+  if (x > 710) return Infinity;
+  if (x < -746) return 0;
+  const doublings = Math.round(x * Math.LOG2E);
+  const rest = x - doublings * LN2_HIGH - doublings * LN2_LOW;
+  // Two factors keep each exponent in range at the ends of the doubles.
+  const half = doublings >> 1;
+  return polynomial(EXP_SERIES, rest) * powerOfTwo(half) * powerOfTwo(doublings - half);
+}
+
+export function log(x: number): number {
+  if (!(x > 0)) return x === 0 ? -Infinity : Number.NaN;
+  if (x === Infinity) return x;
+  if (x < 1e-300) return log(x * powerOfTwo(100)) - 100 * Math.LN2;
+  if (x > 1e300) return log(x * powerOfTwo(-100)) + 100 * Math.LN2;
+  bits.setFloat64(0, x * Math.SQRT2);
+  const doublings = (bits.getUint32(0) >>> 20) - 1023;
+  const mantissa = x * powerOfTwo(-doublings);
+  const ratio = (mantissa - 1) / (mantissa + 1);
+  return doublings * LN2_HIGH + (2 * ratio * polynomial(ATANH_SERIES, ratio * ratio) + doublings * LN2_LOW);
+}
+
+/** For a base of zero or more. */
+export function pow(base: number, exponent: number): number {
+  return exponent === 0 ? 1 : exp(exponent * log(base));
+}
+
+function shiftedSine(radians: number, quarterTurns: number): number {
+  const quadrant = Math.round(radians / (Math.PI / 2));
+  const rest = radians - quadrant * HALF_PI_HIGH - quadrant * HALF_PI_LOW;
+  const turn = (quadrant + quarterTurns) & 3;
+  const value = turn & 1 ? polynomial(COS_SERIES, rest * rest) : rest * polynomial(SIN_SERIES, rest * rest);
+  return turn & 2 ? -value : value;
+}
+
+export const sin = (radians: number): number => shiftedSine(radians, 0);
+export const cos = (radians: number): number => shiftedSine(radians, 1);
+
+/** For |x| ≤ 1. Halving the angle twice brings it within the series' reach. */
+function smallAtan(x: number): number {
+  const half = x / (1 + Math.sqrt(1 + x * x));
+  const quarter = half / (1 + Math.sqrt(1 + half * half));
+  return 4 * quarter * polynomial(ATAN_SERIES, quarter * quarter);
+}
+
+export function atan2(y: number, x: number): number {
+  if (x === 0 && y === 0) return 0;
+  const side = y < 0 ? -1 : 1;
+  if (Math.abs(y) > Math.abs(x)) return (side * Math.PI) / 2 - smallAtan(x / y);
+  return smallAtan(y / x) + (x < 0 ? side * Math.PI : 0);
+}
+
+export const hypot = (x: number, y: number): number => Math.sqrt(x * x + y * y);
+export const square = (x: number): number => x * x;
+export const clamp = (x: number, low: number, high: number): number => Math.min(Math.max(x, low), high);
+export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export const mean = (values: ArrayLike<number>): number => sum(values) / values.length;
+
+/** The index `i` with `knots[i] ≤ x < knots[i + 1]`, held to the first and last interval. */
+export function intervalOf(knots: ArrayLike<number>, x: number): number {
+  let low = 0;
+  let high = knots.length - 1;
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (knots[middle] <= x) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Linear interpolation over rising knots, level beyond their ends. */
+export function interpolate(knots: ArrayLike<number>, values: ArrayLike<number>, x: number): number {
+  if (x >= knots[knots.length - 1]) return values[knots.length - 1];
+  if (x <= knots[0]) return values[0];
+  const i = intervalOf(knots, x);
+  return values[i] + ((values[i + 1] - values[i]) * (x - knots[i])) / (knots[i + 1] - knots[i]);
+}

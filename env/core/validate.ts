@@ -1,0 +1,95 @@
+import { distance as editDistance } from "fastest-levenshtein";
+import type { z } from "zod";
+import { InputError } from "./errors.ts";
+
+export function nearest(word: string, choices: readonly string[]): string {
+  const cost = (choice: string): number => editDistance(word.toLowerCase(), choice.toLowerCase());
+  return choices.reduce((best, choice) => (cost(choice) < cost(best) ? choice : best));
+}
+
+export function unknownName(kind: string, name: string, choices: readonly string[]): InputError {
+  return new InputError(`unknown ${kind} ${JSON.stringify(name)}; choose from ${choices.join(", ")}`);
+}
+
+type Path = readonly PropertyKey[];
+
+export function pathText(path: Path): string {
+  return path.map((key, i) => (typeof key === "number" ? `[${key}]` : `${i ? "." : ""}${String(key)}`)).join("");
+}
+
+function shown(value: unknown): string {
+  const text = typeof value === "number" ? String(value) : String(JSON.stringify(value));
+  return text.length > 40 ? `${text.slice(0, 40)}…` : text;
+}
+
+function wording(issue: z.core.$ZodRawIssue): string | undefined {
+  const got = `, not ${shown(issue.input)}`;
+  const numeric = typeof issue.input === "number";
+  switch (issue.code) {
+    case "unrecognized_keys": {
+      const known = Object.keys((issue.inst as z.ZodObject).shape);
+      return `is not a known key${known.length ? `; did you mean "${nearest(issue.keys[0], known)}"?` : ""}`;
+    }
+    case "invalid_type": {
+      const kind = issue.expected === "int" ? "whole number" : issue.expected;
+      return issue.input === undefined ? "is missing" : `must be ${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind}${got}`;
+    }
+    case "invalid_value":
+      return `must be ${issue.values.map(shown).join(" or ")}${got}`;
+    case "too_small":
+      if (!numeric) return `needs a length of at least ${issue.minimum}`;
+      return `must be ${issue.inclusive ? "at least" : "above"} ${issue.minimum}${got}`;
+    case "too_big":
+      if (!numeric) return `needs a length of at most ${issue.maximum}`;
+      return `must be ${issue.inclusive ? "at most" : "below"} ${issue.maximum}${got}`;
+    default:
+      return undefined;
+  }
+}
+
+/** The complaint that says most: a misspelt key before the key that it leaves missing, a union's nearest branch. */
+function mainProblem(issues: readonly z.core.$ZodIssue[], parent: Path): { path: Path; message: string } {
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  const path = [...parent, ...issue.path];
+  if (issue.code === "unrecognized_keys") return { path: [...path, issue.keys[0]], message: issue.message };
+  if (issue.code !== "invalid_union" || issue.errors.length === 0) return { path, message: issue.message };
+  return issue.errors
+    .map((branch) => mainProblem(branch, path))
+    .reduce((deepest, problem) => (problem.path.length > deepest.path.length ? problem : deepest));
+}
+
+/** Parses `input` or throws one `InputError`. `label` turns the faulty field's path into the user's name for it. */
+export function validate<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  label: (path: Path) => string = pathText,
+): z.output<Schema> {
+  const result = schema.safeParse(input, { error: wording });
+  if (result.success) return result.data;
+  const { path, message } = mainProblem(result.error.issues, []);
+  throw new InputError(`${label(path) || "the value"} ${message}`);
+}
+
+/** A label for `validate`, for a value that sits under `root` in a larger document. */
+export const under =
+  (...root: PropertyKey[]) =>
+  (path: Path): string =>
+    pathText([...root, ...path]);
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`not valid JSON (${(error as Error).message})`);
+  }
+}
+
+/** Refuses a stored file that a later release wrote, before its unknown fields cause a vaguer complaint. */
+export function checkFormatVersion(document: unknown, kind: string, newestKnown: number): void {
+  const version = (document as { version?: unknown } | null)?.version;
+  if (typeof version === "number" && version > newestKnown) {
+    throw new InputError(
+      `this ${kind} has format version ${version}, but this derny reads up to ${newestKnown}; upgrade derny`,
+    );
+  }
+}
