@@ -1,5 +1,5 @@
 import seedrandom from "seedrandom";
-import { log } from "./math.ts";
+import { exp, log } from "./math.ts";
 
 /** Draws uniformly from [0, 1). */
 export type Stream = () => number;
@@ -17,16 +17,36 @@ export const uniform = (stream: Stream, low: number, high: number): number => lo
 /** An integer from 0 to `count - 1`. */
 export const integer = (stream: Stream, count: number): number => Math.floor(stream() * count);
 
-/** Fills `out` with standard normal draws, by Marsaglia's polar method. */
+// Marsaglia and Tsang's ziggurat: the bell curve under a stack of layers of equal area, the lowest with the tail.
+const LAYERS = 128;
+const TAIL_START = 3.442619855899;
+const LAYER_AREA = 9.91256303526217e-3;
+const bell = (x: number): number => exp(-0.5 * x * x);
+
+const LAYER_WIDTHS = new Float64Array(LAYERS + 1);
+LAYER_WIDTHS.set([LAYER_AREA / bell(TAIL_START), TAIL_START]);
+for (let i = 1; i < LAYERS - 1; i++) {
+  LAYER_WIDTHS[i + 1] = Math.sqrt(-2 * log(bell(LAYER_WIDTHS[i]) + LAYER_AREA / LAYER_WIDTHS[i]));
+}
+const LAYER_FLOORS = LAYER_WIDTHS.map(bell);
+
+function normalTail(stream: Stream): number {
+  for (;;) {
+    const excess = -log(1 - stream()) / TAIL_START;
+    if (-2 * log(1 - stream()) > excess * excess) return TAIL_START + excess;
+  }
+}
+
+/** Fills `out` with standard normal draws. */
 export function fillNormal(stream: Stream, out: Float64Array | Float32Array | number[]): void {
   for (let i = 0; i < out.length; ) {
-    const x = 2 * stream() - 1;
-    const y = 2 * stream() - 1;
-    const radiusSquared = x * x + y * y;
-    if (radiusSquared >= 1 || radiusSquared === 0) continue;
-    const scale = Math.sqrt((-2 * log(radiusSquared)) / radiusSquared);
-    out[i++] = x * scale;
-    if (i < out.length) out[i++] = y * scale;
+    // The draw's top 7 bits choose the layer, and the other 25 the place across it.
+    const draw = stream() * LAYERS;
+    const layer = draw | 0;
+    const x = (2 * (draw - layer) - 1) * LAYER_WIDTHS[layer];
+    if (Math.abs(x) < LAYER_WIDTHS[layer + 1]) out[i++] = x;
+    else if (layer === 0) out[i++] = Math.sign(x) * normalTail(stream);
+    else if (uniform(stream, LAYER_FLOORS[layer], LAYER_FLOORS[layer + 1]) < bell(x)) out[i++] = x;
   }
 }
 
