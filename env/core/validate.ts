@@ -53,9 +53,21 @@ function mainProblem(issues: readonly z.core.$ZodIssue[], parent: Path): { path:
   const path = [...parent, ...issue.path];
   if (issue.code === "unrecognized_keys") return { path: [...path, issue.keys[0]], message: issue.message };
   if (issue.code !== "invalid_union" || issue.errors.length === 0) return { path, message: issue.message };
-  return issue.errors
+  // A branch that refuses the value's very type says least: "must be a string" is no help with a faulty object.
+  const isOtherKind = ([first]: readonly z.core.$ZodIssue[]): boolean =>
+    first.path.length === 0 && (first.code === "invalid_type" || first.code === "invalid_value");
+  const branches = issue.errors.filter((branch) => !isOtherKind(branch));
+  if (branches.length === 0) return { path, message: anyOf(issue.errors.map(([first]) => first.message)) };
+  return branches
     .map((branch) => mainProblem(branch, path))
     .reduce((deepest, problem) => (problem.path.length > deepest.path.length ? problem : deepest));
+}
+
+/** Joins "must be a string, not 5" and "must be an object, not 5" into "must be a string or an object, not 5". */
+function anyOf(messages: readonly string[]): string {
+  const parts = messages.map((message) => /^must be (.*?)(, not .*)$/.exec(message)).filter((match) => match !== null);
+  if (parts.length < messages.length) return messages[0];
+  return `must be ${[...new Set(parts.map((match) => match[1]))].join(" or ")}${parts[0][2]}`;
 }
 
 /** Parses `input` or throws one `InputError`. `label` turns the faulty field's path into the user's name for it. */
