@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { InputError } from "./errors.ts";
+import { deriveSeed } from "./random.ts";
+import { type Action, type Box, type Space, whyOutside } from "./spaces.ts";
+import { validate } from "./validate.ts";
+
+export interface Info {
+  /** At the end of an episode: its result in the game's own unit, whatever was done to the rewards. */
+  score?: number;
+  /** At the end of an episode, from `withEpisodeStatistics`. */
+  episode?: { return: number; length: number };
+  [key: string]: unknown;
+}
+
+export interface ResetArguments {
+  /** Without one, the next episode in the sequence of the last seed, which is 0 at first. */
+  seed?: number;
+  /** `raceSeed` picks a test or validation episode, which no `seed` reaches. */
+  options?: { raceSeed?: number; [key: string]: unknown };
+}
+
+export interface ResetResult {
+  /** A new array each time, which the caller may keep. */
+  observation: Float64Array;
+  info: Info;
+}
+
+export interface StepResult extends ResetResult {
+  reward: number;
+  /** The game ended by its own rules: nothing follows this observation. */
+  terminated: boolean;
+  /** The episode was cut short: a learner still bootstraps from this observation. */
+  truncated: boolean;
+}
+
+/** Gymnasium's API. An episode is a function of its reset arguments and its actions, so a checkpoint can replay it. */
+export interface Env<A extends Action = Action> {
+  readonly observationSpace: Box;
+  readonly actionSpace: Space;
+  reset(args?: ResetArguments): ResetResult;
+  step(action: A): StepResult;
+}
+
+const seedSchema = z.int().min(0).optional();
+const resetSchema = z.strictObject({ seed: seedSchema, options: z.strictObject({ raceSeed: seedSchema }).optional() });
+
+/** Gives the function that an environment's `reset` calls to learn the seed of the new episode. */
+export function createEpisodeSeeder(): (args?: ResetArguments) => number {
+  let lastSeed = 0;
+  let episodes = 0;
+  return (args = {}) => {
+    const { seed, options } = validate(resetSchema, args, (path) => `reset's ${path.join(".") || "argument"}`);
+    if (seed !== undefined) {
+      lastSeed = seed;
+      episodes = 0;
+    }
+    return options?.raceSeed ?? deriveSeed(lastSeed, "episode", episodes++);
+  };
+}
+
+export function checkAction(envId: string, space: Space, action: unknown): void {
+  const fault = whyOutside(space, action);
+  if (fault) throw new InputError(`${envId}: the action ${fault}`);
+}

@@ -1,0 +1,91 @@
+import { InputError } from "./errors.ts";
+import { log } from "./math.ts";
+import { fillNormal, integer, type Stream, uniform } from "./random.ts";
+
+/** Vectors of named numbers, each within its own closed bounds. A bound may be infinite. */
+export interface Box {
+  readonly kind: "box";
+  readonly names: readonly string[];
+  readonly low: readonly number[];
+  readonly high: readonly number[];
+}
+
+/** The whole numbers from 0 to `count - 1`. */
+export interface Discrete {
+  readonly kind: "discrete";
+  readonly count: number;
+}
+
+export type Space = Box | Discrete;
+
+/** A member of a space: a number for `Discrete`, a vector for `Box`. */
+export type Action = number | ArrayLike<number>;
+
+/** A box from `{name: [low, high]}`, with its entries in the order written. */
+export function box(bounds: Record<string, readonly [low: number, high: number]>): Box {
+  const entries = Object.entries(bounds);
+  if (entries.length === 0) throw new InputError("a box needs at least one entry");
+  for (const [name, [low, high]] of entries) {
+    if (!(low <= high))
+      throw new InputError(`the bounds of "${name}" must run from low to high, not ${low} to ${high}`);
+  }
+  return {
+    kind: "box",
+    names: entries.map(([name]) => name),
+    low: entries.map(([, [low]]) => low),
+    high: entries.map(([, [, high]]) => high),
+  };
+}
+
+export function discrete(count: number): Discrete {
+  if (!Number.isInteger(count) || count < 1) {
+    throw new InputError(`a discrete space needs a whole count of at least 1, not ${count}`);
+  }
+  return { kind: "discrete", count };
+}
+
+function sampleBetween(low: number, high: number, stream: Stream): number {
+  if (low > -Infinity && high < Infinity) return uniform(stream, low, high);
+  if (low > -Infinity) return low - log(1 - stream());
+  if (high < Infinity) return high + log(1 - stream());
+  const draw = [0];
+  fillNormal(stream, draw);
+  return draw[0];
+}
+
+/** Uniform between finite bounds, exponential from a single bound, standard normal without bounds. */
+export function sampleSpace(space: Discrete, stream: Stream): number;
+export function sampleSpace(space: Box, stream: Stream): Float64Array;
+export function sampleSpace(space: Space, stream: Stream): number | Float64Array;
+export function sampleSpace(space: Space, stream: Stream): number | Float64Array {
+  if (space.kind === "discrete") return integer(stream, space.count);
+  return Float64Array.from(space.low, (low, i) => sampleBetween(low, space.high[i], stream));
+}
+
+const isVector = (value: unknown): value is ArrayLike<number> => Array.isArray(value) || ArrayBuffer.isView(value);
+
+function shown(value: unknown): string {
+  if (isVector(value)) return `an array of length ${value.length}`;
+  if (typeof value === "object" && value !== null) return "an object";
+  return typeof value === "string" ? JSON.stringify(value) : String(value);
+}
+
+/** Why `value` is outside `space`, as the end of a sentence about it; undefined for a member. */
+export function whyOutside(space: Space, value: unknown): string | undefined {
+  if (space.kind === "discrete") {
+    if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value < space.count) return undefined;
+    return `must be a whole number from 0 to ${space.count - 1}, not ${shown(value)}`;
+  }
+  const { names, low, high } = space;
+  if (!isVector(value) || value.length !== names.length) {
+    return `must be an array [${names.join(", ")}], not ${shown(value)}`;
+  }
+  for (let i = 0; i < names.length; i++) {
+    if (!Number.isFinite(value[i]) || value[i] < low[i] || value[i] > high[i]) {
+      return `must have a finite "${names[i]}" from ${low[i]} to ${high[i]}, not ${shown(value[i])}`;
+    }
+  }
+  return undefined;
+}
+
+export const contains = (space: Space, value: unknown): boolean => whyOutside(space, value) === undefined;

@@ -1,0 +1,145 @@
+import type { Env } from "./env.ts";
+import { InputError } from "./errors.ts";
+import { clamp } from "./math.ts";
+import { type Action, type Box, whyOutside } from "./spaces.ts";
+import { unknownName } from "./validate.ts";
+
+/** `env` with some parts replaced. The rest is forwarded, so `env` may be an instance of a class. */
+function wrap<A extends Action>(env: Env<A>, changes: Partial<Env<A>>): Env<A> {
+  return {
+    observationSpace: env.observationSpace,
+    actionSpace: env.actionSpace,
+    reset: (args) => env.reset(args),
+    step: (action) => env.step(action),
+    ...changes,
+  };
+}
+
+/** Truncates an episode that has not ended after `maxSteps`. */
+export function withTimeLimit<A extends Action>(env: Env<A>, maxSteps: number): Env<A> {
+  if (!Number.isInteger(maxSteps) || maxSteps < 1) {
+    throw new InputError(`a time limit must be a whole number of steps, at least 1, not ${maxSteps}`);
+  }
+  let steps = 0;
+  return wrap(env, {
+    reset(args) {
+      steps = 0;
+      return env.reset(args);
+    },
+    step(action) {
+      if (steps >= maxSteps) throw new InputError("the episode has reached its time limit; call reset() first");
+      const result = env.step(action);
+      steps++;
+      return steps >= maxSteps && !result.terminated ? { ...result, truncated: true } : result;
+    },
+  });
+}
+
+/** Adds `info.episode`, the return and the number of steps, to the last step of each episode. */
+export function withEpisodeStatistics<A extends Action>(env: Env<A>): Env<A> {
+  let episode = { return: 0, length: 0 };
+  return wrap(env, {
+    reset(args) {
+      episode = { return: 0, length: 0 };
+      return env.reset(args);
+    },
+    step(action) {
+      const result = env.step(action);
+      episode.return += result.reward;
+      episode.length++;
+      return result.terminated || result.truncated ? { ...result, info: { ...result.info, episode } } : result;
+    },
+  });
+}
+
+/** Keeps only the named entries of the observation, in the order given. */
+export function selectObservations<A extends Action>(env: Env<A>, names: readonly string[]): Env<A> {
+  const full = env.observationSpace;
+  if (names.length === 0) throw new InputError(`select at least one observation from ${full.names.join(", ")}`);
+  const indices = names.map((name, position) => {
+    if (!full.names.includes(name)) throw unknownName("observation", name, full.names);
+    if (names.indexOf(name) < position) throw new InputError(`the observation "${name}" is selected twice`);
+    return full.names.indexOf(name);
+  });
+  const pick = (values: ArrayLike<number>): number[] => indices.map((i) => values[i]);
+  const narrowed = <Result extends { observation: Float64Array }>(result: Result): Result => ({
+    ...result,
+    observation: new Float64Array(pick(result.observation)),
+  });
+  return wrap(env, {
+    observationSpace: { kind: "box", names: [...names], low: pick(full.low), high: pick(full.high) },
+    reset: (args) => narrowed(env.reset(args)),
+    step: (action) => narrowed(env.step(action)),
+  });
+}
+
+export function transformReward<A extends Action>(env: Env<A>, transform: (reward: number) => number): Env<A> {
+  return wrap(env, {
+    step(action) {
+      const result = env.step(action);
+      return { ...result, reward: transform(result.reward) };
+    },
+  });
+}
+
+/**
+ * Adds `discount·Φ(next) − Φ(current)` to each reward. With Φ zero at termination, the discounted return of every
+ * policy moves by the same −Φ(start), so the best policy stays the best. `discount` must be the learner's.
+ */
+export function withShaping<A extends Action>(
+  env: Env<A>,
+  potential: (observation: Float64Array) => number,
+  discount = 1,
+): Env<A> {
+  let current = 0;
+  return wrap(env, {
+    reset(args) {
+      const result = env.reset(args);
+      current = potential(result.observation);
+      return result;
+    },
+    step(action) {
+      const result = env.step(action);
+      const next = result.terminated ? 0 : potential(result.observation);
+      const reward = result.reward + discount * next - current;
+      current = next;
+      return { ...result, reward };
+    },
+  });
+}
+
+type ContinuousEnv = Env<ArrayLike<number>>;
+
+/** Takes actions between `low` and `high` in every entry, and hands `env` each entry converted. */
+function convertActions(
+  env: ContinuousEnv,
+  low: number,
+  high: number,
+  convert: (value: number, innerLow: number, innerHigh: number) => number,
+): ContinuousEnv {
+  const inner = env.actionSpace;
+  if (inner.kind !== "box")
+    throw new InputError("only continuous actions can be rescaled or clipped; these are discrete");
+  const actionSpace: Box = { ...inner, low: inner.low.map(() => low), high: inner.high.map(() => high) };
+  return wrap(env, {
+    actionSpace,
+    step(action) {
+      const fault = whyOutside(actionSpace, action);
+      if (fault) throw new InputError(`the action ${fault}`);
+      return env.step(inner.low.map((innerLow, i) => convert(action[i], innerLow, inner.high[i])));
+    },
+  });
+}
+
+/** Takes actions from −1 to 1 and maps them linearly onto the environment's bounds. */
+export function rescaleActions(env: ContinuousEnv): ContinuousEnv {
+  const space = env.actionSpace;
+  if (space.kind === "box" && ![...space.low, ...space.high].every(Number.isFinite)) {
+    throw new InputError("actions without finite bounds cannot be rescaled; rescale first, then clip");
+  }
+  // The clamp keeps a rounding error at 1 from leaving the space.
+  return convertActions(env, -1, 1, (value, low, high) => clamp(low + ((value + 1) / 2) * (high - low), low, high));
+}
+
+/** Takes any finite action and holds it to the environment's bounds. */
+export const clipActions = (env: ContinuousEnv): ContinuousEnv => convertActions(env, -Infinity, Infinity, clamp);
