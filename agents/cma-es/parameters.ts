@@ -49,7 +49,7 @@ export function createParameters(n: number, populationSize: number, diagonal: bo
   const weights = shape.map((weight, rank) => weight * (rank < mu ? positiveScale : negativeScale));
 
   const chiN = Math.sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n));
-  // A generation changes the covariance by at most about n (c1 + cMu) of itself, and usually by far less.
-  const generationsPerDecomposition = diagonal ? 1 : Math.ceil(1 / (n * (c1 + cMu)));
+  // Decomposing is the dearest step, so it waits until a twentieth of the covariance has been replaced.
+  const generationsPerDecomposition = diagonal ? 1 : Math.ceil(0.05 / (c1 + cMu));
   return { weights, mu, muEff, cSigma, dSigma, cC, c1, cMu, chiN, generationsPerDecomposition };
 }

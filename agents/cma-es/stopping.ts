@@ -1,4 +1,3 @@
-// After appendix B.3 of Hansen's tutorial.
 import type { CmaEsState, StopReason } from "./state.ts";
 
 const FITNESS_TOLERANCE = 1e-12;
