@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { checkFormatVersion, validate } from "../core/validate.ts";
+import { type Course, courseLength } from "../course/course.ts";
+import { courseSchema } from "../course/schema.ts";
+import { type Plan, resolvePlan } from "./plan.ts";
+import { type Rider, riderSchema } from "./rider.ts";
+
+const FORMAT = "derny-challenge";
+const VERSION = 1;
+
+/** The exact course, physics and plan of a ride. */
+export interface Challenge {
+  course: Course;
+  rider: Rider;
+  plan: Plan;
+}
+
+const challengeSchema = z.strictObject({
+  format: z.literal(FORMAT),
+  version: z.literal(VERSION),
+  rider: riderSchema,
+  plan: z.array(z.unknown()),
+  course: courseSchema,
+});
+
+export function challengeJson({ course, rider, plan }: Challenge): string {
+  return `${JSON.stringify({ format: FORMAT, version: VERSION, rider, plan, course })}\n`;
+}
+
+/** Takes the parsed JSON of a challenge file. */
+export function parseChallenge(document: unknown): Challenge {
+  checkFormatVersion(document, "challenge", VERSION);
+  const { course, rider, plan } = validate(challengeSchema, document);
+  return { course, rider, plan: resolvePlan(plan, courseLength(course), rider) };
+}

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { InputError } from "../core/errors.ts";
+import { under, validate } from "../core/validate.ts";
+import type { Rider } from "./rider.ts";
+
+export const DEFAULT_BLOCKS = 80;
+export const MAX_BLOCKS = 10_000;
+
+export interface PlanBlock {
+  untilM: number;
+  watts: number;
+}
+export type Plan = PlanBlock[];
+/** A plan, or the bare watts of equal blocks of road. */
+export type PlanInput = readonly PlanBlock[] | readonly number[];
+
+/** Where each of `blocks` equal blocks ends. */
+export function equalEdges(lengthM: number, blocks: number): number[] {
+  return Array.from({ length: blocks }, (_, i) => (i === blocks - 1 ? lengthM : (lengthM * (i + 1)) / blocks));
+}
+
+export function planOver(edges: readonly number[], watts: ArrayLike<number>): Plan {
+  return edges.map((untilM, i) => ({ untilM, watts: watts[i] }));
+}
+
+export const planSchema = z.array(z.strictObject({ untilM: z.number().positive(), watts: z.number().min(0) })).min(1);
+const wattsSchema = z.array(z.number().min(0)).min(1);
+
+/** A typed or rounded plan may stop this share of the course short of the finish. */
+const SHORTFALL_ALLOWED = 0.002;
+
+/** Checks a plan against its course and rider. The result ends exactly at the finish. */
+export function resolvePlan(input: unknown, lengthM: number, rider: Rider): Plan {
+  const isBare = Array.isArray(input) && typeof input[0] !== "object";
+  const plan = isBare
+    ? planOver(equalEdges(lengthM, input.length), validate(wattsSchema, input, under("plan")))
+    : validate(planSchema, input, under("plan"));
+  plan.forEach(({ untilM, watts }, i) => {
+    if (i > 0 && untilM <= plan[i - 1].untilM) {
+      throw new InputError(`plan[${i}] ends at ${untilM} m, which is not after the block before it`);
+    }
+    if (watts > rider.maxPower) {
+      throw new InputError(`plan[${i}] asks for ${watts} W, above the rider's highest target of ${rider.maxPower} W`);
+    }
+  });
+  const endM = plan[plan.length - 1].untilM;
+  if (endM < lengthM * (1 - SHORTFALL_ALLOWED)) {
+    throw new InputError(`the plan ends at ${Math.round(endM)} m, but the course is ${Math.round(lengthM)} m long`);
+  }
+  const ridden = plan.filter((_, i) => i === 0 || plan[i - 1].untilM < lengthM);
+  ridden[ridden.length - 1].untilM = lengthM;
+  return ridden;
+}

@@ -1,0 +1,95 @@
+import { unknownName } from "../core/validate.ts";
+import { type Course, courseLength } from "../course/course.ts";
+import { elevationAt, profileOf } from "../course/profile.ts";
+import { rideTo } from "./engine.ts";
+import { DEFAULT_BLOCKS, equalEdges, type Plan, planOver } from "./plan.ts";
+import { type PacingPolicy, planPolicy, type Ride } from "./ride.ts";
+import type { Rider } from "./rider.ts";
+import { buildSearchModel, rideModel } from "./search-model.ts";
+import { RideState } from "./state.ts";
+
+/** The highest value from `low` to `high` that `holds`, to within `tolerance`. `low` is taken to hold. */
+export function highestThat(holds: (value: number) => boolean, low: number, high: number, tolerance: number): number {
+  while (high - low > tolerance) {
+    const middle = (low + high) / 2;
+    if (holds(middle)) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+function depletes(course: Course, rider: Rider, plan: Plan): boolean {
+  const ride = new RideState(course, rider);
+  for (const { watts, untilM } of plan) rideTo(ride, watts, untilM);
+  return ride.depletions > 0;
+}
+
+const SURPLUS_TOLERANCE_W = 0.002;
+
+/** The plan `wattsAt(surplus)` with the largest surplus that does not deplete on the engine. */
+function hardestSafePlan(course: Course, rider: Rider, edges: number[], wattsAt: (surplus: number) => number[]): Plan {
+  const model = buildSearchModel(course, rider, edges);
+  const isSafe = (surplus: number): boolean => !depletes(course, rider, planOver(edges, wattsAt(surplus)));
+  const ceiling = 10 * rider.maxPower;
+  // The search model's answer is close, so the slow engine only has to bracket it.
+  const guess = highestThat((surplus) => rideModel(model, wattsAt(surplus)).deficit === 0, 0, ceiling, 1e-4);
+  let [low, high] = [guess, guess];
+  for (let reach = SURPLUS_TOLERANCE_W; low > 0 && !isSafe(low); reach *= 4)
+    [low, high] = [Math.max(low - reach, 0), low];
+  if (low === high) {
+    for (let reach = SURPLUS_TOLERANCE_W; high < ceiling; reach *= 4) {
+      high = low + reach;
+      if (!isSafe(high)) break;
+      low = high;
+    }
+  }
+  return planOver(edges, wattsAt(highestThat(isSafe, low, high, SURPLUS_TOLERANCE_W)));
+}
+
+/** Above CP on the flat and more so on climbs; on descents below it, down to a coast at 12%. */
+function climbRecover(course: Course, rider: Rider, blocks: number): Plan {
+  const profile = profileOf(course);
+  const edges = equalEdges(courseLength(course), blocks);
+  const grades = edges.map((end, i) => {
+    const start = edges[i - 1] ?? 0;
+    return (elevationAt(profile, end) - elevationAt(profile, start)) / (end - start);
+  });
+  return hardestSafePlan(course, rider, edges, (surplus) =>
+    grades.map((grade) =>
+      grade < -0.005
+        ? rider.cp * Math.max(1 + grade / 0.12, 0)
+        : Math.min(rider.cp + surplus * (0.2 + 20 * grade), rider.maxPower),
+    ),
+  );
+}
+
+const PRESETS = {
+  "steady-cp": (course, rider) => [{ untilM: courseLength(course), watts: rider.cp }],
+  "best-constant": (course, rider) =>
+    hardestSafePlan(course, rider, [courseLength(course)], (surplus) => [Math.min(rider.cp + surplus, rider.maxPower)]),
+  "climb-recover": climbRecover,
+} satisfies Record<string, (course: Course, rider: Rider, blocks: number) => Plan>;
+
+export type PresetName = keyof typeof PRESETS;
+export const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
+export const isPreset = (name: string): name is PresetName => Object.hasOwn(PRESETS, name);
+
+export function presetPlan(name: string, course: Course, rider: Rider, blocks = DEFAULT_BLOCKS): Plan {
+  if (!isPreset(name)) throw unknownName("preset", name, PRESET_NAMES);
+  return PRESETS[name](course, rider, blocks);
+}
+
+function presetPolicy(name: PresetName): PacingPolicy {
+  const policies = new WeakMap<Ride, PacingPolicy>();
+  return (ride) => {
+    const policy = policies.get(ride) ?? planPolicy(presetPlan(name, ride.course, ride.rider, ride.edges.length));
+    policies.set(ride, policy);
+    return policy(ride);
+  };
+}
+
+/** The presets, as policies for any course and rider. */
+export const POLICIES = Object.fromEntries(PRESET_NAMES.map((name) => [name, presetPolicy(name)])) as Record<
+  PresetName,
+  PacingPolicy
+>;

@@ -1,0 +1,191 @@
+import { z } from "zod";
+import { InputError } from "../core/errors.ts";
+import { clamp } from "../core/math.ts";
+import { under, validate } from "../core/validate.ts";
+import { builtInCourse } from "../course/built-in.ts";
+import type { Course } from "../course/course.ts";
+import { elevationAt } from "../course/profile.ts";
+import { advance, isStranded, rideTo, setTarget } from "./engine.ts";
+import { type Ghost, ghostDistanceAt, steadyCpGhost } from "./ghost.ts";
+import { observe, type PacingObservation } from "./observation.ts";
+import { pedalPower } from "./physics.ts";
+import { DEFAULT_BLOCKS, equalEdges, MAX_BLOCKS, type Plan } from "./plan.ts";
+import { GRAVITY, type Rider, resolveRider } from "./rider.ts";
+import { RideState, STEP_SECONDS } from "./state.ts";
+
+/** What a rider under manual control resumes at after an unlock. */
+export const RESUME_WATTS = 330;
+
+export interface RideOptions {
+  /** A course, or the name of a built-in one. */
+  course: Course | string;
+  rider?: Partial<Rider>;
+  /** How many equal blocks `rideBlock` divides the road into. */
+  blocks?: number;
+  /** Steady CP unless given. */
+  ghost?: Ghost;
+  /** Coarser steps are for training. Reported results use the default. */
+  stepSeconds?: number;
+}
+
+export interface BlockInput {
+  power: number;
+  /** Where the block ends, for a policy with edges of its own. */
+  untilM?: number;
+}
+
+export type PacingPolicy = (ride: Ride) => BlockInput;
+
+export const blocksSchema = z.int().min(1).max(MAX_BLOCKS).default(DEFAULT_BLOCKS);
+const stepSchema = z.number().min(0.001).max(1).default(STEP_SECONDS);
+
+export class Ride extends RideState {
+  /** Where each block ends. */
+  readonly edges: readonly number[];
+  /** @internal Where the block that `followPolicy` is riding ends. */ followedEdgeM = 0;
+  /** @internal Live seconds asked for and not yet ridden, since the engine takes whole steps. */ owedSeconds = 0;
+  #ghost: Ghost | undefined;
+  #block = 0;
+
+  constructor({ course, rider, blocks, ghost, stepSeconds }: RideOptions) {
+    super(
+      typeof course === "string" ? builtInCourse(course) : course,
+      resolveRider(rider),
+      validate(stepSchema, stepSeconds, under("stepSeconds")),
+    );
+    this.edges = equalEdges(this.length, validate(blocksSchema, blocks, under("blocks")));
+    this.#ghost = ghost;
+  }
+
+  /** The index of the block under the rider. */
+  get block(): number {
+    while (this.#block < this.edges.length - 1 && this.distance >= this.edges[this.#block]) this.#block++;
+    return this.#block;
+  }
+
+  /** At the pedals, now. */
+  get power(): number {
+    return pedalPower(this.rider, this.effort, this.speed);
+  }
+
+  get ghost(): Ghost {
+    this.#ghost ??= steadyCpGhost(this.course, this.rider, this.stepSeconds);
+    return this.#ghost;
+  }
+
+  /** Metres ahead of the ghost. */
+  get gap(): number {
+    return this.distance - ghostDistanceAt(this.ghost, this.time);
+  }
+
+  get observation(): PacingObservation {
+    return observe(this, this.length / this.edges.length, this.gap);
+  }
+}
+
+export const createRide = (options: RideOptions): Ride => new Ride(options);
+
+function targetOf(ride: Ride, input: BlockInput): number {
+  if (!Number.isFinite(input?.power)) {
+    throw new InputError(
+      `a ride needs { power } in watts, not ${typeof input === "object" && input ? `power ${input.power}` : input}`,
+    );
+  }
+  return clamp(input.power, 0, ride.rider.maxPower);
+}
+
+function edgeOf(ride: Ride, { untilM = ride.edges[ride.block] }: BlockInput): number {
+  if (!(untilM > ride.distance)) throw new InputError(`untilM must lie beyond ${ride.distance} m, not at ${untilM}`);
+  return Math.min(untilM, ride.length);
+}
+
+/** Rides to the end of the present block. After an unlock the block's power resumes. */
+export function rideBlock(ride: Ride, input: BlockInput): void {
+  if (!ride.done) rideTo(ride, targetOf(ride, input), edgeOf(ride, input));
+}
+
+/** Runs `move` until the clock has gone on by `seconds`. Whole steps only, so frame rates cannot change a ride. */
+function playFor(ride: Ride, seconds: number, move: () => void): void {
+  if (!(seconds >= 0)) throw new InputError(`a ride steps by seconds, not by ${seconds}`);
+  ride.owedSeconds += seconds;
+  while (!ride.done && ride.owedSeconds >= ride.stepSeconds - 1e-9) {
+    ride.owedSeconds -= ride.stepSeconds;
+    for (const step = ride.steps; !ride.done && ride.steps === step; ) move();
+  }
+}
+
+/**
+ * Live riding. An unlock sets `ride.target` to `RESUME_WATTS` for the rest of the call; a control that shows
+ * the power should read it back from there.
+ */
+export function stepRide(ride: Ride, seconds: number, input: { power: number }): void {
+  setTarget(ride, targetOf(ride, input));
+  ride.followedEdgeM = 0;
+  playFor(ride, seconds, () => {
+    if (ride.recovering) ride.target = Math.min(RESUME_WATTS, ride.rider.maxPower);
+    advance(ride, ride.length);
+  });
+}
+
+/** Lets a policy ride for `seconds`, for watching. It ends exactly as the loop over `rideBlock` does. */
+export function followPolicy(ride: Ride, seconds: number, policy: PacingPolicy): void {
+  playFor(ride, seconds, () => {
+    if (ride.distance >= ride.followedEdgeM) {
+      const input = policy(ride);
+      setTarget(ride, targetOf(ride, input));
+      ride.followedEdgeM = edgeOf(ride, input);
+    }
+    if (isStranded(ride)) ride.done = true;
+    else advance(ride, ride.followedEdgeM);
+  });
+}
+
+export function planPolicy(plan: Plan): PacingPolicy {
+  return (ride) => {
+    const { watts, untilM } = plan.find((block) => ride.distance < block.untilM) ?? plan[plan.length - 1];
+    return { power: watts, untilM };
+  };
+}
+
+/** Rides what is left of the course. */
+export function finishRide(ride: Ride, policy: PacingPolicy): Ride {
+  while (!ride.done) rideBlock(ride, policy(ride));
+  return ride;
+}
+
+export interface RideSummary {
+  finished: boolean;
+  /** Null unless the ride finished. */
+  time: number | null;
+  finishSpeed: number | null;
+  distance: number;
+  wPrimeLeft: number;
+  depletions: number;
+  /** The ledger, in joules: the work at the pedals equals the sum of the six entries after it. */
+  work: number;
+  drivetrainEnergy: number;
+  dragEnergy: number;
+  rollingEnergy: number;
+  potentialEnergy: number;
+  kineticEnergy: number;
+  brakedEnergy: number;
+}
+
+export function summary(ride: RideState): RideSummary {
+  const { rider, profile, finished } = ride;
+  return {
+    finished,
+    time: finished ? ride.time : null,
+    finishSpeed: finished ? ride.speed : null,
+    distance: ride.distance,
+    wPrimeLeft: ride.wPrimeLeft,
+    depletions: ride.depletions,
+    work: ride.work,
+    drivetrainEnergy: (1 - rider.eta) * ride.work,
+    dragEnergy: ride.dragEnergy,
+    rollingEnergy: ride.rollingEnergy,
+    potentialEnergy: rider.mass * GRAVITY * (elevationAt(profile, ride.distance) - profile.height[0]),
+    kineticEnergy: 0.5 * rider.mass * ride.speed * ride.speed,
+    brakedEnergy: ride.brakedEnergy,
+  };
+}

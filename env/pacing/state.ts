@@ -1,0 +1,54 @@
+import { type Course, courseLength } from "../course/course.ts";
+import { type Profile, profileOf } from "../course/profile.ts";
+import type { Rider } from "./rider.ts";
+
+/** The exact engine's fixed Runge–Kutta step. */
+export const STEP_SECONDS = 0.025;
+
+/** Everything that the engine knows about one ride, in SI units. */
+export class RideState {
+  readonly course: Course;
+  readonly rider: Rider;
+  readonly length: number;
+  readonly stepSeconds: number;
+
+  time = 0;
+  distance = 0;
+  speed = 0;
+  wPrimeLeft: number;
+  /** The power asked for. The rider gives none of it while `recovering`. */
+  target = 0;
+  recovering = false;
+  depletions = 0;
+  /** The ride is over: `finished`, or unable to finish. */
+  done = false;
+  finished = false;
+
+  /** At the pedals. */
+  work = 0;
+  dragEnergy = 0;
+  rollingEnergy = 0;
+  brakedEnergy = 0;
+
+  /** Called after each step, and after each event within a step. */
+  onStep: ((ride: RideState) => void) | undefined = undefined;
+
+  /** @internal */ readonly profile: Profile;
+  /** @internal The profile's interval under the rider. */ interval = 0;
+  /** @internal Whole steps taken. Events split a step, but never move the next one. */ steps = 0;
+  /** @internal Seconds of the present step that are already ridden. */ stepUsed = 0;
+  /** @internal The power that the legs try to give. */ effort = 0;
+  /** @internal */ effortRecoveryRate = 0;
+  /** @internal The speed does not follow the forces: the game's brake is on, or the rider crawls. */ speedHeld = false;
+  /** @internal Time outside recoveries. */ activeSeconds = 0;
+  /** @internal The distance at regular marks of `activeSeconds`. */ readonly marks: number[] = [0];
+
+  constructor(course: Course, rider: Rider, stepSeconds = STEP_SECONDS) {
+    this.course = course;
+    this.rider = rider;
+    this.length = courseLength(course);
+    this.stepSeconds = stepSeconds;
+    this.profile = profileOf(course);
+    this.wPrimeLeft = rider.wPrime;
+  }
+}
