@@ -1,0 +1,72 @@
+import { InputError } from "../core/errors.ts";
+
+export type Quantity = "distance" | "elevation" | "latitude" | "longitude";
+
+export interface Column {
+  quantity: Quantity;
+  index: number;
+  title: string;
+  /** Metres in the unit that the header names, if it names one. */
+  unitM?: number;
+}
+
+export const MILE_M = 1609.344;
+
+const UNITS: [RegExp, number][] = [
+  [/^(m|met(er|re)s?|masl|asl)$/, 1],
+  [/^(kms?|kilomet(er|re)s?)$/, 1000],
+  [/^(mi|miles?)$/, MILE_M],
+  [/^(ft|feet|foot)$/, 0.3048],
+  [/^(yds?|yards?)$/, 0.9144],
+  [/^cm$/, 0.01],
+  [/^mm$/, 0.001],
+];
+
+const NAMES: [RegExp, Quantity][] = [
+  [/^(dist|distance|distanz|distancia|distanza|afstand|strecke|entfernung|chainage)$/, "distance"],
+  [/^(ele|elev|elevation|elevacion|alt|altitude?|altitudine|height|hohe|hoehe|hoogte|quota)$/, "elevation"],
+  [/^(lat|latitude?)$/, "latitude"],
+  [/^(lon|lng|long|longitude?)$/, "longitude"],
+];
+
+/** Words that make a column something else: "elevation gain" is not an elevation. */
+const OTHER_QUANTITY = /^(gain|loss|change|diff|difference|delta|interval|step|remaining|left|go|accuracy|error|lap)$/;
+
+const wordsOf = (title: string): string[] =>
+  title
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/([a-z]{2})([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .match(/[a-z]+/g) ?? [];
+
+const lookUp = <T>(table: [RegExp, T][], words: string[]): T | undefined =>
+  table.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1];
+
+export const unitIn = (text: string): number | undefined => lookUp(UNITS, wordsOf(text));
+
+function columnOf(cell: string, index: number): Column[] {
+  const words = wordsOf(cell);
+  if (words.some((word) => OTHER_QUANTITY.test(word))) return [];
+  const unitM = lookUp(UNITS, words);
+  // A column headed only "km" or "Miles" can be nothing but the distance.
+  const quantity = lookUp(NAMES, words) ?? (words.length === 1 && (unitM ?? 0) >= 1000 ? "distance" : undefined);
+  return quantity ? [{ quantity, index, title: cell.trim(), unitM }] : [];
+}
+
+/** The columns that we read, the first of each quantity, if this row names enough of them to be the header. */
+export function columnsIn(row: string[]): Column[] | undefined {
+  const columns = row.flatMap(columnOf).filter((column, i, all) => {
+    return all.findIndex(({ quantity }) => quantity === column.quantity) === i;
+  });
+  const has = (wanted: Quantity): boolean => columns.some(({ quantity }) => quantity === wanted);
+  return has("elevation") && (has("distance") || (has("latitude") && has("longitude"))) ? columns : undefined;
+}
+
+export function missingHeader(rows: string[][]): InputError {
+  const found = new Set(rows.flatMap((row) => row.flatMap(columnOf)).map(({ quantity }) => quantity));
+  const example = "such as distance_m,elevation_m or lat,lon,elevation_m";
+  if (found.size === 0) return new InputError(`no header names the columns; save as UTF-8 CSV with one ${example}`);
+  const missing = found.has("elevation") ? "distance column, nor latitude and longitude" : "elevation column";
+  return new InputError(`the header has no ${missing}; use one ${example}`);
+}

@@ -1,0 +1,134 @@
+import { InputError } from "../core/errors.ts";
+import { interpolate } from "../core/math.ts";
+import { MAX_ELEVATION_M, MIN_ELEVATION_M } from "./limits.ts";
+import { counted, kilometres, type Sample } from "./recording.ts";
+
+/** Between two points a road climbs no more than the noise plus this grade. */
+const NOISE_M = 5;
+const STEEPEST_GRADE = 0.4;
+const LONGEST_SPIKE = { samples: 3, metres: 200 };
+/** Fewer samples than this give no ground for calling one of them wrong. */
+const FEWEST_FOR_SPIKES = 8;
+
+const hasHeight = ({ elevation }: Sample): boolean => elevation >= MIN_ELEVATION_M && elevation <= MAX_ELEVATION_M;
+
+/** 1 for a rise that no road makes, -1 for such a fall, otherwise 0. */
+function cliffBetween(from: Sample, to: Sample): number {
+  const rise = to.elevation - from.elevation;
+  return Math.abs(rise) > NOISE_M + STEEPEST_GRADE * (to.distance - from.distance) ? Math.sign(rise) : 0;
+}
+
+/** Splits before each sample for which `isBreak` holds. */
+function splitAt(samples: Sample[], isBreak: (before: Sample, sample: Sample) => boolean): Sample[][] {
+  const runs: Sample[][] = [];
+  samples.forEach((sample, i) => {
+    if (i === 0 || isBreak(samples[i - 1], sample)) runs.push([]);
+    runs[runs.length - 1].push(sample);
+  });
+  return runs;
+}
+
+const lastOf = (run: Sample[]): Sample => run[run.length - 1];
+
+/** Zeros beyond a cliff are an altimeter with no reading yet, however long they last. */
+function falseZeros(samples: Sample[]): Sample[] {
+  const runs = splitAt(samples, (before, sample) => (before.elevation === 0) !== (sample.elevation === 0));
+  const isCutOff = (run: Sample[], i: number): boolean =>
+    (i === 0 || cliffBetween(lastOf(runs[i - 1]), run[0]) !== 0) &&
+    (i === runs.length - 1 || cliffBetween(lastOf(run), runs[i + 1][0]) !== 0);
+  return runs.length < 2 ? [] : runs.filter((run, i) => run[0].elevation === 0 && isCutOff(run, i)).flat();
+}
+
+/** Short runs between cliffs, after which the road resumes, and short runs cut off at either end. */
+function spikes(samples: Sample[]): Sample[] {
+  const runs = splitAt(samples, (before, sample) => cliffBetween(before, sample) !== 0);
+  const isShort = (first: Sample, last: Sample, count: number): boolean =>
+    count < samples.length / 4 &&
+    (count <= LONGEST_SPIKE.samples || last.distance - first.distance <= LONGEST_SPIKE.metres);
+  const found: Sample[][] = [];
+  for (let i = 1; i < runs.length; i++) {
+    let count = 0;
+    let resumes = -1;
+    for (let end = i; resumes < 0 && end < Math.min(runs.length, i + 10); end++) {
+      count += runs[end].length;
+      if (!isShort(runs[i][0], lastOf(runs[end]), count)) break;
+      const next = runs[end + 1]?.[0];
+      if (!next || cliffBetween(lastOf(runs[i - 1]), next) === 0) resumes = end + 1;
+    }
+    if (resumes >= 0) {
+      found.push(...runs.slice(i, resumes));
+      i = resumes;
+    } else if (i === 1 && isShort(runs[0][0], lastOf(runs[0]), runs[0].length)) found.push(runs[0]);
+  }
+  // Where much of the file is cliffs, its units are wrong, and the slope check says so.
+  return runs.length > samples.length / 2 ? [] : found.flat();
+}
+
+/** Gives `holes` the height of a straight line between their neighbours, and level road beyond the last of those. */
+function fill(part: Sample[], holes: Set<Sample>): void {
+  const known = part.filter((sample) => !holes.has(sample));
+  const distances = known.map(({ distance }) => distance);
+  const heights = known.map(({ elevation }) => elevation);
+  for (const sample of part) {
+    if (holes.has(sample)) sample.elevation = interpolate(distances, heights, sample.distance);
+  }
+}
+
+/** Removes the difference in height across each gap, and each lasting step where an altimeter was reset. */
+function joinHeights(samples: Sample[], levelsSteps: boolean): Sample[] {
+  const steps: Sample[] = [];
+  let offsetM = 0;
+  for (let i = 1; i < samples.length; i++) {
+    const runM = samples[i].distance - samples[i - 1].distance;
+    const riseM = samples[i].elevation + offsetM - samples[i - 1].elevation;
+    const isStep = levelsSteps && runM > 0 && Math.abs(riseM) > 3 * NOISE_M + runM;
+    if (isStep) steps.push(samples[i]);
+    if (isStep || runM === 0) offsetM -= riseM;
+    samples[i].elevation += offsetM;
+  }
+  return steps;
+}
+
+const located = (samples: Sample[], noun: string): string =>
+  `${counted(samples.length, noun)}, the first at ${kilometres(samples[0].distance)}`;
+
+/**
+ * Gives every sample a believable height, in place. `isAuthored` says that a person wrote the profile, so zeros and
+ * steps are meant. With `keepsHeights`, spikes are reported and left.
+ */
+export function repairHeights(
+  samples: Sample[],
+  { isAuthored, keepsHeights }: { isAuthored: boolean; keepsHeights: boolean },
+  warnings: string[],
+): void {
+  const known = samples.filter(hasHeight);
+  if (known.length < 2) {
+    const range = samples.some(({ elevation }) => elevation > MAX_ELEVATION_M) ? ` below ${MAX_ELEVATION_M} m` : "";
+    throw new InputError(`the file has no elevation${range}; export it with elevation data`);
+  }
+  if (!isAuthored && known.every(({ elevation }) => elevation === known[0].elevation)) {
+    if (known[0].elevation === 0) throw new InputError("every elevation is 0; export the file with elevation data");
+    warnings.push(`every elevation is ${known[0].elevation} m, so the file may have no real heights`);
+  }
+  const parts = splitAt(samples, (before, sample) => before.distance === sample.distance);
+  const missing = samples.filter((sample) => !hasHeight(sample));
+  const wrong = parts.flatMap((part) => {
+    const measured = part.filter(hasHeight);
+    if (measured.length < FEWEST_FOR_SPIKES) return [];
+    const zeros = new Set(falseZeros(measured));
+    const suspects = new Set([...zeros, ...spikes(measured.filter((sample) => !zeros.has(sample)))]);
+    return measured.filter((sample) => suspects.has(sample));
+  });
+  const holes = new Set(keepsHeights ? missing : [...missing, ...wrong]);
+  for (const part of parts) {
+    if (part.some((sample) => !holes.has(sample))) fill(part, holes);
+    else for (const sample of part) sample.elevation = known[0].elevation;
+  }
+  const steps = joinHeights(samples, !isAuthored && !keepsHeights);
+  if (missing.length > 0) warnings.push(`filled in a missing or impossible elevation at ${located(missing, "point")}`);
+  if (wrong.length > 0) {
+    const action = keepsHeights ? "smoothing is off, so kept" : "repaired";
+    warnings.push(`${action} an elevation spike at ${located(wrong, "point")}`);
+  }
+  if (steps.length > 0) warnings.push(`levelled ${located(steps, "sudden elevation step")}`);
+}
