@@ -25,6 +25,8 @@ const UNPORTABLE = new RegExp(
   ].join("|"),
   "g",
 );
+/** Course readers convert a file's own timestamps, which reads no clock. */
+const TIMESTAMP_CONVERSION = /\bDate\.parse\b|\bnew Date\((?!\))|: Date\b(?![.(])/g;
 const QUOTED = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 const TEXT_OR_COMMENT = new RegExp(String.raw`(${QUOTED.source}|\x60(?:\\[^]|[^\x60\\])*\x60)|//.*|/\*[^]*?\*/`, "g");
 const IMPORT = /\b(?:import|export)\s+(type\s)?[\w\s{},*$]*?\bfrom\s*"([^"]+)"|\bimport\s*\(?\s*"([^"]+)"/g;
@@ -34,7 +36,9 @@ function faultsIn(path: string, source: string): string[] {
   const isPortable = PORTABLE_LAYERS.includes(layer);
   const code = source.replace(TEXT_OR_COMMENT, (_, text) => text ?? " ");
   // Templates stay in: they hold expressions, and the source of exported policies.
-  const faults: string[] = isPortable ? [...(code.replace(QUOTED, '""').match(UNPORTABLE) ?? [])] : [];
+  let checked = code.replace(QUOTED, '""');
+  if (path.startsWith("env/course/")) checked = checked.replace(TIMESTAMP_CONVERSION, " ");
+  const faults: string[] = isPortable ? [...(checked.match(UNPORTABLE) ?? [])] : [];
   for (const [, typeOnly, from, bare] of code.matchAll(IMPORT)) {
     const specifier = from ?? bare;
     if (specifier.startsWith(".")) {
@@ -71,7 +75,9 @@ test.each([
   ["env/a.ts", "const { tanh } = Math;", "Math"],
   ["agents/a.ts", "const policy = `return Math.exp(x)`;", "Math.exp"],
   ["agents/a.ts", "Math.random()", "Math.random"],
-  ["agents/a.ts", "new Date()", "Date"],
+  ["agents/a.ts", "Date.parse(text)", "Date"],
+  ["env/course/a.ts", "new Date()", "Date"],
+  ["env/course/a.ts", "({ at: Date.now() })", "Date"],
   ["agents/a.ts", "performance.now()", "performance"],
   ["env/a.ts", 'import { readFileSync } from "node:fs";', "node:fs"],
   ["env/a.ts", 'await import("fs")', "fs"],
