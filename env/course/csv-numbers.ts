@@ -16,6 +16,6 @@ export const isNumber = (text: string): boolean => NUMBER["."].test(text) || NUM
 
 /** Plain spaces and minus signs, and "" for the usual ways to say that a value is missing. */
 export function tidyCell(cell = ""): string {
-  const text = cell.replace(/\s/g, " ").replace(/[−–]/g, "-").trim();
+  const text = cell.normalize("NFKC").replace(/\s/g, " ").replace(/[−–]/g, "-").trim();
   return /^(-+|—|\?|#?n\/?a|nan|null|none)$/i.test(text) ? "" : text.replace(/^'|°$/g, "");
 }

@@ -6,6 +6,8 @@ import { checkSampleCount, lengthProblem, MAX_ELEVATION_M } from "./limits.ts";
 import { counted, emptySample, type Recording } from "./recording.ts";
 
 const DELIMITERS = [",", ";", "\t", "|", " "];
+/** Not a spreadsheet's error value, such as #N/A or #DIV/0!. */
+const COMMENT = /^\s*#(?!N\/A$|[A-Z/0]+[!?]$)/;
 const HEADER_SEARCH_ROWS = 100;
 /** A course that ends before this many unnamed units is more likely in kilometres or miles than in metres. */
 const SHORTEST_WITHOUT_UNIT = 250;
@@ -65,7 +67,7 @@ function readRows(text: string, header: Header, warnings: string[]): Row[] {
     step({ data, errors }) {
       const line = nextLine;
       nextLine += data.join("").split("\n").length;
-      if (++rowIndex <= header.rowIndex || /^\s*#(?!n\/a)/i.test(data[0])) return;
+      if (++rowIndex <= header.rowIndex || COMMENT.test(data[0])) return;
       if (errors.length > 0) throw new InputError(`a quotation mark on line ${line} is not closed properly`);
       const cells = header.columns.map((column) => withoutUnit(tidyCell(data[column.index]), column, line));
       if (cells.every((cell) => !cell) || data.every((cell, i) => cell === header.cells[i])) return;
@@ -73,7 +75,8 @@ function readRows(text: string, header: Header, warnings: string[]): Row[] {
         data.some((cell) => /^\s*(grand )?(totals?|sum|average)\b/i.test(cell)) && !/^\s*\d/.test(data[0]);
       if (isTotal || cells.some((cell) => cell && !isNumber(cell))) {
         notes.push({ line, cells });
-        if (!isTotal && cells.some(isNumber)) throw notANumber(notes[notes.length - 1], header.columns);
+        if (!isTotal && (cells.some(isNumber) || cells.every((cell) => /\d/.test(cell))))
+          throw notANumber(notes[notes.length - 1], header.columns);
         return;
       }
       if (data.slice(header.cells.length).some((cell) => isNumber(cell.trim()))) {
@@ -84,7 +87,7 @@ function readRows(text: string, header: Header, warnings: string[]): Row[] {
   });
   if (notes.length > 0)
     warnings.push(`skipped ${counted(notes.length, "line")} of text, the first on line ${notes[0].line}`);
-  if (rows.length === 0) throw new InputError("the file has no rows of numbers under its header");
+  if (rows.length < 2) throw new InputError("the file needs at least two rows of numbers under its header");
   return rows;
 }
 

@@ -7,6 +7,7 @@ import { counted, kilometres, type Sample } from "./recording.ts";
 const NOISE_M = 5;
 const STEEPEST_GRADE = 0.4;
 const LONGEST_SPIKE = { samples: 3, metres: 200 };
+const LONE_STEP_M = 1000;
 /** Fewer samples than this give no ground for calling one of them wrong. */
 const FEWEST_FOR_SPIKES = 8;
 
@@ -74,19 +75,25 @@ function fill(part: Sample[], holes: Set<Sample>): void {
   }
 }
 
-/** Removes the difference in height across each gap, and each lasting step where an altimeter was reset. */
-function joinHeights(samples: Sample[], levelsSteps: boolean): Sample[] {
-  const steps: Sample[] = [];
+/** Sheer steps with no other cliff near them, where an altimeter was reset. Among other cliffs, a step is noise. */
+function lastingSteps(part: Sample[]): Sample[] {
+  const cliffs = [...part.keys()].filter((i) => i > 0 && cliffBetween(part[i - 1], part[i]) !== 0);
+  const isSheer = (from: Sample, to: Sample): boolean =>
+    Math.abs(to.elevation - from.elevation) > 3 * NOISE_M + to.distance - from.distance;
+  const isNear = (i: number, other?: number): boolean =>
+    other !== undefined && Math.abs(part[other].distance - part[i].distance) < LONE_STEP_M;
+  return cliffs
+    .filter((i, k) => isSheer(part[i - 1], part[i]) && !isNear(i, cliffs[k - 1]) && !isNear(i, cliffs[k + 1]))
+    .map((i) => part[i]);
+}
+
+/** Shifts the heights from each of `joins` onwards, so that it is level with the sample before it. */
+function joinHeights(samples: Sample[], joins: Set<Sample>): void {
   let offsetM = 0;
   for (let i = 1; i < samples.length; i++) {
-    const runM = samples[i].distance - samples[i - 1].distance;
-    const riseM = samples[i].elevation + offsetM - samples[i - 1].elevation;
-    const isStep = levelsSteps && runM > 0 && Math.abs(riseM) > 3 * NOISE_M + runM;
-    if (isStep) steps.push(samples[i]);
-    if (isStep || runM === 0) offsetM -= riseM;
+    if (joins.has(samples[i])) offsetM = samples[i - 1].elevation - samples[i].elevation;
     samples[i].elevation += offsetM;
   }
-  return steps;
 }
 
 const located = (samples: Sample[], noun: string): string =>
@@ -124,11 +131,13 @@ export function repairHeights(
     if (part.some((sample) => !holes.has(sample))) fill(part, holes);
     else for (const sample of part) sample.elevation = known[0].elevation;
   }
-  const steps = joinHeights(samples, !isAuthored && !keepsHeights);
+  const steps = isAuthored || keepsHeights ? [] : parts.flatMap(lastingSteps);
+  joinHeights(samples, new Set([...steps, ...parts.map((part) => part[0])]));
   if (missing.length > 0) warnings.push(`filled in a missing or impossible elevation at ${located(missing, "point")}`);
   if (wrong.length > 0) {
     const action = keepsHeights ? "smoothing is off, so kept" : "repaired";
     warnings.push(`${action} an elevation spike at ${located(wrong, "point")}`);
   }
-  if (steps.length > 0) warnings.push(`levelled ${located(steps, "sudden elevation step")}`);
+  if (steps.length > 0)
+    warnings.push(`levelled ${located(steps, "sudden elevation step")}, by shifting the later heights`);
 }

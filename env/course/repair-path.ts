@@ -54,10 +54,13 @@ function endOfJump(samples: Sample[], from: number, cadence: Cadence): number | 
   return undefined;
 }
 
+/** Also drops a leap at either end, such as a first fix left over from the last ride. */
 function withoutJumps(samples: Sample[], cadence: Cadence): Sample[] {
   const kept = samples.slice(0, 1);
   for (let i = 0; i < samples.length - 1; kept.push(samples[i])) i = endOfJump(samples, i, cadence) ?? i + 1;
-  return kept;
+  const leapsTo = (i: number): boolean =>
+    metresBetween(kept[i - 1], kept[i]) > LONGEST_BRIDGE_M && isTooFast(kept[i - 1], kept[i], cadence);
+  return kept.length < 4 ? kept : kept.slice(leapsTo(1) ? 1 : 0, leapsTo(kept.length - 1) ? -1 : undefined);
 }
 
 /** A receiver at rest draws a long path inside a small circle. */
