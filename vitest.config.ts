@@ -1,5 +1,8 @@
 import { defineConfig } from "vitest/config";
 
+/** Folders under tests/ that need more than the checkout. Each has an npm script of its own. */
+const SEPARATE = ["cases", "install"];
+
 const project = (name: string, include: string, exclude: string[] = []) => ({
   test: {
     name,
@@ -14,6 +17,13 @@ const project = (name: string, include: string, exclude: string[] = []) => ({
 
 export default defineConfig({
   test: {
-    projects: [project("unit", "tests/**/*.test.ts", ["tests/cases/**"]), project("cases", "tests/cases/**/*.test.ts")],
+    projects: [
+      project(
+        "unit",
+        "tests/**/*.test.ts",
+        SEPARATE.map((name) => `tests/${name}/**`),
+      ),
+      ...SEPARATE.map((name) => project(name, `tests/${name}/**/*.test.ts`)),
+    ],
   },
 });

@@ -11,10 +11,9 @@ import { courseSchema } from "../course/schema.ts";
 import { generateRider, MAX_GENERATED_WATTS } from "./generate-rider.ts";
 import { ghostTimeAt } from "./ghost.ts";
 import { PACING_OBSERVATIONS, type PacingObservation } from "./observation.ts";
-import { blocksSchema, createRide, type Ride, rideBlock, summary } from "./ride.ts";
+import { blocksSchema, createRide, type Ride, rideBlock, stepSchema, summary } from "./ride.ts";
 import { riderSchema } from "./rider.ts";
 import { scoreRide } from "./score.ts";
-import { STEP_SECONDS } from "./state.ts";
 
 const ID = "Pacing-v1";
 
@@ -30,7 +29,7 @@ export const pacingOptionsSchema = z.strictObject({
     .array(z.number().min(0).max(10))
     .refine((levels) => levels.includes(0) && levels.includes(1), "are multiples of CP, and must include 0 and 1")
     .prefault(DEFAULT_LEVELS),
-  stepSeconds: z.number().min(0.001).max(1).default(STEP_SECONDS),
+  stepSeconds: stepSchema,
   shaping: z.union([z.boolean(), z.strictObject({ discount: z.number().positive().max(1) })]).default(false),
 });
 

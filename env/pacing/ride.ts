@@ -5,6 +5,7 @@ import { under, validate } from "../core/validate.ts";
 import { builtInCourse } from "../course/built-in.ts";
 import type { Course } from "../course/course.ts";
 import { elevationAt } from "../course/profile.ts";
+import type { Challenge } from "./challenge.ts";
 import { advance, isStranded, rideTo, setTarget } from "./engine.ts";
 import { type Ghost, ghostDistanceAt, steadyCpGhost } from "./ghost.ts";
 import { observe, type PacingObservation } from "./observation.ts";
@@ -12,6 +13,7 @@ import { pedalPower } from "./physics.ts";
 import { DEFAULT_BLOCKS, equalEdges, MAX_BLOCKS, type Plan } from "./plan.ts";
 import { GRAVITY, type Rider, resolveRider } from "./rider.ts";
 import { RideState, STEP_SECONDS } from "./state.ts";
+import { recordTelemetry, type Telemetry } from "./telemetry.ts";
 
 /** What a rider under manual control resumes at after an unlock. */
 export const RESUME_WATTS = 330;
@@ -37,7 +39,7 @@ export interface BlockInput {
 export type PacingPolicy = (ride: Ride) => BlockInput;
 
 export const blocksSchema = z.int().min(1).max(MAX_BLOCKS).default(DEFAULT_BLOCKS);
-const stepSchema = z.number().min(0.001).max(1).default(STEP_SECONDS);
+export const stepSchema = z.number().min(0.001).max(1).default(STEP_SECONDS);
 
 export class Ride extends RideState {
   /** Where each block ends. */
@@ -151,6 +153,13 @@ export function planPolicy(plan: Plan): PacingPolicy {
 export function finishRide(ride: Ride, policy: PacingPolicy): Ride {
   while (!ride.done) rideBlock(ride, policy(ride));
   return ride;
+}
+
+export function telemetryOf({ course, rider, plan }: Challenge): Telemetry {
+  const ride = createRide({ course, rider });
+  const telemetry = recordTelemetry(ride);
+  finishRide(ride, planPolicy(plan));
+  return telemetry;
 }
 
 export interface RideSummary {

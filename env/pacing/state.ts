@@ -51,4 +51,9 @@ export class RideState {
     this.profile = profileOf(course);
     this.wPrimeLeft = rider.wPrime;
   }
+
+  /** @internal A copy to try a block on. */
+  clone(): RideState {
+    return Object.assign(new RideState(this.course, this.rider), this, { marks: this.marks.slice() });
+  }
 }

@@ -1,0 +1,48 @@
+import type { z } from "zod";
+import type { Env } from "../env/core/env.ts";
+import type { PolicySource } from "./export/source.ts";
+
+/** What one trial asks of an agent. */
+export interface Task<Settings = unknown> {
+  /** The environment's id and its resolved options. */
+  environment: { id: string; options: Record<string, unknown> };
+  /** A new training environment, with the spec's choice of observations and reward. */
+  makeEnv(): Env;
+  settings: Settings;
+  seed: number;
+  /** The budget: environment steps for a learner, candidates for a search. */
+  steps: number;
+  /** The `parameters` of a stored policy to start from. */
+  startFrom?: unknown;
+}
+
+/** The cost of a candidate; lower is better. Every candidate of one round meets the same episodes. */
+export type Cost = (candidate: Float64Array, round: number) => number;
+
+/** Applies the agent's `cost` to a population, on the worker pool if the trial has one. */
+export type Evaluate = (candidates: Float64Array[], round: number) => Promise<Float64Array>;
+
+export interface Progress {
+  /** Of the budget, so far. */
+  steps: number;
+  /** Ends the trial before its budget is spent. */
+  converged?: boolean;
+  /** For the learning curves. They enter the digest, so no timings. */
+  metrics: Record<string, number>;
+}
+
+/**
+ * What the runner drives. The state is plain data (objects, arrays, numbers, typed arrays) and holds all that
+ * changes: the runner may store it after any `advance` and go on from the copy in another process.
+ */
+export interface Agent<Settings = unknown, State = unknown> {
+  /** Its name in a spec. */
+  readonly type: string;
+  readonly settings: z.ZodType<Settings>;
+  start(task: Task<Settings>): State | Promise<State>;
+  /** Does a short slice of work, changing `state` in place. */
+  advance(state: State, task: Task<Settings>, evaluate: Evaluate): Progress | Promise<Progress>;
+  export(state: State, task: Task<Settings>): PolicySource;
+  /** For agents that score populations. Each worker calls it once. */
+  cost?(task: Task<Settings>): Cost;
+}

@@ -1,0 +1,62 @@
+import { InputError } from "../../env/core/errors.ts";
+import { builtInCourse } from "../../env/course/built-in.ts";
+import { type Course, courseLength } from "../../env/course/course.ts";
+import type { PacingOptions } from "../../env/pacing/environment.ts";
+import { equalEdges, type PlanBlock, planOver, resolvePlan } from "../../env/pacing/plan.ts";
+import { type Rider, resolveRider } from "../../env/pacing/rider.ts";
+import { buildSearchModel, rideModel } from "../../env/pacing/search-model.ts";
+import type { Task } from "../agent.ts";
+import { planSource } from "../export/plan.ts";
+import type { SearchProblem } from "../search/problem.ts";
+import { repairPlan } from "./repair.ts";
+
+/** One unit of a search coordinate, as a share of CP. */
+const STEP_SHARE = 0.13;
+/**
+ * Coordinates this near zero all mean exactly CP. The cost has a kink there, and most blocks of a best plan sit
+ * on it; a flat spot lets the search settle on the kink without shrinking its steps.
+ */
+const FLAT_SPOT = 0.5;
+/** A joule saves at most about 1/CP seconds, on a steep climb. A borrowed one must cost more than that. */
+const DEFICIT_PRICE = 1.25;
+
+/** The one course, rider and set of blocks that a fixed plan is for. */
+export function planSetting({ environment }: Task): { course: Course; rider: Rider; edges: number[] } {
+  const { course: given, rider, blocks } = environment.options as PacingOptions;
+  if (environment.id !== "Pacing-v1" || given === "generated" || rider === "generated") {
+    throw new InputError("a fixed plan needs Pacing-v1 with one course and one rider");
+  }
+  const course = typeof given === "string" ? builtInCourse(given) : given;
+  return { course, rider: resolveRider(rider), edges: equalEdges(courseLength(course), blocks) };
+}
+
+export function planProblem(task: Task): SearchProblem {
+  const { course, rider, edges } = planSetting(task);
+  const model = buildSearchModel(course, rider, edges);
+  const unitW = STEP_SHARE * rider.cp;
+  const toCoordinate = (watts: number): number => (watts - rider.cp) / unitW + Math.sign(watts - rider.cp) * FLAT_SPOT;
+  const watts = new Float64Array(edges.length);
+  const decode = (candidate: ArrayLike<number>): Float64Array => {
+    for (let i = 0; i < watts.length; i++) {
+      const beyond = Math.max(Math.abs(candidate[i]) - FLAT_SPOT, 0);
+      watts[i] = Math.max(rider.cp + Math.sign(candidate[i]) * beyond * unitW, 0);
+    }
+    return watts;
+  };
+  const stored = task.startFrom as { plan?: unknown } | undefined;
+  const startPlan = resolvePlan(stored ? stored.plan : [rider.cp], courseLength(course), rider);
+  const startWatts = (edge: number): number => (startPlan.find(({ untilM }) => untilM >= edge) as PlanBlock).watts;
+  return {
+    start: edges.map((edge) => toCoordinate(startWatts(edge))),
+    lower: edges.map(() => toCoordinate(0)),
+    upper: edges.map(() => toCoordinate(rider.maxPower)),
+    cost(candidate) {
+      const { time, deficit } = rideModel(model, decode(candidate));
+      return time + (DEFICIT_PRICE * deficit) / rider.cp;
+    },
+    noisy: false,
+    metric: "modelTime",
+    defaults: { populationSize: 128, diagonal: true },
+    export: (candidate) => planSource(repairPlan(planOver(edges, decode(candidate)), course, rider), course, rider),
+  };
+}

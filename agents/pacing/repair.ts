@@ -1,0 +1,40 @@
+import type { Course } from "../../env/course/course.ts";
+import { rideTo } from "../../env/pacing/engine.ts";
+import type { Plan } from "../../env/pacing/plan.ts";
+import { highestThat } from "../../env/pacing/presets.ts";
+import type { Rider } from "../../env/pacing/rider.ts";
+import { RideState } from "../../env/pacing/state.ts";
+
+/** Kept in hand, so that rounding in another ride of the same plan cannot tip it into a stop. */
+const MARGIN_J = 0.5;
+const MILLIWATTS = 1000;
+
+/**
+ * Makes a plan from the search model safe on the exact engine. The best plans end their efforts with W′ all but
+ * empty, so the model's small errors matter: a block that would deplete gets the highest power that does not.
+ */
+export function repairPlan(plan: Plan, course: Course, rider: Rider): Plan {
+  let ride = new RideState(course, rider);
+  return plan.map(({ untilM, watts: asked }) => {
+    const after = (watts: number): RideState => {
+      const copy = ride.clone();
+      rideTo(copy, watts, untilM);
+      return copy;
+    };
+    const floor = Math.min(MARGIN_J, ride.wPrimeLeft);
+    const isSafe = (end: RideState): boolean => end.depletions === ride.depletions && end.wPrimeLeft >= floor;
+    let watts = Math.min(Math.round(asked * MILLIWATTS) / MILLIWATTS, rider.maxPower);
+    let end = after(watts);
+    if (!isSafe(end)) {
+      const highest = highestThat((power) => isSafe(after(power)), rider.cp, watts, 1 / MILLIWATTS);
+      watts = Math.max(Math.floor(highest * MILLIWATTS) / MILLIWATTS, rider.cp);
+      end = after(watts);
+    } else if (end.done && !end.finished && watts < rider.cp) {
+      // A coast that just cleared a crest in the model stalls on the engine.
+      watts = rider.cp;
+      end = after(watts);
+    }
+    ride = end;
+    return { untilM, watts };
+  });
+}

@@ -1,0 +1,15 @@
+export { BUILT_IN_COURSES, builtInCourse } from "../course/built-in.ts";
+export type { Course } from "../course/course.ts";
+export { describeCourse } from "../course/describe.ts";
+export { generateCourse } from "../course/generate.ts";
+export { readCourse } from "../course/read.ts";
+export { type Challenge, challengeJson, parseChallenge } from "./challenge.ts";
+export { generateRider } from "./generate-rider.ts";
+export type { Ghost } from "./ghost.ts";
+export type { PacingObservation } from "./observation.ts";
+export type { Plan } from "./plan.ts";
+export { POLICIES } from "./presets.ts";
+export type { BlockInput, PacingPolicy, Ride, RideOptions, RideSummary } from "./ride.ts";
+export { createRide, planPolicy, rideBlock, stepRide, summary } from "./ride.ts";
+export { DEFAULT_RIDER, type Rider } from "./rider.ts";
+export { recordTelemetry, type Telemetry, telemetryCsv } from "./telemetry.ts";

@@ -1,0 +1,97 @@
+/** The shapes of what a run stores. Reports and sites read these, and nothing else of the runner. */
+import type { Course } from "../env/course/course.ts";
+import type { Doubt } from "../env/pacing/doubts.ts";
+import type { Plan } from "../env/pacing/plan.ts";
+import type { RideSummary } from "../env/pacing/ride.ts";
+import type { Rider } from "../env/pacing/rider.ts";
+import type { ResolvedSpec } from "./spec.ts";
+
+/** One line of `metrics.jsonl`. `validation` is on the lines where the policy was checked. */
+export interface MetricsRow {
+  trial: number;
+  steps: number;
+  validation?: number;
+  [metric: string]: number | undefined;
+}
+
+/** Finish times in seconds; null where a baseline does not finish. */
+export interface Baselines {
+  steadyCp: number | null;
+  bestConstant: number | null;
+  climbRecover: number | null;
+}
+
+/** One course and rider, on the exact engine. The score is seconds gained on steady CP. */
+export interface RideTest extends RideSummary {
+  kind: "ride";
+  score: number;
+  plan: Plan;
+  baselines: Baselines;
+  doubt: Doubt | null;
+}
+
+/** The mean over the test seeds. */
+export interface EpisodesTest {
+  kind: "episodes";
+  score: number;
+  episodes: number;
+}
+
+export type TestResult = RideTest | EpisodesTest;
+
+export interface TrialResult {
+  /** Also its key in `POLICIES`. */
+  name: string;
+  seed: number;
+  /** This trial's value for each field of the grid. */
+  variant: Record<string, unknown>;
+  steps: number;
+  /** The check whose policy was kept. */
+  chosen: { steps: number; validation: number };
+  test: TestResult;
+}
+
+export interface RunResult {
+  version: 1;
+  trials: TrialResult[];
+}
+
+/** `run.json`: what identifies a run, and what stays outside its digest. */
+export interface RunManifest {
+  version: 1;
+  derny: string;
+  /** Null until the run is complete. */
+  digest: string | null;
+  /** Spent on each trial. */
+  seconds: number[];
+}
+
+export interface RunRecord {
+  manifest: RunManifest;
+  spec: ResolvedSpec;
+  metrics: MetricsRow[];
+  result: RunResult;
+  /** The text of `policies.mjs`. */
+  policies: string;
+}
+
+/** A copy of `document` with the field at each dotted path replaced. Untouched parts are shared. */
+export function variantOf<T>(document: T, variant: Record<string, unknown>): T {
+  const replace = (parent: unknown, [key, ...rest]: string[], value: unknown): unknown => {
+    if (key === undefined) return value;
+    const fields = typeof parent === "object" ? (parent as Record<string, unknown>) : undefined;
+    return { ...fields, [key]: replace(fields?.[key], rest, value) };
+  };
+  return Object.entries(variant).reduce(
+    (result, [path, value]) => replace(result, path.split("."), value) as T,
+    document,
+  );
+}
+
+/** The trial that stands for a run. Test scores have no say in the choice. */
+export const bestTrial = ({ trials }: RunResult): TrialResult =>
+  trials.reduce((best, trial) => (trial.chosen.validation > best.chosen.validation ? trial : best));
+
+/** The course and rider of a trial whose test is one ride. */
+export const rideSettingOf = (spec: ResolvedSpec, { variant }: TrialResult): { course: Course; rider: Rider } =>
+  variantOf(spec, variant).environment as unknown as { course: Course; rider: Rider };

@@ -1,0 +1,11 @@
+export type { Agent, Cost, Evaluate, Progress, Task } from "./agents/agent.ts";
+export * from "./agents/cma-es/index.ts";
+export type { PolicySource } from "./agents/export/source.ts";
+export { InputError } from "./env/core/errors.ts";
+export * from "./env/index.ts";
+export { loadCourse } from "./experiments/files.ts";
+export type { MetricsRow, RunResult, TestResult, TrialResult } from "./experiments/records.ts";
+export { Interrupted } from "./experiments/resumable.ts";
+export type { Run, RunOptions, RunProgress } from "./experiments/run.ts";
+export type { ResolvedSpec, Spec } from "./experiments/spec.ts";
+export { run } from "./scripts/run-and-report.ts";

@@ -1,0 +1,17 @@
+import { cpus } from "node:os";
+import { unknownName } from "../../env/core/validate.ts";
+import { table } from "../cli/table.ts";
+import type { Benchmark } from "./measure.ts";
+import { pacing } from "./pacing.ts";
+
+const BENCHMARKS: Record<string, Benchmark> = { pacing };
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
+for (const name of names) {
+  if (!Object.hasOwn(BENCHMARKS, name)) throw unknownName("benchmark", name, Object.keys(BENCHMARKS));
+  const findings = await BENCHMARKS[name]();
+  const verdict = (met?: boolean): string => (met === undefined ? "" : met ? "met" : "MISSED");
+  const rows = findings.map(({ what, measured, target, met }) => [what, measured, target, verdict(met)]);
+  console.log(`\n${table([[name, "measured", "target", ""], ...rows], 4)}`);
+}

@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { runSpec } from "../../experiments/run.ts";
+import { type Finding, inScratchFolder, median, runPeer, SHARED, timeCommand } from "./measure.ts";
+
+export const BEST_KNOWN_ROLLING_S = 1099.49;
+const KONA = join(SHARED, "cases/real/kona_180km.derived.csv");
+
+async function againstPycma(): Promise<Finding> {
+  const { output, seconds } = await timeCommand<{ time: number }>(["pace", "rolling-12km", "--workers", "1"]);
+  const gap = output.time / BEST_KNOWN_ROLLING_S - 1;
+  const course = join(SHARED, "cases/courses/rolling-12km.csv");
+  const peer = runPeer<{ seconds: number }>(join(SHARED, "peers/pycma_pacing.py"), [course, "40000"]);
+  const ours = `${(100 * gap).toFixed(3)}% off in ${seconds.toFixed(1)} s`;
+  const finding = { what: "pace rolling-12km, one worker, against pycma", target: "0.1%, sooner" };
+  if (typeof peer === "string") return { ...finding, measured: `${ours}; ${peer}` };
+  const measured = `${ours}; pycma ${peer.seconds.toFixed(1)} s: ${(peer.seconds / seconds).toFixed(1)}×`;
+  return { ...finding, measured, met: gap <= 0.001 && seconds < peer.seconds };
+}
+
+/** From the first progress report to the last, so without start-up, the repair and the report. */
+function searchSeconds(course: string, workers: number): Promise<number> {
+  const spec = { name: "bench", environment: { id: "Pacing-v1", course }, agent: { type: "cma-es" } };
+  const seen: { ms: number; share: number }[] = [];
+  return inScratchFolder(async (out) => {
+    const onProgress = ({ share }: { share: number }): unknown =>
+      share < 1 && seen.push({ ms: performance.now(), share });
+    await runSpec({ ...spec, budget: { steps: 48_000 } }, { out, workers, onProgress });
+    const [first, last] = [seen[0], seen[seen.length - 1]];
+    return (last.ms - first.ms) / 1000 / (last.share - first.share);
+  });
+}
+
+async function scaling(name: string, course: string, repeats: number): Promise<Finding> {
+  const ratios = [];
+  for (let i = 0; i < repeats; i++) ratios.push((await searchSeconds(course, 1)) / (await searchSeconds(course, 2)));
+  const ratio = median(ratios);
+  return {
+    what: `search on ${name}, two workers against one`,
+    measured: `${ratio.toFixed(2)}×`,
+    target: "1.7×",
+    met: ratio >= 1.7,
+  };
+}
+
+async function kona(): Promise<Finding[]> {
+  const finding = { what: "pace Kona, 180 km, two workers", target: "60 s, 500 MB" };
+  if (!existsSync(KONA)) return [{ ...finding, measured: `skipped: no ${KONA}` }];
+  const { seconds, megabytes } = await timeCommand(["pace", KONA, "--workers", "2"]);
+  const measured = `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`;
+  return [{ ...finding, measured, met: seconds <= 60 && megabytes <= 500 }, await scaling("Kona", KONA, 1)];
+}
+
+export async function pacing(): Promise<Finding[]> {
+  return [await againstPycma(), await scaling("rolling-12km", "rolling-12km", 5), ...(await kona())];
+}

@@ -1,0 +1,88 @@
+import { existsSync } from "node:fs";
+import { InputError, readingFrom } from "../../env/core/errors.ts";
+import { type Course, courseLength } from "../../env/course/course.ts";
+import { type Challenge, parseChallenge } from "../../env/pacing/challenge.ts";
+import { resolvePlan } from "../../env/pacing/plan.ts";
+import { isPreset, PRESET_NAMES, presetPlan } from "../../env/pacing/presets.ts";
+import { createRide, finishRide, planPolicy, type RideSummary, summary } from "../../env/pacing/ride.ts";
+import { recordTelemetry, telemetryCsv } from "../../env/pacing/telemetry.ts";
+import { readJson, writeWhole } from "../../experiments/files.ts";
+import { formatDuration, kilojoules } from "../../web/format.ts";
+import { type Command, type Flags, valued } from "../cli/command.ts";
+import { COURSE_ARGUMENT, courseFrom, riderFrom, riderOptions, smoothOption, textFlag, warn } from "../cli/flags.ts";
+import { table } from "../cli/table.ts";
+
+type PlanFile = Partial<Omit<Challenge, "plan">> & { plan: unknown };
+
+function readPlanFile(path: string): PlanFile {
+  if (!existsSync(path)) {
+    throw new InputError(`--plan "${path}" is neither a file nor a preset; the presets are ${PRESET_NAMES.join(", ")}`);
+  }
+  return readJson(path, (document) => (Array.isArray(document) ? { plan: document } : parseChallenge(document)));
+}
+
+/** A challenge keeps its own cleaned course, unless the command names another road or another smoothing. */
+async function chooseCourse(flags: Flags, stored: Course | undefined): Promise<Course> {
+  const source = textFlag(flags, "course") ?? (stored && textFlag(flags, "plan"));
+  if (!source) throw new InputError("name a course to ride, or give a challenge file as --plan");
+  const { course } = await courseFrom(source, flags);
+  if (!stored) return course;
+  const isSameRoad = course.name === stored.name && Math.abs(courseLength(course) / courseLength(stored) - 1) < 0.01;
+  if (!isSameRoad) warn(`the challenge was made for ${stored.name}; riding its plan on ${course.name}`);
+  return isSameRoad && flags.smooth === undefined ? stored : course;
+}
+
+async function challengeFrom(flags: Flags): Promise<Challenge> {
+  const planName = flags.plan as string;
+  const file = isPreset(planName) ? undefined : readPlanFile(planName);
+  const rider = riderFrom(flags, file?.rider);
+  const course = await chooseCourse(flags, file?.course);
+  const plan = file
+    ? readingFrom(planName, () => resolvePlan(file.plan, courseLength(course), rider))
+    : presetPlan(planName, course, rider);
+  return { course, rider, plan };
+}
+
+function describeRide(ride: RideSummary): string {
+  const { time, finishSpeed, distance } = ride;
+  const outcome =
+    time === null || finishSpeed === null
+      ? [["Did not finish", `stalled at ${distance.toFixed(0)} m`]]
+      : [
+          ["Time", formatDuration(time)],
+          ["Mean speed", `${((3.6 * distance) / time).toFixed(1)} km/h`],
+          ["Finish speed", `${(3.6 * finishSpeed).toFixed(1)} km/h`],
+        ];
+  return table([
+    ...outcome,
+    ["Work", kilojoules(ride.work)],
+    ["W′ left", kilojoules(ride.wPrimeLeft)],
+    ["Depletions", String(ride.depletions)],
+    ["Lost to braking", kilojoules(ride.brakedEnergy)],
+  ]);
+}
+
+export const ride: Command = {
+  usage: "ride [course]",
+  summary: "Ride a preset or a stored plan on the exact engine",
+  positionals: { course: `${COURSE_ARGUMENT}. A challenge given as --plan brings its own` },
+  options: {
+    plan: valued(`A preset (${PRESET_NAMES.join(", ")}), a plan as JSON, or a challenge file`, { demandOption: true }),
+    csv: valued("Write the telemetry, a row a second, to this file"),
+    ...smoothOption,
+    ...riderOptions,
+  },
+  examples: [
+    ["derny ride race.gpx --plan climb-recover --cp 260", "A preset, for your own CP"],
+    ["derny ride --plan challenge.json --csv ride.csv", "A stored ride, with telemetry"],
+  ],
+  async run(flags) {
+    const { course, rider, plan } = await challengeFrom(flags);
+    const ride = createRide({ course, rider });
+    const csvPath = textFlag(flags, "csv");
+    const telemetry = csvPath ? recordTelemetry(ride) : undefined;
+    const result = summary(finishRide(ride, planPolicy(plan)));
+    if (csvPath && telemetry) writeWhole(csvPath, telemetryCsv(telemetry));
+    return { json: result, text: describeRide(result) };
+  },
+};

@@ -1,0 +1,66 @@
+#!/usr/bin/env node
+import yargs from "yargs";
+import { hideBin } from "yargs/helpers";
+import { InputError, messageOf } from "../env/core/errors.ts";
+import { Interrupted } from "../experiments/resumable.ts";
+import { VERSION } from "../experiments/version.ts";
+import type { Command, Flags } from "./cli/command.ts";
+import { course } from "./commands/course.ts";
+import { pace } from "./commands/pace.ts";
+import { ride } from "./commands/ride.ts";
+import { run } from "./commands/run.ts";
+
+const COMMANDS: Command[] = [course, ride, pace, run];
+
+async function perform(command: Command, flags: Flags): Promise<void> {
+  const { json, text, exitCode = 0 } = await command.run(flags);
+  process.stdout.write(`${flags.json ? JSON.stringify(json) : text}\n`);
+  process.exitCode = exitCode;
+}
+
+const parser = yargs(hideBin(process.argv))
+  .scriptName("derny")
+  .version(VERSION)
+  .locale("en")
+  .parserConfiguration({
+    "camel-case-expansion": false,
+    "dot-notation": false,
+    "boolean-negation": false,
+    "greedy-arrays": false,
+  })
+  .option("json", { type: "boolean", describe: "Print one JSON object and nothing else" })
+  .demandCommand(1, "name a command; derny --help lists them")
+  .recommendCommands()
+  .strict()
+  .wrap(Math.min(process.stdout.columns ?? 120, 120))
+  .fail((message, error) => {
+    throw message ? new InputError(message.replace(/\s*\n\s*/g, " ")) : error;
+  });
+
+for (const command of COMMANDS) {
+  parser.command(
+    command.usage,
+    command.summary,
+    (builder) => {
+      for (const [name, describe] of Object.entries(command.positionals ?? {})) {
+        builder.positional(name, { type: "string", describe });
+      }
+      return builder.options(command.options).example(command.examples);
+    },
+    (flags) => {
+      const repeated = Object.entries(command.options).find(
+        ([name, { array }]) => !array && Array.isArray(flags[name]),
+      );
+      if (repeated) throw new InputError(`--${repeated[0]} is given more than once`);
+      return perform(command, flags);
+    },
+  );
+}
+
+try {
+  await parser.parseAsync();
+} catch (error) {
+  const interrupted = error instanceof Interrupted;
+  process.stderr.write(interrupted ? "Stopped. The same command resumes the run.\n" : `derny: ${messageOf(error)}\n`);
+  process.exitCode = interrupted ? 130 : error instanceof InputError ? 2 : 1;
+}

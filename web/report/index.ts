@@ -1,0 +1,41 @@
+import { bestTrial, type RunRecord, rideSettingOf, type TrialResult } from "../../experiments/records.ts";
+import { learningCurves } from "../charts/curves.ts";
+import { type Html, html, htmlTable, page, tiles } from "../html.ts";
+import { BASE_CSS } from "../theme.ts";
+import { rideSections } from "./ride.ts";
+
+function testSections(run: RunRecord, trial: TrialResult): Promise<Html> | Html {
+  const { test } = trial;
+  if (test.kind === "ride") {
+    const { course, rider } = rideSettingOf(run.spec, trial);
+    return rideSections(test, course, rider);
+  }
+  return tiles([[test.score.toFixed(2), `Mean score over ${test.episodes} test seeds`]]);
+}
+
+function trialsSection({ result }: RunRecord): Html {
+  const rows = result.trials.map(({ name, chosen, test }) => [
+    name,
+    chosen.steps,
+    chosen.validation.toFixed(3),
+    test.score.toFixed(3),
+  ]);
+  return html`<section><h2>Trials</h2>${htmlTable([["Trial", "Kept at step", "Validation", "Test"], ...rows])}</section>`;
+}
+
+/** One HTML file that shows a run. It follows from the run's files, and stays outside the digest. */
+export async function renderReport(run: RunRecord): Promise<string> {
+  const { spec, manifest, result } = run;
+  const best = bestTrial(result);
+  const hasSeveral = result.trials.length > 1;
+  const body = html`<main>
+<p class="kicker">${spec.environment.id} · ${spec.agent.type}</p>
+<h1>${spec.name}</h1>
+${hasSeveral && html`<p>The best of ${result.trials.length} trials on validation: ${best.name}.</p>`}
+${await testSections(run, best)}
+<section><h2>Convergence</h2>${await learningCurves(run)}</section>
+${hasSeveral && trialsSection(run)}
+<footer>derny ${manifest.derny} · digest <code>${manifest.digest}</code></footer>
+</main>`;
+  return page({ title: `${spec.name} · derny`, css: BASE_CSS, body });
+}
