@@ -1,9 +1,10 @@
 import { parentPort } from "node:worker_threads";
 import { Piscina } from "piscina";
-import type { Evaluate } from "../agents/agent.ts";
+import type { Cost } from "../agents/agent.ts";
+import { type Population, takeCandidates } from "./population.ts";
 import { runResumable } from "./resumable.ts";
 import type { Trial } from "./spec.ts";
-import { localEvaluator, type TrialOutcome } from "./trial.ts";
+import { costOf, type TrialOutcome } from "./trial.ts";
 import { trialStore } from "./trial-store.ts";
 
 export interface TrialJob {
@@ -28,23 +29,9 @@ export function wholeTrial({ trial, dir, checkpointSeconds, stopFlag }: TrialJob
   });
 }
 
-/** One population, in memory that all workers share. */
-export interface PopulationJob {
-  round: number;
-  /** A row for each candidate. */
-  candidates: Float64Array;
-  costs: Float64Array;
-  /** The next candidate that nobody has taken. */
-  next: Int32Array;
-}
+let cost: Cost | undefined;
 
-let evaluate: Evaluate | undefined;
-
-/** Takes candidates until none is left, so that all workers end together. Costs land by index. */
-export async function population({ round, candidates, costs, next }: PopulationJob): Promise<void> {
-  evaluate ??= localEvaluator(Piscina.workerData as Trial);
-  const width = candidates.length / costs.length;
-  for (let i = Atomics.add(next, 0, 1); i < costs.length; i = Atomics.add(next, 0, 1)) {
-    [costs[i]] = await evaluate([candidates.slice(i * width, (i + 1) * width)], round);
-  }
+export function population(shared: Population): void {
+  cost ??= costOf(Piscina.workerData as Trial);
+  takeCandidates(shared, cost);
 }

@@ -3,9 +3,11 @@ import type { Evaluate } from "../agents/agent.ts";
 import { agentOf } from "../agents/registry.ts";
 import { InputError, messageOf } from "../env/core/errors.ts";
 import type { Execution, Executor } from "./executor.ts";
-import type { PopulationJob, StepsMessage, TrialJob } from "./pool-worker.ts";
+import type { StepsMessage, TrialJob } from "./pool-worker.ts";
+import { isScoredSoon, type Population, sharePopulation, takeCandidates } from "./population.ts";
 import { Interrupted, runResumable } from "./resumable.ts";
 import type { Trial } from "./spec.ts";
+import { costOf } from "./trial.ts";
 import { trialStore } from "./trial-store.ts";
 
 async function withPool(threads: number, workerData: unknown, work: (pool: Piscina) => Promise<void>): Promise<void> {
@@ -28,37 +30,32 @@ export function trialFailure(trial: Trial, error: unknown): Error {
   return kind === "InputError" ? new InputError(message) : new Error(message, { cause: error });
 }
 
-function poolEvaluator(pool: Piscina, workers: number): Evaluate {
-  const sharedDoubles = (count: number): Float64Array => new Float64Array(new SharedArrayBuffer(8 * count));
-  const job: PopulationJob = {
-    round: 0,
-    candidates: sharedDoubles(0),
-    costs: sharedDoubles(0),
-    next: new Int32Array(new SharedArrayBuffer(4)),
-  };
+/** This thread takes candidates too: it would otherwise sleep, and be slow to wake between short rounds. */
+function poolEvaluator(trial: Trial, pool: Piscina): Evaluate {
+  const cost = costOf(trial);
+  let population: Population | undefined;
+  let others: Promise<unknown> | undefined;
   return async (candidates, round) => {
-    const width = candidates[0].length;
-    if (job.costs.length !== candidates.length || job.candidates.length !== candidates.length * width) {
-      job.candidates = sharedDoubles(candidates.length * width);
-      job.costs = sharedDoubles(candidates.length);
-    }
-    for (const [i, candidate] of candidates.entries()) job.candidates.set(candidate, i * width);
-    job.round = round;
-    job.next[0] = 0;
-    await Promise.all(Array.from({ length: workers }, () => pool.run(job, { name: "population" })));
-    return job.costs.slice();
+    await others;
+    population = sharePopulation(candidates, round, population);
+    others = Promise.all(Array.from({ length: pool.maxThreads }, () => pool.run(population, { name: "population" })));
+    // A failure surfaces at one of the two awaits. After the last round it no longer matters.
+    others.catch(() => {});
+    takeCandidates(population, cost);
+    if (!isScoredSoon(population)) await others;
+    return population.costs.slice();
   };
 }
 
 /** One trial in this thread, with its candidates on the pool. */
 function spreadCandidates(trial: Trial, workers: number, execution: Execution): Promise<void> {
-  return withPool(workers, trial, async (pool) => {
+  return withPool(workers - 1, trial, async (pool) => {
     const outcome = await runResumable(trial, {
       ...trialStore(execution.dir, trial.index),
       checkpointSeconds: execution.checkpointSeconds,
       shouldStop: () => execution.signal.aborted,
       onSteps: (steps) => execution.onSteps(trial, steps),
-      evaluate: poolEvaluator(pool, workers),
+      evaluate: poolEvaluator(trial, pool),
     }).catch((error) => Promise.reject(trialFailure(trial, error)));
     execution.onOutcome(trial, outcome);
   });

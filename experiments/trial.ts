@@ -41,14 +41,18 @@ export function taskOf({ spec, seed }: Trial): Task {
   return { environment: { id, options }, makeEnv: () => make(id, options), settings, seed, steps: spec.budget.steps };
 }
 
-/** Builds the agent's cost when it is first needed. */
-export function localEvaluator(trial: Trial, task = taskOf(trial)): Evaluate {
-  let cost: Cost | undefined;
+export function costOf(trial: Trial, task = taskOf(trial)): Cost {
+  const cost = agentOf(trial.spec.agent.type).cost?.(task);
+  if (!cost) throw new Error(`the agent "${trial.spec.agent.type}" evaluates candidates, but has no cost()`);
+  return cost;
+}
+
+function localEvaluator(trial: Trial, task: Task): Evaluate {
+  let built: Cost | undefined;
   return async (candidates, round) => {
-    cost ??= agentOf(trial.spec.agent.type).cost?.(task);
-    const costOf = cost;
-    if (!costOf) throw new Error(`the agent "${trial.spec.agent.type}" evaluates candidates, but has no cost()`);
-    return Float64Array.from(candidates, (candidate) => costOf(candidate, round));
+    built ??= costOf(trial, task);
+    const cost = built;
+    return Float64Array.from(candidates, (candidate) => cost(candidate, round));
   };
 }
 

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 
 const ROOT = new URL("../", import.meta.url);
 const PORTABLE_LAYERS = ["env", "agents"];
-/** The other layers that each one may import. From the rest of `experiments`, `web` takes only types. */
+/** The other layers that each one may import. From `experiments`, `web` takes only types and the stored records. */
 const MAY_IMPORT: Record<string, string[]> = {
   env: [],
   agents: ["env"],
@@ -43,7 +43,8 @@ function faultsIn(path: string, source: string): string[] {
     const specifier = from ?? bare;
     if (specifier.startsWith(".")) {
       const target = posix.join(posix.dirname(path), specifier).split("/")[0];
-      const isResultType = layer === "web" && target === "experiments" && typeOnly;
+      const isResultType =
+        layer === "web" && target === "experiments" && (typeOnly || specifier.endsWith("/records.ts"));
       const isData = specifier.endsWith(".json");
       if (target !== layer && !MAY_IMPORT[layer].includes(target) && !isResultType && !isData) faults.push(specifier);
     } else if (isPortable && (isBuiltin(specifier) || specifier === "derny")) {

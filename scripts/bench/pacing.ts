@@ -18,29 +18,34 @@ async function againstPycma(): Promise<Finding> {
   return { ...finding, measured, met: gap <= 0.001 && seconds < peer.seconds };
 }
 
-/** From the first progress report to the last, so without start-up, the repair and the report. */
-function searchSeconds(course: string, workers: number): Promise<number> {
+/** The pace of a search from `fromShare` of its budget on, so without start-up, the repair and the report. */
+async function searchSeconds(course: string, workers: number, fromShares: number[]): Promise<number[]> {
   const spec = { name: "bench", environment: { id: "Pacing-v1", course }, agent: { type: "cma-es" } };
   const seen: { ms: number; share: number }[] = [];
-  return inScratchFolder(async (out) => {
-    const onProgress = ({ share }: { share: number }): unknown =>
-      share < 1 && seen.push({ ms: performance.now(), share });
-    await runSpec({ ...spec, budget: { steps: 48_000 } }, { out, workers, onProgress });
-    const [first, last] = [seen[0], seen[seen.length - 1]];
+  const onProgress = ({ share }: { share: number }): unknown =>
+    share < 1 && seen.push({ ms: performance.now(), share });
+  await inScratchFolder((out) => runSpec({ ...spec, budget: { steps: 48_000 } }, { out, workers, onProgress }));
+  const last = seen[seen.length - 1];
+  return fromShares.map((fromShare) => {
+    const first = seen.find(({ share }) => share >= fromShare) ?? seen[0];
     return (last.ms - first.ms) / 1000 / (last.share - first.share);
   });
 }
 
-async function scaling(name: string, course: string, repeats: number): Promise<Finding> {
-  const ratios = [];
-  for (let i = 0; i < repeats; i++) ratios.push((await searchSeconds(course, 1)) / (await searchSeconds(course, 2)));
-  const ratio = median(ratios);
-  return {
-    what: `search on ${name}, two workers against one`,
-    measured: `${ratio.toFixed(2)}×`,
-    target: "1.7×",
-    met: ratio >= 1.7,
-  };
+/** A new thread first compiles the model, which weighs on a short search. The second figure leaves that out. */
+async function scaling(name: string, course: string, repeats: number): Promise<Finding[]> {
+  const parts = { "whole search": 0, "after its first third": 1 / 3 };
+  const ratios: number[][] = [];
+  for (let i = 0; i < repeats; i++) {
+    const one = await searchSeconds(course, 1, Object.values(parts));
+    const two = await searchSeconds(course, 2, Object.values(parts));
+    ratios.push(one.map((seconds, part) => seconds / two[part]));
+  }
+  return Object.keys(parts).map((part, i) => {
+    const ratio = median(ratios.map((row) => row[i]));
+    const what = `${name}, two workers against one, ${part}`;
+    return { what, measured: `${ratio.toFixed(2)}×`, target: "1.7×", met: ratio >= 1.7 };
+  });
 }
 
 async function kona(): Promise<Finding[]> {
@@ -48,9 +53,9 @@ async function kona(): Promise<Finding[]> {
   if (!existsSync(KONA)) return [{ ...finding, measured: `skipped: no ${KONA}` }];
   const { seconds, megabytes } = await timeCommand(["pace", KONA, "--workers", "2"]);
   const measured = `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`;
-  return [{ ...finding, measured, met: seconds <= 60 && megabytes <= 500 }, await scaling("Kona", KONA, 1)];
+  return [{ ...finding, measured, met: seconds <= 60 && megabytes <= 500 }, ...(await scaling("Kona", KONA, 1))];
 }
 
 export async function pacing(): Promise<Finding[]> {
-  return [await againstPycma(), await scaling("rolling-12km", "rolling-12km", 5), ...(await kona())];
+  return [await againstPycma(), ...(await scaling("rolling-12km", "rolling-12km", 5)), ...(await kona())];
 }

@@ -4,7 +4,7 @@ import { lineChart, type Panel } from "./lines.ts";
 
 const TITLES: Record<string, string> = {
   validation: "Validation score",
-  modelTime: "Best time on the search model (s)",
+  modelTime: "Best model time (s)",
   sigma: "Step size σ",
 };
 

@@ -63,8 +63,14 @@ export function lineChart(xTitle: string, panels: readonly Panel[]): Promise<Htm
             point: series.some(({ x }) => x.length === 1),
           },
     encoding: {
-      x: { field: "x", type: "quantitative", scale: xScale, title: row === panels.length - 1 ? xTitle : null },
-      y: { field: "y", type: "quantitative", scale: { zero: false }, stack: null, title, axis: { minExtent: 40 } },
+      x: {
+        field: "x",
+        type: "quantitative",
+        scale: xScale,
+        axis: { tickCount: 10 },
+        title: row === panels.length - 1 ? xTitle : null,
+      },
+      y: { field: "y", type: "quantitative", scale: { zero: false }, stack: null, title, axis: { minExtent: 44 } },
       detail: { field: "line" },
       ...(shape !== "ground" && { color }),
     },

@@ -70,7 +70,7 @@ function planTable(plan: Plan, { cp }: Rider): Html {
 export async function rideSections(test: RideTest, course: Course, rider: Rider): Promise<Html> {
   const { length, ascent } = describeCourse(course);
   const { doubt, plan } = test;
-  const gains = baselineRows(test).map(([name, time, gain]) => [gain || "–", `on ${name} (${time})`] as const);
+  const gains = baselineRows(test).map(([name, time, gain]) => [gain || "–", `${name}, ${time}`] as const);
   return html`<p class="muted">${course.name}${course.generated && " (generated)"}: ${kilometres(length)},
 ${ascent.toFixed(0)} m of ascent. Rider and bike ${rider.mass} kg, CdA ${rider.cda} m², CP ${rider.cp} W,
 W′ ${kilojoules(rider.wPrime)}, ${rider.recovery} recovery. Depletions: ${test.depletions}.</p>
