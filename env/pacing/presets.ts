@@ -1,7 +1,9 @@
+import { clamp } from "../core/math.ts";
 import { unknownName } from "../core/validate.ts";
 import { type Course, courseLength } from "../course/course.ts";
 import { elevationAt, profileOf } from "../course/profile.ts";
 import { rideTo } from "./engine.ts";
+import { dragForce, hillForce } from "./physics.ts";
 import { DEFAULT_BLOCKS, equalEdges, type Plan, planOver } from "./plan.ts";
 import { type PacingPolicy, planPolicy, type Ride } from "./ride.ts";
 import type { Rider } from "./rider.ts";
@@ -54,10 +56,12 @@ function climbRecover(course: Course, rider: Rider, blocks: number): Plan {
     const start = edges[i - 1] ?? 0;
     return (elevationAt(profile, end) - elevationAt(profile, start)) / (end - start);
   });
+  // A headwind takes away part of a descent, and a gale would hold a coasting rider still.
+  const windGrade = Math.max(dragForce(rider, 0), 0) / hillForce(rider, 1);
   return hardestSafePlan(course, rider, edges, (surplus) =>
     grades.map((grade) =>
       grade < -0.005
-        ? rider.cp * Math.max(1 + grade / 0.12, 0)
+        ? rider.cp * clamp(1 + (grade + windGrade) / 0.12, 0, 1)
         : Math.min(rider.cp + surplus * (0.2 + 20 * grade), rider.maxPower),
     ),
   );

@@ -17,6 +17,13 @@ test.each(bestKnown)("the presets on $course", ({ course, steadyCp, bestConstant
   expect(ride("climb-recover").time).toBeLessThan(bestConstant + 0.01);
 });
 
+test("climb-recover pedals down a hill where the headwind would hold a coasting rider still", () => {
+  // At rest, 25 m/s of wind pushes with 120 N, and a 13% slope pulls with 102 N.
+  const course = { name: "descent", distance: [0, 500], elevation: [65, 0] };
+  const ride = finishRide(createRide({ course, rider: { wind: 25 } }), POLICIES["climb-recover"]);
+  expect(ride.finished).toBe(true);
+});
+
 test("an unknown preset lists the known ones", () => {
   expect(() => presetPlan("fast", builtInCourse("flat-4km"), DEFAULT_RIDER)).toThrow(/steady-cp, best-constant/);
 });
