@@ -1,6 +1,6 @@
 import { distance as editDistance } from "fastest-levenshtein";
 import type { z } from "zod";
-import { InputError } from "./errors.ts";
+import { InputError, messageOf } from "./errors.ts";
 
 export function nearest(word: string, choices: readonly string[]): string {
   const cost = (choice: string): number => editDistance(word.toLowerCase(), choice.toLowerCase());
@@ -92,7 +92,9 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new InputError(`not valid JSON (${(error as Error).message})`);
+    // The parser quotes the text, whose line breaks and UTF-16 zeros must not reach the terminal.
+    const detail = messageOf(error).replace(/\p{Cc}+/gu, " ");
+    throw new InputError(`not valid JSON, or not saved as UTF-8 (${detail})`);
   }
 }
 

@@ -27,6 +27,15 @@ const DEFAULT_RIDES = 48_000;
 const comparison = (test: RideTest): string =>
   table([["", "Time", "Plan gains"], ["This plan", formatFinish(test.time), ""], ...baselineRows(test)]);
 
+/** Under this, a baseline's lead is rounding, and the table shows none. */
+const NOTABLE_LOSS_SECONDS = 0.05;
+
+function losesToBaseline({ time, baselines }: RideTest): boolean {
+  return Object.values(baselines).some(
+    (seconds) => seconds !== null && seconds < (time ?? Infinity) - NOTABLE_LOSS_SECONDS,
+  );
+}
+
 export const pace: Command = {
   usage: "pace [course]",
   summary: "Search for the fastest power plan on a course",
@@ -60,6 +69,7 @@ export const pace: Command = {
     const { dir, digest, result } = await runInTerminal("Searching", spec, flags);
     const test = result.trials[0].test as RideTest;
     if (test.doubt) warn(test.doubt.reason);
+    if (losesToBaseline(test)) warn("a preset is faster than this plan; try more --rides or more --blocks");
     const { kind: _kind, score: _score, ...facts } = test;
     return {
       json: { ...facts, warnings, dir, digest },
