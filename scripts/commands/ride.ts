@@ -18,6 +18,9 @@ function readPlanFile(path: string): PlanFile {
   if (!existsSync(path)) {
     throw new InputError(`--plan "${path}" is neither a file nor a preset; the presets are ${PRESET_NAMES.join(", ")}`);
   }
+  if (/\.csv$/i.test(path)) {
+    throw new InputError(`${path}: --plan reads JSON, not CSV; give the challenge.json in the run's folder`);
+  }
   return readJson(path, (document) => (Array.isArray(document) ? { plan: document } : parseChallenge(document)));
 }
 

@@ -105,6 +105,7 @@ test.each([
   [ride, { course: "flat-4km", plan: path("cut.json", "[300,") }, /cut\.json: not valid JSON/],
   [ride, { course: "flat-4km", plan: path("comma.json", "[\n300,\n]") }, /comma\.json: not valid JSON/],
   [ride, { course: "flat-4km", plan: utf16File("wide.json", "[300]\r\n") }, /wide\.json: .*UTF-8/],
+  [ride, { course: "flat-4km", plan: path("plan.csv", "from_m,until_m,watts\n") }, /not CSV.*challenge\.json/],
   [course, { course: "missing.gpx" }, /missing\.gpx: no such file/],
   [
     course,
