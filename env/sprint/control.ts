@@ -1,0 +1,49 @@
+import { DT } from "./constants.ts";
+import type { Keys } from "./input.ts";
+import { EASE, GAS, PACE, POSITION, SPEED, type Sprinter, slotOf } from "./rider.ts";
+
+/** Per second squared on the gap, and per second on the speed: critically damped, but for the reaction time. */
+const GAP_GAIN = 1;
+const SPEED_GAIN = 2;
+
+/** Follows `front` by what the rider saw at `seenTick`. */
+export function holdWheel(rider: Sprinter, front: Sprinter, seenTick: number): void {
+  const slot = slotOf(seenTick);
+  const gap = front.memory[slot + POSITION] - rider.memory[slot + POSITION];
+  rider.effort = PACE;
+  rider.acceleration =
+    GAP_GAIN * (gap - rider.model.constants.followingGap) + SPEED_GAIN * (front.memory[slot + SPEED] - rider.speed);
+}
+
+export function holdSpeed(rider: Sprinter, speed: number): void {
+  rider.effort = PACE;
+  rider.acceleration = SPEED_GAIN * (speed - rider.speed);
+}
+
+/** Gives a rider the orders that the keys stand for. */
+export function obey(rider: Sprinter, keys: Keys, other: Sprinter | null, seenTick: number): void {
+  rider.steer = keys.lane;
+  if (keys.gas) rider.effort = GAS;
+  else if (keys.ease) rider.effort = EASE;
+  else if (other !== null && other.position > rider.position) holdWheel(rider, other, seenTick);
+  else {
+    rider.effort = PACE;
+    rider.acceleration = 0;
+  }
+}
+
+/** The `lane` key that makes for `target`, and lets go within one step of it. */
+export function steerTo({ lane, model }: Sprinter, target: number): number {
+  if (target <= 0) return lane > 0 ? -1 : 0;
+  const slack = 0.6 * model.constants.laneSpeed * DT;
+  return target > lane + slack ? 1 : target < lane - slack ? -1 : 0;
+}
+
+const PASSING_ROOM_M = 0.8;
+
+/** Above the other rider, or below where there is no room. A rider already alongside keeps that side. */
+export function passingLane({ lane, model }: Sprinter, otherLane: number): number {
+  const { trackWidth, riderWidth } = model.constants;
+  const goesBelow = otherLane + PASSING_ROOM_M > trackWidth || lane <= otherLane - riderWidth;
+  return otherLane + (goesBelow ? -PASSING_ROOM_M : PASSING_ROOM_M);
+}

@@ -1,0 +1,43 @@
+import { InputError } from "../core/errors.ts";
+
+/** The keys. With neither `gas` nor `ease`, a rider holds the wheel in front, or the speed if nobody is there. */
+export interface SprintInput {
+  /** All that the legs have. It overrules `ease`. */
+  readonly gas?: boolean;
+  /** No power. */
+  readonly ease?: boolean;
+  /** −1 down the track, 0 to hold the lane, 1 up. */
+  readonly lane?: number;
+}
+
+export type Keys = Required<SprintInput>;
+
+/** The nine key combinations, in the order of `Sprint-v1`'s actions: hold, gas and ease, each level, down and up. */
+export const KEYS: readonly Keys[] = [0, 1, 2].flatMap((effort) =>
+  [0, -1, 1].map((lane) => Object.freeze({ gas: effort === 1, ease: effort === 2, lane })),
+);
+
+export const actionOf = ({ gas, ease, lane }: SprintInput): number =>
+  (gas ? 3 : ease ? 6 : 0) + (lane === -1 ? 1 : lane === 1 ? 2 : 0);
+
+const isKeyState = (value: unknown): boolean =>
+  value === true || value === false || value === undefined || value === 0 || value === 1;
+
+function faultIn(input: SprintInput): string | undefined {
+  if (typeof input !== "object" || input === null) return typeof input === "string" ? `"${input}"` : String(input);
+  if (input instanceof Promise) return "a promise";
+  if (Array.isArray(input)) return "an array";
+  for (const key in input) if (key !== "gas" && key !== "ease" && key !== "lane") return `the key "${key}"`;
+  const { gas, ease, lane } = input;
+  if (!isKeyState(gas)) return `gas ${JSON.stringify(gas)}`;
+  if (!isKeyState(ease)) return `ease ${JSON.stringify(ease)}`;
+  if (lane === undefined || lane === 0 || lane === 1 || lane === -1) return undefined;
+  return `lane ${typeof lane === "number" ? lane : JSON.stringify(lane)}`;
+}
+
+/** The member of `KEYS` that an input means. */
+export function keysOf(input: SprintInput): Keys {
+  const fault = faultIn(input);
+  if (fault) throw new InputError(`an input is { gas: boolean, ease: boolean, lane: -1, 0 or 1 }, not ${fault}`);
+  return KEYS[actionOf(input)];
+}

@@ -1,0 +1,131 @@
+import { DT, MAX_DELAY_SECONDS } from "./constants.ts";
+import type { SprintModel } from "./model.ts";
+
+/** What the legs are asked for. `PACE` is an acceleration, within what they have. */
+export const [PACE, GAS, EASE] = [0, 1, 2];
+
+/** A power of two above the longest delay, in ticks. */
+const MEMORY_TICKS = 128;
+export const [POSITION, SPEED, LANE] = [0, 1, 2];
+const REMEMBERED = 3;
+
+export const ticksIn = (seconds: number): number => Math.round(Math.min(seconds, MAX_DELAY_SECONDS) / DT);
+
+/** Where a rider's memory holds a tick's position, speed and lane. */
+export const slotOf = (tick: number): number => (tick & (MEMORY_TICKS - 1)) * REMEMBERED;
+
+/** Energies are in joules: work + floorEnergy equals the sum of the six entries after them. */
+export interface Ledger {
+  /** Null while the rider is under way. */
+  time: number | null;
+  /** Whether the rider reached the line within the time limit. */
+  finished: boolean;
+  finishSpeed: number;
+  metresLed: number;
+  /** Along the rider's own path. */
+  metresRidden: number;
+  wPrimeLeft: number;
+  /** The work at the pedals that the slipstream spared. */
+  saved: number;
+  /** At the pedals. */
+  work: number;
+  /** Added to keep the lowest speed. */
+  floorEnergy: number;
+  drivetrainEnergy: number;
+  dragEnergy: number;
+  rollingEnergy: number;
+  potentialEnergy: number;
+  kineticEnergy: number;
+  /** Lost by running into the rider in front. */
+  blockedEnergy: number;
+}
+
+export interface Placing {
+  position: number;
+  speed: number;
+  lane: number;
+}
+
+export class Sprinter implements Placing {
+  /** Metres of track from the start line. */
+  position: number;
+  /** Along the rider's own path. */
+  speed: number;
+  /** Metres up the surface. */
+  lane: number;
+  distanceLeft: number;
+  height = 0;
+  /** In joules. */
+  wPrimeLeft: number;
+  /** At the pedals, in the last step. */
+  power = 0;
+  /** The share of the drag that the slipstream took in the last step. */
+  draft = 0;
+
+  /** @internal */ readonly model: SprintModel;
+  /** @internal */ readonly cp: number;
+  /** @internal */ readonly peakPower: number;
+  /** @internal */ readonly start: Placing & { height: number };
+  /** @internal The last second. Before the start, it holds the start. */
+  readonly memory: number[] = new Array(MEMORY_TICKS * REMEMBERED);
+  /** @internal Closed when the rider crosses the line, or time runs out. */ ledger: Ledger | null = null;
+
+  // The orders for the coming step, and where they lead.
+  /** @internal */ effort = PACE;
+  /** @internal */ acceleration = 0;
+  /** @internal */ steer = 0;
+  /** @internal */ nextPosition = 0;
+  /** @internal */ nextLane = 0;
+
+  /** @internal */ work = 0;
+  /** @internal */ dragEnergy = 0;
+  /** @internal */ sparedEnergy = 0;
+  /** @internal */ floorEnergy = 0;
+  /** @internal */ blockedEnergy = 0;
+  /** @internal */ metresRidden = 0;
+  /** @internal */ metresLed = 0;
+
+  /** @internal */
+  constructor(model: SprintModel, start: Placing & { height: number }, legs: number) {
+    this.model = model;
+    this.start = start;
+    this.position = start.position;
+    this.speed = start.speed;
+    this.lane = start.lane;
+    this.height = start.height;
+    this.distanceLeft = model.raceLength - start.position;
+    this.wPrimeLeft = model.constants.wPrime;
+    this.cp = legs * model.constants.cp;
+    this.peakPower = legs * model.constants.peakPower;
+    for (let tick = 0; tick < MEMORY_TICKS; tick++) remember(this, tick);
+  }
+}
+
+export function remember(rider: Sprinter, tick: number): void {
+  const slot = slotOf(tick);
+  rider.memory[slot + POSITION] = rider.position;
+  rider.memory[slot + SPEED] = rider.speed;
+  rider.memory[slot + LANE] = rider.lane;
+}
+
+export function ledgerOf(rider: Sprinter, time: number | null, finished: boolean): Ledger {
+  const { model, start, speed } = rider;
+  const { mass, eta } = model.constants;
+  return {
+    time,
+    finished,
+    finishSpeed: speed,
+    metresLed: rider.metresLed,
+    metresRidden: rider.metresRidden,
+    wPrimeLeft: rider.wPrimeLeft,
+    saved: rider.sparedEnergy / eta,
+    work: rider.work,
+    floorEnergy: rider.floorEnergy,
+    drivetrainEnergy: (1 - eta) * rider.work,
+    dragEnergy: rider.dragEnergy,
+    rollingEnergy: model.rollingForce * rider.metresRidden,
+    potentialEnergy: model.weight * (rider.height - start.height),
+    kineticEnergy: 0.5 * mass * (speed * speed - start.speed * start.speed),
+    blockedEnergy: rider.blockedEnergy,
+  };
+}

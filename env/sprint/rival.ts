@@ -1,0 +1,97 @@
+import { createStream, uniform } from "../core/random.ts";
+import { DT, KMH } from "./constants.ts";
+import { holdSpeed, holdWheel, passingLane, steerTo } from "./control.ts";
+import { GAS, LANE, SPEED, type Sprinter, slotOf, ticksIn } from "./rider.ts";
+
+/** The gap at which each kind of rival leaves the slipstream in a sprint. */
+const PULL_OUT_GAPS_M = { standard: 1, patient: 0.5 };
+export type RivalName = keyof typeof PULL_OUT_GAPS_M;
+export const RIVALS = Object.keys(PULL_OUT_GAPS_M) as RivalName[];
+
+const ANSWERS_WITHIN_M = 300;
+const JUMP_ACCELERATION = 0.15;
+const JUMP_GAP_M = 2.1;
+/** A rider this far ahead has passed. */
+const CLEAR_M = 0.3;
+/** A rival who closes fast pulls out this long before it would touch. */
+const PULL_OUT_SECONDS = 0.35;
+
+export interface Personality {
+  jumpAtM: number;
+  reactionSeconds: number;
+  leadSpeed: number;
+  /** How long the leader may sit up before the rival comes through. */
+  patienceSeconds: number;
+  pullOutGapM: number;
+}
+
+export function drawPersonality(seed: number, kind: RivalName): Personality {
+  const stream = createStream(seed, "rival");
+  return {
+    jumpAtM: uniform(stream, 72, 114),
+    reactionSeconds: uniform(stream, 0.2, 0.32),
+    leadSpeed: uniform(stream, 46, 49) * KMH,
+    patienceSeconds: uniform(stream, 2, 4),
+    pullOutGapM: PULL_OUT_GAPS_M[kind],
+  };
+}
+
+export type RivalState = "sit" | "come-through" | "lead" | "sprint";
+
+export class RivalMind {
+  readonly personality: Personality;
+  state: RivalState = "sit";
+  /** @internal */ readonly reactionTicks: number;
+  /** @internal In all, so that a touch of the pedals does not start the count again. */ satUpTicks = 0;
+  /** @internal When it answers a jump that it has seen; −1 until it sees one. */ answerTick = -1;
+  /** @internal It has left the slipstream in its sprint, and stays out until it is past. */ isPassing = false;
+
+  constructor(personality: Personality) {
+    this.personality = personality;
+    this.reactionTicks = ticksIn(personality.reactionSeconds);
+  }
+}
+
+/** From speed and gap alone, so no way of pressing the keys hides a jump. */
+function seesJump({ reactionTicks }: RivalMind, me: Sprinter, other: Sprinter, tick: number): boolean {
+  const gain = other.speed - other.memory[slotOf(tick - reactionTicks) + SPEED];
+  return gain > JUMP_ACCELERATION * reactionTicks * DT || other.position - me.position > JUMP_GAP_M;
+}
+
+function nextState(mind: RivalMind, me: Sprinter, other: Sprinter, tick: number): RivalState {
+  const { personality, state } = mind;
+  if (me.distanceLeft <= ANSWERS_WITHIN_M) {
+    if (mind.answerTick < 0 && seesJump(mind, me, other, tick)) mind.answerTick = tick + mind.reactionTicks;
+    if (tick === mind.answerTick || me.distanceLeft <= personality.jumpAtM) return "sprint";
+  }
+  const gap = other.position - me.position;
+  if (gap < -CLEAR_M) return "lead";
+  if (state === "sit") {
+    if (other.power === 0) mind.satUpTicks++;
+    return mind.satUpTicks * DT > personality.patienceSeconds ? "come-through" : "sit";
+  }
+  const isOutridden = gap > CLEAR_M && (state === "lead" || other.speed > personality.leadSpeed);
+  if (!isOutridden) return state;
+  mind.satUpTicks = 0;
+  return "sit";
+}
+
+/** Gives the rival's orders for this tick. */
+export function driveRival(mind: RivalMind, me: Sprinter, other: Sprinter, tick: number): void {
+  if (mind.state !== "sprint") mind.state = nextState(mind, me, other, tick);
+  const { state, personality } = mind;
+  const seenTick = tick - mind.reactionTicks;
+  const gap = other.position - me.position;
+  let wantsSlipstream = state === "sit";
+  if (state === "sit") holdWheel(me, other, seenTick);
+  else if (state === "sprint") {
+    me.effort = GAS;
+    const isClose = gap < personality.pullOutGapM || gap < CLEAR_M + PULL_OUT_SECONDS * (me.speed - other.speed);
+    mind.isPassing = gap > -CLEAR_M && (mind.isPassing || isClose);
+    wantsSlipstream = gap > 0 && !mind.isPassing;
+  } else holdSpeed(me, personality.leadSpeed);
+
+  if (wantsSlipstream) me.steer = steerTo(me, other.memory[slotOf(seenTick) + LANE]);
+  else if (state === "lead" || gap <= -CLEAR_M) me.steer = me.lane > 0 ? -1 : 0;
+  else me.steer = steerTo(me, passingLane(me, other.lane));
+}
