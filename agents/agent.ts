@@ -6,8 +6,8 @@ import type { PolicySource } from "./export/source.ts";
 export interface Task<Settings = unknown> {
   /** The environment's id and its resolved options. */
   environment: { id: string; options: Record<string, unknown> };
-  /** A new training environment, with the spec's choice of observations and reward. */
-  makeEnv(): Env;
+  /** A new training environment, with the spec's choice of observations and reward, and any changed options. */
+  makeEnv(changes?: Record<string, unknown>): Env;
   settings: Settings;
   seed: number;
   /** The budget: environment steps for a learner, candidates for a search. */

@@ -2,6 +2,7 @@ import { InputError } from "../env/core/errors.ts";
 import { unknownName } from "../env/core/validate.ts";
 import type { Agent } from "./agent.ts";
 import { cmaEsAgent } from "./search/cma-es-agent.ts";
+import { randomSearchAgent } from "./search/random-search-agent.ts";
 
 const agents = new Map<string, Agent>();
 
@@ -19,3 +20,4 @@ export function agentOf(type: string): Agent {
 }
 
 registerAgent(cmaEsAgent);
+registerAgent(randomSearchAgent);

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
@@ -29,7 +30,11 @@ export function readBytes(path: string): Uint8Array {
   });
 }
 
-export const readText = (path: string): string => new TextDecoder().decode(readBytes(path));
+export function readText(path: string): string {
+  const bytes = readBytes(path);
+  if (!isUtf8(bytes)) throw new InputError(`${path}: not saved as UTF-8; save it again with that encoding`);
+  return new TextDecoder().decode(bytes);
+}
 
 /** Reads a JSON file through `parse`, so that any complaint names the file. */
 export function readJson<T>(path: string, parse: (document: unknown) => T): T {

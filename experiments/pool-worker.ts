@@ -4,6 +4,7 @@ import type { Cost } from "../agents/agent.ts";
 import { type Population, takeCandidates } from "./population.ts";
 import { runResumable } from "./resumable.ts";
 import type { Trial } from "./spec.ts";
+import { taskOf } from "./task.ts";
 import { costOf, type TrialOutcome } from "./trial.ts";
 import { trialStore } from "./trial-store.ts";
 
@@ -31,7 +32,8 @@ export function wholeTrial({ trial, dir, checkpointSeconds, stopFlag }: TrialJob
 
 let cost: Cost | undefined;
 
-export function population(shared: Population): void {
-  cost ??= costOf(Piscina.workerData as Trial);
+export async function population(shared: Population): Promise<void> {
+  const trial = Piscina.workerData as Trial;
+  cost ??= costOf(trial, await taskOf(trial));
   takeCandidates(shared, cost);
 }

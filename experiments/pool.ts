@@ -7,6 +7,7 @@ import type { StepsMessage, TrialJob } from "./pool-worker.ts";
 import { isScoredSoon, type Population, sharePopulation, takeCandidates } from "./population.ts";
 import { Interrupted, runResumable } from "./resumable.ts";
 import type { Trial } from "./spec.ts";
+import { taskOf } from "./task.ts";
 import { costOf } from "./trial.ts";
 import { trialStore } from "./trial-store.ts";
 
@@ -31,8 +32,8 @@ export function trialFailure(trial: Trial, error: unknown): Error {
 }
 
 /** This thread takes candidates too: it would otherwise sleep, and be slow to wake between short rounds. */
-function poolEvaluator(trial: Trial, pool: Piscina): Evaluate {
-  const cost = costOf(trial);
+async function poolEvaluator(trial: Trial, pool: Piscina): Promise<Evaluate> {
+  const cost = costOf(trial, await taskOf(trial));
   let population: Population | undefined;
   let others: Promise<unknown> | undefined;
   return async (candidates, round) => {
@@ -55,7 +56,7 @@ function spreadCandidates(trial: Trial, workers: number, execution: Execution): 
       checkpointSeconds: execution.checkpointSeconds,
       shouldStop: () => execution.signal.aborted,
       onSteps: (steps) => execution.onSteps(trial, steps),
-      evaluate: poolEvaluator(trial, pool),
+      evaluate: await poolEvaluator(trial, pool),
     }).catch((error) => Promise.reject(trialFailure(trial, error)));
     execution.onOutcome(trial, outcome);
   });

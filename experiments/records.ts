@@ -1,9 +1,11 @@
 /** The shapes of what a run stores. Reports and sites read these, and nothing else of the runner. */
+import { InputError } from "../env/core/errors.ts";
 import type { Course } from "../env/course/course.ts";
 import type { Doubt } from "../env/pacing/doubts.ts";
 import type { Plan } from "../env/pacing/plan.ts";
 import type { RideSummary } from "../env/pacing/ride.ts";
 import type { Rider } from "../env/pacing/rider.ts";
+import type { Start } from "../env/sprint/race.ts";
 import type { ResolvedSpec } from "./spec.ts";
 
 /** One line of `metrics.jsonl`. `validation` is on the lines where the policy was checked. */
@@ -37,7 +39,29 @@ export interface EpisodesTest {
   episodes: number;
 }
 
-export type TestResult = RideTest | EpisodesTest;
+export interface RaceTally {
+  races: number;
+  wins: number;
+  /** In seconds; positive is a win. */
+  meanMargin: number;
+}
+
+export interface LineupResult extends RaceTally {
+  rival: string;
+  start: Start;
+  legs: number;
+  /** In training. Zero for a lineup that is only reported. */
+  weight: number;
+}
+
+/** Each lineup on every test seed. The score is the mean margin, by weight. */
+export interface SprintTest {
+  kind: "sprint";
+  score: number;
+  lineups: LineupResult[];
+}
+
+export type TestResult = RideTest | SprintTest | EpisodesTest;
 
 export interface TrialResult {
   /** Also its key in `POLICIES`. */
@@ -79,6 +103,10 @@ export interface RunRecord {
 export function variantOf<T>(document: T, variant: Record<string, unknown>): T {
   const replace = (parent: unknown, [key, ...rest]: string[], value: unknown): unknown => {
     if (key === undefined) return value;
+    if (Array.isArray(parent)) {
+      if (!Object.hasOwn(parent, key)) throw new InputError(`a list of ${parent.length} has no member "${key}"`);
+      return parent.with(Number(key), replace(parent[Number(key)], rest, value));
+    }
     const fields = typeof parent === "object" ? (parent as Record<string, unknown>) : undefined;
     return { ...fields, [key]: replace(fields?.[key], rest, value) };
   };

@@ -3,9 +3,10 @@ import { z } from "zod";
 import { sum } from "../env/core/math.ts";
 import { under, validate } from "../env/core/validate.ts";
 import type { Executor } from "./executor.ts";
+import { readBytes, writeWhole } from "./files.ts";
 import { localPool } from "./pool.ts";
 import type { RunRecord } from "./records.ts";
-import { type ResolveOptions, resolveSpec } from "./resolve.ts";
+import { type ResolveOptions, resolveSpec, storedCodePath } from "./resolve.ts";
 import { clearWork, completeFolder, defaultFolder, isComplete, openFolder, readRun } from "./run-folder.ts";
 import { type Spec, type Trial, trialsOf } from "./spec.ts";
 import type { TrialOutcome } from "./trial.ts";
@@ -70,12 +71,15 @@ async function runTrials(trials: Trial[], dir: string, executor: Executor, optio
 /** Runs, resumes or just reads the run of a spec. `derive` adds further files while the folder is still locked. */
 export async function runSpec(written: Spec, options: RunOptions, derive?: (run: Run) => Promise<void>): Promise<Run> {
   const executor = options.executor ?? localPool(validate(workersSchema, options.workers, under("workers")));
-  const spec = await resolveSpec(written, options);
+  const { spec, code } = await resolveSpec(written, options);
   const dir = options.out ?? defaultFolder(spec);
   const release = openFolder(dir, spec);
   try {
     if (!isComplete(dir)) {
-      const trials = trialsOf(spec);
+      for (const [sha256, path] of Object.entries(code)) {
+        writeWhole(storedCodePath(dir, { file: path, sha256 }), readBytes(path));
+      }
+      const trials = trialsOf(spec, code);
       await runTrials(trials, dir, executor, options);
       completeFolder(
         dir,

@@ -3,13 +3,17 @@ import { agentOf } from "../agents/registry.ts";
 import { InputError } from "../env/core/errors.ts";
 import { checkFormatVersion, under, validate } from "../env/core/validate.ts";
 import { definitionOf, TEST_SEEDS, VALIDATION_SEEDS } from "../env/index.ts";
+import type { CodePaths } from "./code.ts";
+import { rewardOf } from "./plugins.ts";
 import { variantOf } from "./records.ts";
 
 const SPEC_VERSION = 1;
 const MAX_TRIALS = 10_000;
 
-export const specSchema = z.strictObject({
-  $schema: z.string().optional(),
+export const codeFileSchema = z.strictObject({ file: z.string(), sha256: z.string().regex(/^[0-9a-f]{64}$/) });
+const storedPolicySchema = z.strictObject({ name: z.string(), parameters: z.unknown() });
+
+const resolvedSchema = z.strictObject({
   version: z.literal(SPEC_VERSION).default(SPEC_VERSION),
   name: z.string().min(1).max(200).describe("Names the run's folder and its policies"),
   environment: z.looseObject({ id: z.string() }).describe("The id of an environment, and its options"),
@@ -34,12 +38,25 @@ export const specSchema = z.strictObject({
       testEpisodes: z.int().min(1).max(TEST_SEEDS.count).default(TEST_SEEDS.count),
     })
     .prefault({}),
+  observations: z.array(z.string()).min(1).optional().describe("Shows the agent only these"),
+  reward: z.string().optional().describe('Trains on "win-loss", or a plug-in\'s reward, in place of the usual one'),
+  startFrom: storedPolicySchema.optional(),
+  plugins: z.array(codeFileSchema).default([]),
+});
+
+export const specSchema = resolvedSchema.extend({
+  $schema: z.string().optional(),
+  startFrom: z.union([z.string(), storedPolicySchema]).optional().describe('A stored policy, as "policies.mjs#name"'),
+  plugins: z
+    .array(z.union([z.string(), codeFileSchema]))
+    .default([])
+    .describe("Modules that export agents, environments or rewards"),
 });
 
 /** A spec as a person writes it. */
 export type Spec = z.input<typeof specSchema>;
 /** With its defaults filled in and its files embedded, so that it alone decides the run. */
-export type ResolvedSpec = Omit<z.output<typeof specSchema>, "$schema">;
+export type ResolvedSpec = z.output<typeof resolvedSchema>;
 
 /** One seed at one point of the grid. It carries all that it needs. */
 export interface Trial {
@@ -48,11 +65,18 @@ export interface Trial {
   seed: number;
   variant: Record<string, unknown>;
   spec: ResolvedSpec;
+  code: CodePaths;
 }
 
-export function parseSpec(document: unknown): ResolvedSpec {
+function parseWith<Schema extends z.ZodType>(schema: Schema, document: unknown): z.output<Schema> {
   checkFormatVersion(document, "spec", SPEC_VERSION);
-  const { $schema: _editorHint, ...spec } = validate(specSchema, document, (path) => under()(path) || "a spec");
+  return validate(schema, document, (path) => under()(path) || "a spec");
+}
+
+export const parseSpec = (document: unknown): ResolvedSpec => parseWith(resolvedSchema, document);
+
+export function parseWrittenSpec(document: unknown): Omit<z.output<typeof specSchema>, "$schema"> {
+  const { $schema: _editorHint, ...spec } = parseWith(specSchema, document);
   return spec;
 }
 
@@ -60,6 +84,7 @@ export function parseSpec(document: unknown): ResolvedSpec {
 export function withDefaults(spec: ResolvedSpec): ResolvedSpec {
   const { id, ...options } = spec.environment;
   const { type, ...settings } = spec.agent;
+  if (spec.reward !== undefined) rewardOf(spec.reward);
   return {
     ...spec,
     environment: { id, ...(validate(definitionOf(id).options, options, under("environment")) as object) },
@@ -85,7 +110,7 @@ function labelOf(value: unknown): string {
 }
 
 /** Every trial of a spec, checked. The trials of one point of the grid share their spec. */
-export function trialsOf(spec: ResolvedSpec): Trial[] {
+export function trialsOf(spec: ResolvedSpec, code: CodePaths): Trial[] {
   const taken = new Set<string>();
   return variantsOf(spec).flatMap((variant, point) => {
     const pointSpec = withDefaults(parseSpec(variantOf({ ...spec, grid: {} }, variant)));
@@ -99,6 +124,7 @@ export function trialsOf(spec: ResolvedSpec): Trial[] {
       seed,
       variant,
       spec: pointSpec,
+      code,
     }));
   });
 }

@@ -1,10 +1,11 @@
 import type { Cost, Evaluate, Task } from "../agents/agent.ts";
 import { compilePolicy, type PolicySource } from "../agents/export/source.ts";
 import { agentOf } from "../agents/registry.ts";
-import { make, TEST_SEEDS, VALIDATION_SEEDS } from "../env/index.ts";
+import { TEST_SEEDS, VALIDATION_SEEDS } from "../env/index.ts";
 import { gameOf } from "./games/index.ts";
 import type { MetricsRow, TrialResult } from "./records.ts";
 import type { Trial } from "./spec.ts";
+import { taskOf } from "./task.ts";
 
 /** A trial's curves have about this many points, however long it runs. */
 const METRIC_ROWS = 100;
@@ -35,13 +36,7 @@ export interface TrialHost {
   onAdvance?(state: TrialState): void | Promise<void>;
 }
 
-export function taskOf({ spec, seed }: Trial): Task {
-  const { id, ...options } = spec.environment;
-  const { type: _type, ...settings } = spec.agent;
-  return { environment: { id, options }, makeEnv: () => make(id, options), settings, seed, steps: spec.budget.steps };
-}
-
-export function costOf(trial: Trial, task = taskOf(trial)): Cost {
+export function costOf(trial: Trial, task: Task): Cost {
   const cost = agentOf(trial.spec.agent.type).cost?.(task);
   if (!cost) throw new Error(`the agent "${trial.spec.agent.type}" evaluates candidates, but has no cost()`);
   return cost;
@@ -59,9 +54,9 @@ function localEvaluator(trial: Trial, task: Task): Evaluate {
 /** Trains, keeps the policy that does best on validation seeds, and scores that one on test seeds. */
 export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<TrialOutcome> {
   const { evaluation, budget } = trial.spec;
-  const task = taskOf(trial);
+  const task = await taskOf(trial);
   const agent = agentOf(trial.spec.agent.type);
-  const game = gameOf(task.environment);
+  const game = gameOf(task.environment, trial.name);
   const evaluate = host.evaluate ?? localEvaluator(trial, task);
   const startedMs = performance.now() - 1000 * (host.resume?.seconds ?? 0);
   const elapsedSeconds = (): number => (performance.now() - startedMs) / 1000;

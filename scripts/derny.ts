@@ -6,11 +6,13 @@ import { Interrupted } from "../experiments/resumable.ts";
 import { VERSION } from "../experiments/version.ts";
 import type { Command, Flags } from "./cli/command.ts";
 import { course } from "./commands/course.ts";
+import { measure } from "./commands/measure.ts";
 import { pace } from "./commands/pace.ts";
+import { race } from "./commands/race.ts";
 import { ride } from "./commands/ride.ts";
 import { run } from "./commands/run.ts";
 
-const COMMANDS: Command[] = [course, ride, pace, run];
+const COMMANDS: Command[] = [course, ride, pace, race, run, measure];
 
 async function perform(command: Command, flags: Flags): Promise<void> {
   const { json, text, exitCode = 0 } = await command.run(flags);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { loadPolicies } from "../experiments/code.ts";
 import { writeWhole } from "../experiments/files.ts";
 import { writeRideFiles } from "../experiments/ride-files.ts";
 import { type Run, type RunOptions, runSpec } from "../experiments/run.ts";
@@ -9,6 +10,7 @@ import { renderReport } from "../web/report/index.ts";
 export function run(spec: Spec, options: RunOptions = {}): Promise<Run> {
   return runSpec(spec, options, async (finished) => {
     writeRideFiles(finished);
-    writeWhole(join(finished.dir, "report.html"), await renderReport(finished));
+    const policies = await loadPolicies(join(finished.dir, "policies.mjs"));
+    writeWhole(join(finished.dir, "report.html"), await renderReport(finished, policies));
   });
 }

@@ -9,7 +9,11 @@ export function formatDuration(seconds: number): string {
 
 export const formatFinish = (seconds: number | null): string =>
   seconds === null ? "did not finish" : formatDuration(seconds);
-export const signed = (value: number, digits: number): string => `${value > 0 ? "+" : ""}${value.toFixed(digits)}`;
+export function signed(value: number, digits: number): string {
+  const size = Math.abs(value).toFixed(digits);
+  return Number(size) === 0 ? size : `${value > 0 ? "+" : "-"}${size}`;
+}
+
 export const kilojoules = (joules: number): string => `${(joules / 1000).toFixed(1)} kJ`;
 export const kilometres = (metres: number): string => `${(metres / 1000).toFixed(2)} km`;
 export const percent = (share: number, digits = 1): string => `${(100 * share).toFixed(digits)}%`;

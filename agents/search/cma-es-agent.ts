@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { ask, type CmaEsState, createCmaEs, incumbent, tell } from "../cma-es/index.ts";
-import { problemFields, problemOf } from "./problems.ts";
+import { problemFields } from "./problem.ts";
+import { problemOf } from "./problems.ts";
 
 const settings = z.strictObject({
   ...problemFields,

@@ -1,5 +1,17 @@
+import { z } from "zod";
 import type { Cost } from "../agent.ts";
 import type { PolicySource } from "../export/source.ts";
+
+/** The settings that every search shares. */
+export const problemFields = {
+  policy: z
+    .enum(["plan", "tactics", "network"])
+    .optional()
+    .describe("The family of policies; by default a plan for pacing, tactics for the sprint, and otherwise a network"),
+  episodes: z.int().min(1).max(10_000).default(16).describe("For each candidate; a plan needs only one"),
+  hidden: z.array(z.int().min(1).max(256)).max(4).default([8]).describe("The sizes of a network's hidden layers"),
+};
+export type ProblemSettings = z.output<z.ZodObject<typeof problemFields>>;
 
 /** A family of policies as a box of numbers, scaled so that 1 is a good first step in every direction. */
 export interface SearchProblem {

@@ -2,12 +2,16 @@ import { InputError } from "./errors.ts";
 import { log } from "./math.ts";
 import { fillNormal, integer, type Stream, uniform } from "./random.ts";
 
+export type Typical = readonly [centre: number, spread: number];
+
 /** Vectors of named numbers, each within its own closed bounds. A bound may be infinite. */
 export interface Box {
   readonly kind: "box";
   readonly names: readonly string[];
   readonly low: readonly number[];
   readonly high: readonly number[];
+  /** Where each entry mostly lies, for scaling a network's inputs. Without it, the bounds serve. */
+  readonly typical?: readonly Typical[];
 }
 
 /** The whole numbers from 0 to `count - 1`. */
@@ -22,8 +26,11 @@ export type Space = Box | Discrete;
 export type Action = number | ArrayLike<number>;
 
 /** A box from `{name: [low, high]}`, with its entries in the order written. */
-export function box(bounds: Record<string, readonly [low: number, high: number]>): Box {
-  const entries = Object.entries(bounds);
+export function box<Name extends string>(
+  bounds: Record<Name, readonly [low: number, high: number]>,
+  typical?: Record<Name, Typical>,
+): Box {
+  const entries = Object.entries(bounds) as [Name, readonly [number, number]][];
   if (entries.length === 0) throw new InputError("a box needs at least one entry");
   for (const [name, [low, high]] of entries) {
     if (!(low <= high))
@@ -34,6 +41,7 @@ export function box(bounds: Record<string, readonly [low: number, high: number]>
     names: entries.map(([name]) => name),
     low: entries.map(([, [low]]) => low),
     high: entries.map(([, [, high]]) => high),
+    ...(typical && { typical: entries.map(([name]) => typical[name]) }),
   };
 }
 

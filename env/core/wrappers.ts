@@ -61,13 +61,19 @@ export function selectObservations<A extends Action>(env: Env<A>, names: readonl
     if (names.indexOf(name) < position) throw new InputError(`the observation "${name}" is selected twice`);
     return full.names.indexOf(name);
   });
-  const pick = (values: ArrayLike<number>): number[] => indices.map((i) => values[i]);
+  const pick = <T>(values: ArrayLike<T>): T[] => indices.map((i) => values[i]);
   const narrowed = <Result extends { observation: Float64Array }>(result: Result): Result => ({
     ...result,
     observation: new Float64Array(pick(result.observation)),
   });
   return wrap(env, {
-    observationSpace: { kind: "box", names: [...names], low: pick(full.low), high: pick(full.high) },
+    observationSpace: {
+      kind: "box",
+      names: [...names],
+      low: pick(full.low),
+      high: pick(full.high),
+      ...(full.typical && { typical: pick(full.typical) }),
+    },
     reset: (args) => narrowed(env.reset(args)),
     step: (action) => narrowed(env.step(action)),
   });

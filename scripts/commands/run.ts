@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { readJson } from "../../experiments/files.ts";
-import { parseSpec } from "../../experiments/spec.ts";
+import { parseWrittenSpec } from "../../experiments/spec.ts";
 import type { Command } from "../cli/command.ts";
 import { runInTerminal, runOptions, seedFrom } from "../cli/running.ts";
 import { table } from "../cli/table.ts";
@@ -13,7 +13,7 @@ export const run: Command = {
   examples: [["derny run spec.json --out runs/first", "Run it; the same command resumes it"]],
   async run(flags) {
     const path = flags.spec as string;
-    const spec = readJson(path, parseSpec);
+    const spec = readJson(path, parseWrittenSpec);
     const seed = seedFrom(flags);
     if (seed !== undefined) spec.seeds = [seed];
     const { dir, digest, result } = await runInTerminal("Running", spec, flags, { baseDir: dirname(path) });

@@ -5,6 +5,7 @@ import { lineChart, type Panel } from "./lines.ts";
 const TITLES: Record<string, string> = {
   validation: "Validation score",
   modelTime: "Best model time (s)",
+  cost: "Training cost",
   sigma: "Step size σ",
 };
 

@@ -1,14 +1,22 @@
-import { bestTrial, type RunRecord, rideSettingOf, type TrialResult } from "../../experiments/records.ts";
+import type { Policy } from "../../agents/export/source.ts";
+import type { SprintOptions } from "../../env/sprint/environment.ts";
+import type { SprintPolicy } from "../../env/sprint/view.ts";
+import { bestTrial, type RunRecord, rideSettingOf, type TrialResult, variantOf } from "../../experiments/records.ts";
 import { learningCurves } from "../charts/curves.ts";
 import { type Html, html, htmlTable, page, tiles } from "../html.ts";
 import { BASE_CSS } from "../theme.ts";
 import { rideSections } from "./ride.ts";
+import { sprintSections } from "./sprint.ts";
 
-function testSections(run: RunRecord, trial: TrialResult): Promise<Html> | Html {
+function testSections(run: RunRecord, trial: TrialResult, policy: Policy): Promise<Html> | Html {
   const { test } = trial;
   if (test.kind === "ride") {
     const { course, rider } = rideSettingOf(run.spec, trial);
     return rideSections(test, course, rider);
+  }
+  if (test.kind === "sprint") {
+    const options = variantOf(run.spec, trial.variant).environment as unknown as SprintOptions;
+    return sprintSections(test, policy as SprintPolicy, options);
   }
   return tiles([[test.score.toFixed(2), `Mean score over ${test.episodes} test seeds`]]);
 }
@@ -24,7 +32,7 @@ function trialsSection({ result }: RunRecord): Html {
 }
 
 /** One HTML file that shows a run. It follows from the run's files, and stays outside the digest. */
-export async function renderReport(run: RunRecord): Promise<string> {
+export async function renderReport(run: RunRecord, policies: Record<string, Policy>): Promise<string> {
   const { spec, manifest, result } = run;
   const best = bestTrial(result);
   const hasSeveral = result.trials.length > 1;
@@ -32,7 +40,7 @@ export async function renderReport(run: RunRecord): Promise<string> {
 <p class="kicker">${spec.environment.id} · ${spec.agent.type}</p>
 <h1>${spec.name}</h1>
 ${hasSeveral && html`<p>The best of ${result.trials.length} trials on validation: ${best.name}.</p>`}
-${await testSections(run, best)}
+${await testSections(run, best, policies[best.name])}
 <section><h2>Convergence</h2>${await learningCurves(run)}</section>
 ${hasSeveral && trialsSection(run)}
 <footer>derny ${manifest.derny} · digest <code>${manifest.digest}</code></footer>

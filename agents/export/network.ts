@@ -1,0 +1,122 @@
+import { z } from "zod";
+import type { Env } from "../../env/core/env.ts";
+import { InputError } from "../../env/core/errors.ts";
+import { under, validate } from "../../env/core/validate.ts";
+import { TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
+import { KEYS } from "../../env/sprint/input.ts";
+import type { Task } from "../agent.ts";
+import { weightCount } from "../networks/layers.ts";
+import { INPUT_LIMIT, scalingOf } from "../networks/scaling.ts";
+import { literal, type PolicyAbout, type PolicySource } from "./source.ts";
+
+/** Halves the file. Scores come from the rounded weights. */
+const DIGITS = 5;
+
+const networkSchema = z
+  .object({
+    observations: z.array(z.string()),
+    centre: z.array(z.number()),
+    spread: z.array(z.number()),
+    sizes: z.array(z.int().min(1)).min(2),
+    weights: z.array(z.number()),
+  })
+  .refine(({ sizes, weights }) => weights.length === weightCount(sizes), "has the wrong number of weights");
+
+/** What a network policy holds as `parameters.network`. `weights` is laid out as in networks/layers.ts. */
+export type StoredNetwork = z.output<typeof networkSchema>;
+
+export function storedNetwork(parameters: unknown): StoredNetwork {
+  const network = (parameters as { network?: unknown } | undefined)?.network;
+  if (!network) throw new InputError("the stored policy is not a network");
+  return validate(networkSchema, network, under("network"));
+}
+
+/** The weights of the task's stored policy, if it has one. They must fit the network that the spec asks for. */
+export function startingWeights({ startFrom }: Task, env: Env, sizes: readonly number[]): number[] | undefined {
+  if (startFrom === undefined) return undefined;
+  const stored = storedNetwork(startFrom);
+  const { names } = env.observationSpace;
+  if (String(stored.observations) !== String(names)) {
+    throw new InputError(`startFrom observes ${stored.observations.join(", ")}, but this spec ${names.join(", ")}`);
+  }
+  if (String(stored.sizes) !== String(sizes)) {
+    throw new InputError(`startFrom has layers of ${stored.sizes.join(", ")}, but this spec ${sizes.join(", ")}`);
+  }
+  return stored.weights;
+}
+
+const FORWARD = `const weights = Float64Array.from(network.weights);
+const values = network.sizes.map((size) => new Float64Array(size));
+function outputsFor(observation) {
+  for (let i = 0; i < network.observations.length; i++) {
+    const scaled = (observation[network.observations[i]] - network.centre[i]) / network.spread[i];
+    values[0][i] = Math.min(Math.max(scaled, -${INPUT_LIMIT}), ${INPUT_LIMIT});
+  }
+  // Dense layers with ReLU between them. Each has a row of weights for each input, and then its biases.
+  for (let layer = 1, at = 0; layer < values.length; layer++) {
+    const inputs = values[layer - 1];
+    const outputs = values[layer];
+    const width = outputs.length;
+    for (let j = 0; j < width; j++) outputs[j] = weights[at + inputs.length * width + j];
+    for (let i = 0; i < inputs.length; i++, at += width) {
+      const input = inputs[i];
+      if (layer === 1 || input > 0) for (let j = 0; j < width; j++) outputs[j] += input * weights[at + j];
+    }
+    at += width;
+  }
+  return values[values.length - 1];
+}`;
+
+function decisionSource({ actionSpace }: Env): string {
+  if (actionSpace.kind === "discrete") {
+    return `function decide(observation) {
+  const outputs = outputsFor(observation);
+  let best = 0;
+  for (let i = 1; i < outputs.length; i++) if (outputs[i] > outputs[best]) best = i;
+  return best;
+}`;
+  }
+  return `const bounds = ${literal(actionSpace.low.map((low, i) => [low, actionSpace.high[i]]))};
+function decide(observation) {
+  const outputs = outputsFor(observation);
+  return bounds.map(([low, high], i) => Math.min(Math.max(low + ((outputs[i] + 1) / 2) * (high - low), low), high));
+}`;
+}
+
+/** Turns the environment's action into the game's input. */
+function gameSource({ id, options }: Task["environment"]): string {
+  if (id === "Sprint-v1") {
+    return `const keys = ${literal(KEYS)};
+function policy(race) {
+  return race.tick % ${TICKS_PER_DECISION} === 0 ? keys[decide(race.observation)] : race.lastInput;
+}`;
+  }
+  if (id !== "Pacing-v1") return "function policy({ observation }) {\n  return decide(observation);\n}";
+  if (options.actions === "watts")
+    return "function policy(ride) {\n  return { power: decide(ride.observation)[0] };\n}";
+  return `const levels = ${literal(options.levels)};
+function policy(ride) {
+  return { power: levels[decide(ride.observation)] * ride.rider.cp };
+}`;
+}
+
+/** A greedy policy. `env` is the training environment, whose observations may be a selection. */
+export function networkSource(
+  environment: Task["environment"],
+  env: Env,
+  sizes: readonly number[],
+  weights: ArrayLike<number>,
+): PolicySource {
+  const network: StoredNetwork = {
+    observations: [...env.observationSpace.names],
+    ...scalingOf(env.observationSpace),
+    sizes: [...sizes],
+    weights: Array.from(weights, (weight) => Number(weight.toPrecision(DIGITS))),
+  };
+  return `const network = ${literal(network)};
+${FORWARD}
+${decisionSource(env)}
+${gameSource(environment)}
+policy.about = ${literal({ environment: environment.id } satisfies PolicyAbout)};
+policy.parameters = { network };`;
+}

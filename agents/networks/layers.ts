@@ -1,0 +1,51 @@
+/**
+ * A network of dense layers with ReLU between them, as one flat list of numbers. `sizes` runs from the inputs to the
+ * outputs. Each layer holds a row of weights for each of its inputs, and then its biases.
+ */
+import { clamp } from "../../env/core/math.ts";
+import type { Action, Space } from "../../env/core/spaces.ts";
+
+export const weightCount = (sizes: readonly number[]): number =>
+  sizes.slice(1).reduce((count, outputs, layer) => count + (sizes[layer] + 1) * outputs, 0);
+
+/** Each layer's weights and biases, as views of the flat list. */
+export function layersOf<Weights extends Float32Array | Float64Array>(sizes: readonly number[], weights: Weights) {
+  let start = 0;
+  return sizes.slice(1).map((outputs, layer) => {
+    const inputs = sizes[layer];
+    const kernel = weights.subarray(start, start + inputs * outputs) as Weights;
+    start += (inputs + 1) * outputs;
+    return { inputs, outputs, kernel, biases: weights.subarray(start - outputs, start) as Weights };
+  });
+}
+
+/** Fills `values[1]` onwards from the input in `values[0]`, and gives the last. */
+export function forward(weights: ArrayLike<number>, values: readonly Float64Array[]): Float64Array {
+  let at = 0;
+  for (let layer = 1; layer < values.length; layer++) {
+    const inputs = values[layer - 1];
+    const outputs = values[layer];
+    const biasesAt = at + inputs.length * outputs.length;
+    for (let j = 0; j < outputs.length; j++) outputs[j] = weights[biasesAt + j];
+    for (let i = 0; i < inputs.length; i++, at += outputs.length) {
+      const input = inputs[i];
+      if (layer === 1 || input > 0) for (let j = 0; j < outputs.length; j++) outputs[j] += input * weights[at + j];
+    }
+    at += outputs.length;
+  }
+  return values[values.length - 1];
+}
+
+export const outputCount = (space: Space): number => (space.kind === "discrete" ? space.count : space.names.length);
+
+export function argMax(values: ArrayLike<number>, start = 0, count = values.length): number {
+  let best = 0;
+  for (let i = 1; i < count; i++) if (values[start + i] > values[start + best]) best = i;
+  return best;
+}
+
+/** The largest output's index, or outputs from −1 to 1 laid over the bounds of a box. */
+export function actionFrom(space: Space, outputs: ArrayLike<number>): Action {
+  if (space.kind === "discrete") return argMax(outputs);
+  return space.low.map((low, i) => clamp(low + ((outputs[i] + 1) / 2) * (space.high[i] - low), low, space.high[i]));
+}

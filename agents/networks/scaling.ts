@@ -1,0 +1,30 @@
+import { clamp } from "../../env/core/math.ts";
+import type { Box } from "../../env/core/spaces.ts";
+
+/** A network's input is `(observation - centre) / spread`, held within ±`INPUT_LIMIT`. */
+export interface Scaling {
+  centre: number[];
+  spread: number[];
+}
+
+export const INPUT_LIMIT = 5;
+
+/** From the space's own word on its typical values, or else from its bounds. */
+export function scalingOf({ low, high, typical }: Box): Scaling {
+  const pairs = low.map((bottom, i) => {
+    const half = (high[i] - bottom) / 2;
+    return typical?.[i] ?? (half > 0 && half < Infinity ? [bottom + half, half] : [0, 1]);
+  });
+  return { centre: pairs.map(([centre]) => centre), spread: pairs.map(([, spread]) => spread) };
+}
+
+export function scaleInto(
+  { centre, spread }: Scaling,
+  observation: ArrayLike<number>,
+  out: Float32Array | Float64Array,
+  offset = 0,
+): void {
+  for (let i = 0; i < centre.length; i++) {
+    out[offset + i] = clamp((observation[i] - centre[i]) / spread[i], -INPUT_LIMIT, INPUT_LIMIT);
+  }
+}

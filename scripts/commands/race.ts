@@ -1,0 +1,85 @@
+import { InputError } from "../../env/core/errors.ts";
+import { mean } from "../../env/core/math.ts";
+import { finishRace, type RaceOptions, raceFields, STARTS, type Start, summary } from "../../env/sprint/race.ts";
+import type { Ledger } from "../../env/sprint/rider.ts";
+import { RIVALS } from "../../env/sprint/rival.ts";
+import { type RaceSample, traceRace, tracesCsv } from "../../env/sprint/telemetry.ts";
+import { writeWhole } from "../../experiments/files.ts";
+import { seedsIn } from "../../experiments/games/game.ts";
+import { asRival, tally, withRace } from "../../experiments/games/races.ts";
+import { percent, signed } from "../../web/format.ts";
+import { ledgerRows } from "../../web/sprint-ledger.ts";
+import { type Command, type Flags, valued } from "../cli/command.ts";
+import { numberFlag, textFlag } from "../cli/flags.ts";
+import { delayFrom, delayOption, entrantFrom, POLICY_ARGUMENT, seedsFrom, seedsOption } from "../cli/racing.ts";
+import { table } from "../cli/table.ts";
+
+const MAX_TRACED_RACES = 2000;
+
+async function raceOptionsFrom(flags: Flags): Promise<RaceOptions> {
+  const rival = flags.rival as string;
+  return {
+    rival: RIVALS.find((name) => name === rival) ?? asRival(await entrantFrom(rival, RIVALS)),
+    start: flags.start as Start,
+    legs: numberFlag(flags, "legs", raceFields.legs),
+    jitter: numberFlag(flags, "jitter", raceFields.jitter),
+    delay: delayFrom(flags),
+  };
+}
+
+function meanLedger(ledgers: Ledger[]): Ledger {
+  const fields = Object.keys(ledgers[0]) as (keyof Ledger)[];
+  const means = fields.map((field) => [field, mean(ledgers.map((ledger) => Number(ledger[field])))]);
+  return { ...Object.fromEntries(means), finished: ledgers.every(({ finished }) => finished) };
+}
+
+export const race: Command = {
+  usage: "race <policy>",
+  summary: "Race a sprint policy over a range of seeds",
+  positionals: { policy: POLICY_ARGUMENT },
+  options: {
+    rival: valued(`${RIVALS.join(", ")}, or any policy`, { default: "standard" }),
+    start: valued("Your place at the start", { choices: STARTS, default: "lead" }),
+    legs: valued("A factor on the rival's CP and peak power", { defaultDescription: "1" }),
+    jitter: valued("From 0 to 1: how much the seed varies the start", { defaultDescription: "0" }),
+    ...delayOption,
+    ...seedsOption,
+    csv: valued("Write the telemetry, ten rows a second of each race, to this file"),
+  },
+  examples: [
+    ["derny race lead-and-jump --rival patient", "A script on the test seeds"],
+    ["derny race mine.mjs#crawl --seeds 7 --csv race.csv", "Your own policy, with telemetry"],
+  ],
+  async run(flags) {
+    const { name, policy } = await entrantFrom(flags.policy as string);
+    const options = await raceOptionsFrom(flags);
+    const seeds = seedsIn(seedsFrom(flags));
+    const csvPath = textFlag(flags, "csv");
+    if (csvPath && seeds.length > MAX_TRACED_RACES) throw new InputError(`--csv takes up to ${MAX_TRACED_RACES} seeds`);
+    const traces: { seed: number; samples: RaceSample[] }[] = [];
+    const results = seeds.map((seed) =>
+      withRace(name, { ...options, seed }, (race) => {
+        if (csvPath) traces.push({ seed, samples: traceRace(race, policy) });
+        return summary(finishRace(race, policy));
+      }),
+    );
+    if (csvPath) writeWhole(csvPath, tracesCsv(traces));
+
+    const margins = results.map(({ margin }) => margin as number);
+    const sorted = margins.toSorted((a, b) => a - b);
+    const [worstMargin, bestMargin] = [sorted[0], sorted[sorted.length - 1]];
+    const { races, wins, meanMargin } = tally(margins);
+    const ledger = {
+      you: meanLedger(results.map(({ you }) => you)),
+      rival: meanLedger(results.map(({ rival }) => rival)),
+    };
+    const headline = [
+      ["Wins", `${wins} of ${races} (${percent(wins / races)})`],
+      ["Mean margin", `${signed(meanMargin, 3)} s, from ${signed(worstMargin, 3)} to ${signed(bestMargin, 3)}`],
+    ];
+    return {
+      json: { races, wins, meanMargin, worstMargin, bestMargin, ledger },
+      text: `${table(headline, 2)}\n\n${table([["Mean", name, flags.rival as string], ...ledgerRows(ledger)])}`,
+    };
+  },
+};
