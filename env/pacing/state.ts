@@ -15,7 +15,7 @@ export class RideState {
   time = 0;
   distance = 0;
   speed = 0;
-  wPrimeLeft: number;
+  wPrimeLeft = 0;
   /** The power asked for. The rider gives none of it while `recovering`. */
   target = 0;
   recovering = false;

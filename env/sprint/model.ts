@@ -1,7 +1,7 @@
 import { exp, pow } from "../core/math.ts";
 import { under, validate } from "../core/validate.ts";
 import { GRAVITY } from "../pacing/rider.ts";
-import { CONSTANTS, constantsSchema, type SprintConstants } from "./constants.ts";
+import { CONSTANTS, constantsSchema, DT, type SprintConstants } from "./constants.ts";
 import { trackAt } from "./track.ts";
 
 export const TABLE_CELLS = 2048;
@@ -26,6 +26,9 @@ function buildModel(constants: SprintConstants) {
     constants,
     raceLength: constants.laps * lapLength,
     halfLapsPerMetre: 1 / halfLap,
+    wattsPerWheelJoule: 1 / (constants.eta * DT),
+    perWPrime: 1 / constants.wPrime,
+    perHalfMass: 2 / mass,
     dragFactor: 0.5 * constants.rho * constants.cda,
     weight: mass * GRAVITY,
     rollingForce: constants.crr * mass * GRAVITY,

@@ -52,18 +52,19 @@ export function move(rider: Sprinter): void {
 
   let power = 0;
   if (rider.effort !== EASE) {
-    const wanted = Math.max((lostEnergy + mass * rider.acceleration * metres) * (1 / (eta * DT)), 0);
-    power = rider.effort === GAS ? Infinity : wanted;
+    const wanted = (lostEnergy + mass * rider.acceleration * metres) * model.wattsPerWheelJoule;
+    if (rider.effort === GAS) power = rider.peakPower;
+    else if (wanted > 0) power = wanted;
     if (power > cp) {
-      const fade = lookUp(model.fade, Math.sqrt(wPrimeLeft * (1 / wPrime)) * TABLE_CELLS);
+      const fade = lookUp(model.fade, Math.sqrt(wPrimeLeft * model.perWPrime) * TABLE_CELLS);
       power = Math.min(power, cp + (rider.peakPower - cp) * fade);
     }
   }
   const spare = (cp - power) * DT;
   rider.wPrimeLeft =
-    spare > 0 ? wPrimeLeft + (wPrime - wPrimeLeft) * spare * (1 / wPrime) : Math.max(wPrimeLeft + spare, 0);
+    spare > 0 ? wPrimeLeft + (wPrime - wPrimeLeft) * spare * model.perWPrime : Math.max(wPrimeLeft + spare, 0);
 
-  const speedSquared = speed * speed + (eta * power * DT - lostEnergy) * (2 / mass);
+  const speedSquared = speed * speed + (eta * power * DT - lostEnergy) * model.perHalfMass;
   if (speedSquared < lowestSpeed * lowestSpeed) {
     rider.floorEnergy += 0.5 * mass * (lowestSpeed * lowestSpeed - speedSquared);
     rider.speed = lowestSpeed;

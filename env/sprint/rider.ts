@@ -46,28 +46,29 @@ export interface Placing {
   lane: number;
 }
 
+/** Every number has an initial value: a field that starts undefined makes V8 allocate at each store. */
 export class Sprinter implements Placing {
   /** Metres of track from the start line. */
-  position: number;
+  position = 0;
   /** Along the rider's own path. */
-  speed: number;
+  speed = 0;
   /** Metres up the surface. */
-  lane: number;
-  distanceLeft: number;
+  lane = 0;
+  distanceLeft = 0;
   height = 0;
   /** In joules. */
-  wPrimeLeft: number;
+  wPrimeLeft = 0;
   /** At the pedals, in the last step. */
   power = 0;
   /** The share of the drag that the slipstream took in the last step. */
   draft = 0;
 
   /** @internal */ readonly model: SprintModel;
-  /** @internal */ readonly cp: number;
-  /** @internal */ readonly peakPower: number;
+  /** @internal */ readonly cp: number = 0;
+  /** @internal */ readonly peakPower: number = 0;
   /** @internal */ readonly start: Placing & { height: number };
   /** @internal The last second. Before the start, it holds the start. */
-  readonly memory: number[] = new Array(MEMORY_TICKS * REMEMBERED);
+  readonly memory = new Float64Array(MEMORY_TICKS * REMEMBERED);
   /** @internal Closed when the rider crosses the line, or time runs out. */ ledger: Ledger | null = null;
 
   // The orders for the coming step, and where they lead.
