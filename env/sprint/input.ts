@@ -23,16 +23,21 @@ export const actionOf = ({ gas, ease, lane }: SprintInput): number =>
 const isKeyState = (value: unknown): boolean =>
   value === true || value === false || value === undefined || value === 0 || value === 1;
 
+const shown = (value: unknown): string => {
+  if (typeof value === "function") return "a function";
+  return typeof value === "string" || typeof value === "object" ? JSON.stringify(value) : String(value);
+};
+
 function faultIn(input: SprintInput): string | undefined {
-  if (typeof input !== "object" || input === null) return typeof input === "string" ? `"${input}"` : String(input);
+  if (typeof input !== "object" || input === null) return shown(input);
   if (input instanceof Promise) return "a promise";
   if (Array.isArray(input)) return "an array";
   for (const key in input) if (key !== "gas" && key !== "ease" && key !== "lane") return `the key "${key}"`;
   const { gas, ease, lane } = input;
-  if (!isKeyState(gas)) return `gas ${JSON.stringify(gas)}`;
-  if (!isKeyState(ease)) return `ease ${JSON.stringify(ease)}`;
+  if (!isKeyState(gas)) return `gas ${shown(gas)}`;
+  if (!isKeyState(ease)) return `ease ${shown(ease)}`;
   if (lane === undefined || lane === 0 || lane === 1 || lane === -1) return undefined;
-  return `lane ${typeof lane === "number" ? lane : JSON.stringify(lane)}`;
+  return `lane ${shown(lane)}`;
 }
 
 /** The member of `KEYS` that an input means. */

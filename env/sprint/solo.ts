@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { validate } from "../core/validate.ts";
-import { CONSTANTS, DT, type SprintConstants } from "./constants.ts";
+import { DT, type SprintConstants } from "./constants.ts";
 import { obey } from "./control.ts";
 import { keysOf, type SprintInput } from "./input.ts";
 import { modelOf } from "./model.ts";
@@ -25,7 +25,7 @@ export function runSolo({ plan = {}, constants, ...start }: SoloOptions): Ledger
   const startSchema = z.strictObject({
     p0: z.number().default(0),
     u0: z.number().min(0).max(model.constants.trackWidth).default(0),
-    v0: z.number().min(model.constants.lowestSpeed).max(50).default(CONSTANTS.startSpeed),
+    v0: z.number().min(model.constants.lowestSpeed).max(50).default(model.constants.startSpeed),
     distance: z.number().positive().max(100_000),
   });
   const { p0, u0, v0, distance } = validate(startSchema, start);
