@@ -3,8 +3,9 @@ import { unknownName } from "../../env/core/validate.ts";
 import { table } from "../cli/table.ts";
 import type { Benchmark } from "./measure.ts";
 import { pacing } from "./pacing.ts";
+import { sprint } from "./sprint.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { pacing };
+const BENCHMARKS: Record<string, Benchmark> = { pacing, sprint };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);

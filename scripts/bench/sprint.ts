@@ -1,0 +1,45 @@
+import { pathToFileURL } from "node:url";
+import { TEST_SEEDS } from "../../env/core/random.ts";
+import { DT } from "../../env/sprint/constants.ts";
+import { POLICIES } from "../../env/sprint/policies.ts";
+import { createRace, marginOf, stepRace } from "../../env/sprint/race.ts";
+import { drawPersonality } from "../../env/sprint/rival.ts";
+import { type Finding, median } from "./measure.ts";
+
+const REFERENCE = "tests/env/sprint/reference-engine.mjs";
+const TARGET_RATIO = 3;
+const ROUNDS = 7;
+const ROUND_MS = 400;
+
+function engineMargin(seed: number): number {
+  const race = createRace({ seed, rival: "standard" });
+  const policy = POLICIES["lead-and-jump"];
+  while (!race.done) stepRace(race, DT, policy(race));
+  return marginOf(race);
+}
+
+function racesPerSecond(marginAt: (seed: number) => number): number {
+  const startedMs = performance.now();
+  let races = 0;
+  while (performance.now() - startedMs < ROUND_MS) {
+    if (!Number.isFinite(marginAt(races++ % TEST_SEEDS.count))) throw new Error("a race ended without a margin");
+  }
+  return (1000 * races) / (performance.now() - startedMs);
+}
+
+/** The engines take turns, so that a change in the machine's load falls on both. */
+export async function sprint(): Promise<Finding[]> {
+  const { referenceRace } = await import(pathToFileURL(REFERENCE).href);
+  const referenceMargin = (seed: number): number => referenceRace(drawPersonality(seed, "standard")).margin;
+  const rounds = Array.from({ length: ROUNDS }, () => [engineMargin, referenceMargin].map(racesPerSecond));
+  const [engine, reference] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
+  const ratio = engine / reference;
+  return [
+    {
+      what: "lead-and-jump against standard, engine against reference",
+      measured: `${engine.toFixed(0)} races/s; reference ${reference.toFixed(0)}: ${ratio.toFixed(1)}×`,
+      target: `${TARGET_RATIO}×`,
+      met: ratio >= TARGET_RATIO,
+    },
+  ];
+}
