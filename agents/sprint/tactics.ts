@@ -42,8 +42,9 @@ const DECIDE = `function decide(tactics, ${OBSERVED.join(", ")}) {
 }`;
 
 function tacticsSource(tactics: Tactics): PolicySource {
+  const lines = ENTRIES.map(([name, { meaning }]) => `  ${name}: ${tactics[name]}, // ${meaning}`);
   return `const tactics = {
-${ENTRIES.map(([name, { meaning }]) => `  ${name}: ${tactics[name]}, // ${meaning}`).join("\n")}
+${lines.join("\n")}
 };
 ${DECIDE}
 function policy(race) {

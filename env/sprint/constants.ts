@@ -34,7 +34,7 @@ export const constantsSchema = z
     draftWidth: within(0.1, 3, 0.5735),
     laneSpeed: within(0.1, 5, 1.58),
     startSpeed: within(2, 25, 40 * KMH),
-    followingGap: within(0.5, 2, 1.1),
+    followingGap: within(0.6, 2, 1.1),
     reactionSeconds: within(0.05, MAX_DELAY_SECONDS, 0.25),
     lowestSpeed: within(0.5, 10, 2),
     timeLimit: within(10, 1200, 120),

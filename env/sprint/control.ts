@@ -1,6 +1,6 @@
 import { DT } from "./constants.ts";
 import type { Keys } from "./input.ts";
-import { EASE, GAS, PACE, POSITION, SPEED, type Sprinter, slotOf } from "./rider.ts";
+import type { Sprinter } from "./rider.ts";
 
 /** Per second squared on the gap, and per second on the speed: critically damped, but for the reaction time. */
 const GAP_GAIN = 1;
@@ -8,26 +8,25 @@ const SPEED_GAIN = 2;
 
 /** Follows `front` by what the rider saw at `seenTick`. */
 export function holdWheel(rider: Sprinter, front: Sprinter, seenTick: number): void {
-  const slot = slotOf(seenTick);
-  const gap = front.memory[slot + POSITION] - rider.memory[slot + POSITION];
-  rider.effort = PACE;
+  const gap = front.positionAt(seenTick) - rider.positionAt(seenTick);
+  rider.effort = "pace";
   rider.acceleration =
-    GAP_GAIN * (gap - rider.model.constants.followingGap) + SPEED_GAIN * (front.memory[slot + SPEED] - rider.speed);
+    GAP_GAIN * (gap - rider.model.constants.followingGap) + SPEED_GAIN * (front.speedAt(seenTick) - rider.speed);
 }
 
 export function holdSpeed(rider: Sprinter, speed: number): void {
-  rider.effort = PACE;
+  rider.effort = "pace";
   rider.acceleration = SPEED_GAIN * (speed - rider.speed);
 }
 
 /** Gives a rider the orders that the keys stand for. */
 export function obey(rider: Sprinter, keys: Keys, other: Sprinter | null, seenTick: number): void {
   rider.steer = keys.lane;
-  if (keys.gas) rider.effort = GAS;
-  else if (keys.ease) rider.effort = EASE;
+  if (keys.gas) rider.effort = "gas";
+  else if (keys.ease) rider.effort = "ease";
   else if (other !== null && other.position > rider.position) holdWheel(rider, other, seenTick);
   else {
-    rider.effort = PACE;
+    rider.effort = "pace";
     rider.acceleration = 0;
   }
 }

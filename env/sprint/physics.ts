@@ -2,81 +2,96 @@
  * One rider's step. The kinetic energy takes the step's work, less drag, rolling and the height gained, so the
  * ledger closes to rounding. Numbers pass between these functions in the rider's fields: nothing is allocated.
  */
+import { clamp } from "../core/math.ts";
 import { DT } from "./constants.ts";
 import { lookUp, type SprintModel, TABLE_CELLS } from "./model.ts";
-import { EASE, GAS, type Placing, Sprinter } from "./rider.ts";
+import { type Placing, Sprinter } from "./rider.ts";
+
+// V8 folds a module's own constants into the code, but reads imported ones at each use.
+const STEP = DT;
+const CELLS = TABLE_CELLS;
 
 export function trackCell(model: SprintModel, position: number): number {
   const halfLaps = position * model.halfLapsPerMetre;
-  return (halfLaps - Math.floor(halfLaps)) * TABLE_CELLS;
+  return (halfLaps - Math.floor(halfLaps)) * CELLS;
 }
 
 export function placeRider(model: SprintModel, { position, speed, lane }: Placing, legs = 1): Sprinter {
   const height = lane * lookUp(model.rise, trackCell(model, position));
-  return new Sprinter(model, { position, speed, lane, height }, legs);
+  const rider = new Sprinter(model, { position, speed, lane, height }, legs);
+  rider.nextPosition = position;
+  survey(rider);
+  return rider;
+}
+
+/** The height and the path ratio where the rider is headed. The low lane needs no tables. */
+function survey(rider: Sprinter): void {
+  const { model, nextLane } = rider;
+  const cell = trackCell(model, rider.nextPosition);
+  const level = 1 + nextLane * lookUp(model.widening, cell);
+  const rise = nextLane * lookUp(model.riseRate, cell);
+  rider.height = nextLane * lookUp(model.rise, cell);
+  rider.trackPerMetre = 1 / Math.sqrt(level * level + rise * rise);
 }
 
 /** Where the rider's speed and steering lead, before the other rider has a say. */
 export function aim(rider: Sprinter): void {
-  const { model, lane } = rider;
-  let metres = rider.speed * DT;
-  if (lane > 0) {
-    const cell = trackCell(model, rider.position);
-    const level = 1 + lane * lookUp(model.widening, cell);
-    const rise = lane * lookUp(model.riseRate, cell);
-    metres /= Math.sqrt(level * level + rise * rise);
-  }
-  rider.nextPosition = rider.position + metres;
-  const { laneSpeed, trackWidth } = model.constants;
-  rider.nextLane = rider.steer === 0 ? lane : Math.min(Math.max(lane + rider.steer * laneSpeed * DT, 0), trackWidth);
+  rider.nextPosition = rider.position + rider.speed * STEP * rider.trackPerMetre;
+  if (rider.steer !== 0) steer(rider);
+}
+
+function steer(rider: Sprinter): void {
+  const { laneSpeed, trackWidth } = rider.model.constants;
+  rider.nextLane = clamp(rider.lane + rider.steer * laneSpeed * STEP, 0, trackWidth);
 }
 
 export function shelter(behind: Sprinter, ahead: Sprinter): void {
   const { model } = behind;
   const along = (ahead.position - behind.position) * model.cellsPerMetreAlong;
   const across = Math.abs(ahead.lane - behind.lane) * model.cellsPerMetreAcross;
-  const inReach = along > 0 && along < TABLE_CELLS && across < TABLE_CELLS;
-  behind.draft = inReach ? lookUp(model.draftAlong, along) * lookUp(model.draftAcross, across) : 0;
+  let draft = along > 0 && along < CELLS ? lookUp(model.draftAlong, along) : 0;
+  if (across > 0) draft *= across < CELLS ? lookUp(model.draftAcross, across) : 0;
+  behind.draft = draft;
   ahead.draft = 0;
 }
 
 /** Takes the rider to where `aim` pointed. */
 export function move(rider: Sprinter): void {
-  const { model, speed, cp, nextLane, wPrimeLeft } = rider;
-  const { mass, eta, wPrime, lowestSpeed } = model.constants;
-  const metres = speed * DT;
-  const height = nextLane > 0 ? nextLane * lookUp(model.rise, trackCell(model, rider.nextPosition)) : 0;
+  const { model, speed, cp, wPrimeLeft, height, effort } = rider;
+  if (rider.nextLane > 0 || rider.lane > 0) survey(rider);
+  const metres = speed * STEP;
   const openAirEnergy = model.dragFactor * speed * speed * metres;
-  const dragEnergy = openAirEnergy * (1 - rider.draft);
-  const lostEnergy = dragEnergy + model.rollingForce * metres + model.weight * (height - rider.height);
+  const sparedEnergy = openAirEnergy * rider.draft;
+  const lostEnergy =
+    openAirEnergy - sparedEnergy + model.rollingForce * metres + model.weight * (rider.height - height);
 
   let power = 0;
-  if (rider.effort !== EASE) {
-    const wanted = (lostEnergy + mass * rider.acceleration * metres) * model.wattsPerWheelJoule;
-    if (rider.effort === GAS) power = rider.peakPower;
-    else if (wanted > 0) power = wanted;
-    if (power > cp) {
-      const fade = lookUp(model.fade, Math.sqrt(wPrimeLeft * model.perWPrime) * TABLE_CELLS);
-      power = Math.min(power, cp + (rider.peakPower - cp) * fade);
-    }
+  if (effort === "gas") power = rider.peakPower;
+  else if (effort === "pace") {
+    const wanted = (lostEnergy + model.mass * rider.acceleration * metres) * model.wattsPerWheelJoule;
+    if (wanted > 0) power = wanted;
   }
-  const spare = (cp - power) * DT;
-  rider.wPrimeLeft =
-    spare > 0 ? wPrimeLeft + (wPrime - wPrimeLeft) * spare * model.perWPrime : Math.max(wPrimeLeft + spare, 0);
+  const share = wPrimeLeft * model.perWPrime;
+  const reach = rider.peakPower - cp;
+  // The square is a cheap bound below the fade, so an easy effort skips the table.
+  if (power > cp + reach * share * share) {
+    const limit = cp + reach * lookUp(model.fade, Math.sqrt(share) * CELLS);
+    if (power > limit) power = limit;
+  }
+  const balance = wPrimeLeft + (cp - power) * STEP * (power < cp ? 1 - share : 1);
+  rider.wPrimeLeft = Math.max(balance, 0);
 
-  const speedSquared = speed * speed + (eta * power * DT - lostEnergy) * model.perHalfMass;
-  if (speedSquared < lowestSpeed * lowestSpeed) {
-    rider.floorEnergy += 0.5 * mass * (lowestSpeed * lowestSpeed - speedSquared);
-    rider.speed = lowestSpeed;
-  } else rider.speed = Math.sqrt(speedSquared);
-
+  let speedSquared = speed * speed + (power * model.wheelJoulesPerWatt - lostEnergy) * model.perHalfMass;
+  if (speedSquared < model.lowestSpeedSquared) {
+    rider.floorEnergy += (model.lowestSpeedSquared - speedSquared) / model.perHalfMass;
+    speedSquared = model.lowestSpeedSquared;
+  }
+  rider.speed = Math.sqrt(speedSquared);
   rider.position = rider.nextPosition;
-  rider.distanceLeft = model.raceLength - rider.position;
-  rider.lane = nextLane;
-  rider.height = height;
+  rider.lane = rider.nextLane;
   rider.power = power;
-  rider.work += power * DT;
-  rider.dragEnergy += dragEnergy;
-  rider.sparedEnergy += openAirEnergy - dragEnergy;
+  rider.work += power * STEP;
+  rider.openAirEnergy += openAirEnergy;
+  rider.sparedEnergy += sparedEnergy;
   rider.metresRidden += metres;
 }

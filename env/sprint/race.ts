@@ -8,9 +8,9 @@ import { type Keys, keysOf, type SprintInput } from "./input.ts";
 import { modelOf, type SprintModel } from "./model.ts";
 import { aim, move, placeRider, shelter } from "./physics.ts";
 import { POLICIES, SCRIPTS, type ScriptName } from "./policies.ts";
-import { type Ledger, ledgerOf, type Placing, POSITION, remember, type Sprinter, slotOf, ticksIn } from "./rider.ts";
+import { type Ledger, ledgerOf, type Placing, type Sprinter, ticksIn } from "./rider.ts";
 import { drawPersonality, driveRival, RIVALS, RivalMind, type RivalName } from "./rival.ts";
-import { applyRules, holdBack } from "./rules.ts";
+import { applyRules, holdBack, isWithinReach } from "./rules.ts";
 import { Side, type SprintObservation, type SprintPolicy, type SprintView } from "./view.ts";
 
 export const STARTS = ["lead", "follow"] as const;
@@ -121,12 +121,25 @@ function pressKeys(side: Side, input: SprintInput): void {
   if (input !== side.lastInput) side.lastInput = keysOf(input);
 }
 
-/** A rider who runs out of time is given the rest of the distance at the lowest speed. */
-function closeLedger(rider: Sprinter, tick: number): void {
-  const { distanceLeft, position, memory, model } = rider;
-  if (distanceLeft > 0) rider.ledger = ledgerOf(rider, tick * DT + distanceLeft / model.constants.lowestSpeed, false);
-  else
-    rider.ledger = ledgerOf(rider, (tick + distanceLeft / (position - memory[slotOf(tick - 1) + POSITION])) * DT, true);
+function closeLedger(rider: Sprinter, other: Sprinter, tick: number): void {
+  const { distanceLeft, position, model } = rider;
+  if (distanceLeft > 0) {
+    // Out of time: the rest of the distance counts at the lowest speed.
+    rider.ledger = ledgerOf(rider, tick * DT + distanceLeft / model.constants.lowestSpeed, false);
+    return;
+  }
+  const lastPosition = rider.positionAt(tick - 1);
+  if (lastPosition > other.positionAt(tick - 1)) rider.metresLed += distanceLeft;
+  rider.ledger = ledgerOf(rider, (tick + distanceLeft / (position - lastPosition)) * DT, true);
+}
+
+function closeLedgers(race: Race): void {
+  const { you, tick } = race;
+  const { rival } = race.hidden;
+  const isTimeUp = tick >= race.lastTick;
+  if (you.ledger === null && (you.distanceLeft <= 0 || isTimeUp)) closeLedger(you, rival, tick);
+  if (rival.ledger === null && (rival.distanceLeft <= 0 || isTimeUp)) closeLedger(rival, you, tick);
+  race.done = you.ledger !== null && rival.ledger !== null;
 }
 
 /** One step of `DT` under your last keys. Both riders' orders come from the same state. */
@@ -145,23 +158,18 @@ export function tickRace(race: Race): void {
   const behind = ahead === you ? rival : you;
   aim(ahead);
   aim(behind);
-  const isBlocked = applyRules(ahead, behind);
+  const isBlocked = isWithinReach(ahead, behind) && applyRules(ahead, behind);
   shelter(behind, ahead);
-  if (ahead.position > behind.position && ahead.ledger === null) {
-    ahead.metresLed += Math.min(ahead.nextPosition - ahead.position, ahead.distanceLeft);
-  }
+  if (ahead.position > behind.position) ahead.metresLed += ahead.nextPosition - ahead.position;
   move(ahead);
   move(behind);
   if (isBlocked) holdBack(behind, ahead);
 
   const tick = ++yourSide.tick;
   rivalSide.tick = tick;
-  remember(you, tick);
-  remember(rival, tick);
-  const isTimeUp = tick >= race.lastTick;
-  if (you.ledger === null && (you.distanceLeft <= 0 || isTimeUp)) closeLedger(you, tick);
-  if (rival.ledger === null && (rival.distanceLeft <= 0 || isTimeUp)) closeLedger(rival, tick);
-  race.done = you.ledger !== null && rival.ledger !== null;
+  you.remember(tick);
+  rival.remember(tick);
+  if (ahead.distanceLeft <= 0 || behind.distanceLeft <= 0 || tick >= race.lastTick) closeLedgers(race);
 }
 
 /** Holds `input` for `seconds`. The engine takes whole steps and carries the rest, so frame rates change nothing. */
@@ -171,7 +179,8 @@ export function stepRace(race: Race, seconds: number, input: SprintInput): void 
     if (!race.done) tickRace(race);
     return;
   }
-  if (!(seconds >= 0)) throw new InputError(`a race steps by seconds, not by ${seconds}`);
+  if (typeof seconds !== "number" || !(seconds >= 0))
+    throw new InputError(`a race steps by a number of seconds, not by "${seconds}"`);
   for (race.owedSeconds += seconds; !race.done && race.owedSeconds >= DT - 1e-9; race.owedSeconds -= DT) tickRace(race);
 }
 

@@ -1,18 +1,16 @@
 import { DT, MAX_DELAY_SECONDS } from "./constants.ts";
 import type { SprintModel } from "./model.ts";
 
-/** What the legs are asked for. `PACE` is an acceleration, within what they have. */
-export const [PACE, GAS, EASE] = [0, 1, 2];
+/** What the legs are asked for. `pace` is an acceleration, within what they have. */
+type Effort = "pace" | "gas" | "ease";
 
 /** A power of two above the longest delay, in ticks. */
 const MEMORY_TICKS = 128;
-export const [POSITION, SPEED, LANE] = [0, 1, 2];
-const REMEMBERED = 3;
 
 export const ticksIn = (seconds: number): number => Math.round(Math.min(seconds, MAX_DELAY_SECONDS) / DT);
 
-/** Where a rider's memory holds a tick's position, speed and lane. */
-export const slotOf = (tick: number): number => (tick & (MEMORY_TICKS - 1)) * REMEMBERED;
+/** A rider's memory holds three numbers for each tick. */
+const slotOf = (tick: number): number => (tick & (MEMORY_TICKS - 1)) * 3;
 
 /** Energies are in joules: work + floorEnergy equals the sum of the six entries after them. */
 export interface Ledger {
@@ -54,7 +52,6 @@ export class Sprinter implements Placing {
   speed = 0;
   /** Metres up the surface. */
   lane = 0;
-  distanceLeft = 0;
   height = 0;
   /** In joules. */
   wPrimeLeft = 0;
@@ -68,18 +65,20 @@ export class Sprinter implements Placing {
   /** @internal */ readonly peakPower: number = 0;
   /** @internal */ readonly start: Placing & { height: number };
   /** @internal The last second. Before the start, it holds the start. */
-  readonly memory = new Float64Array(MEMORY_TICKS * REMEMBERED);
+  readonly memory = new Float64Array(3 * MEMORY_TICKS);
   /** @internal Closed when the rider crosses the line, or time runs out. */ ledger: Ledger | null = null;
 
   // The orders for the coming step, and where they lead.
-  /** @internal */ effort = PACE;
+  /** @internal */ effort: Effort = "pace";
   /** @internal */ acceleration = 0;
   /** @internal */ steer = 0;
   /** @internal */ nextPosition = 0;
   /** @internal */ nextLane = 0;
+  /** @internal Metres of track for each metre of path, here. */ trackPerMetre = 1;
+  /** @internal */ finishLine = 0;
 
   /** @internal */ work = 0;
-  /** @internal */ dragEnergy = 0;
+  /** @internal */ openAirEnergy = 0;
   /** @internal */ sparedEnergy = 0;
   /** @internal */ floorEnergy = 0;
   /** @internal */ blockedEnergy = 0;
@@ -94,19 +93,38 @@ export class Sprinter implements Placing {
     this.speed = start.speed;
     this.lane = start.lane;
     this.height = start.height;
-    this.distanceLeft = model.raceLength - start.position;
+    this.finishLine = model.raceLength;
     this.wPrimeLeft = model.constants.wPrime;
     this.cp = legs * model.constants.cp;
     this.peakPower = legs * model.constants.peakPower;
-    for (let tick = 0; tick < MEMORY_TICKS; tick++) remember(this, tick);
+    this.nextLane = start.lane;
+    for (let tick = 0; tick < MEMORY_TICKS; tick++) this.remember(tick);
   }
-}
 
-export function remember(rider: Sprinter, tick: number): void {
-  const slot = slotOf(tick);
-  rider.memory[slot + POSITION] = rider.position;
-  rider.memory[slot + SPEED] = rider.speed;
-  rider.memory[slot + LANE] = rider.lane;
+  get distanceLeft(): number {
+    return this.finishLine - this.position;
+  }
+
+  /** @internal */
+  remember(tick: number): void {
+    const { memory } = this;
+    const slot = slotOf(tick);
+    memory[slot + 2] = this.lane;
+    memory[slot + 1] = this.speed;
+    memory[slot] = this.position;
+  }
+  /** @internal */
+  positionAt(tick: number): number {
+    return this.memory[slotOf(tick)];
+  }
+  /** @internal */
+  speedAt(tick: number): number {
+    return this.memory[slotOf(tick) + 1];
+  }
+  /** @internal */
+  laneAt(tick: number): number {
+    return this.memory[slotOf(tick) + 2];
+  }
 }
 
 export function ledgerOf(rider: Sprinter, time: number | null, finished: boolean): Ledger {
@@ -123,7 +141,7 @@ export function ledgerOf(rider: Sprinter, time: number | null, finished: boolean
     work: rider.work,
     floorEnergy: rider.floorEnergy,
     drivetrainEnergy: (1 - eta) * rider.work,
-    dragEnergy: rider.dragEnergy,
+    dragEnergy: rider.openAirEnergy - rider.sparedEnergy,
     rollingEnergy: model.rollingForce * rider.metresRidden,
     potentialEnergy: model.weight * (rider.height - start.height),
     kineticEnergy: 0.5 * mass * (speed * speed - start.speed * start.speed),

@@ -1,7 +1,7 @@
 import { createStream, uniform } from "../core/random.ts";
 import { DT, KMH } from "./constants.ts";
 import { holdSpeed, holdWheel, passingLane, steerTo } from "./control.ts";
-import { GAS, LANE, SPEED, type Sprinter, slotOf, ticksIn } from "./rider.ts";
+import { type Sprinter, ticksIn } from "./rider.ts";
 
 /** The gap at which each kind of rival leaves the slipstream in a sprint. */
 const PULL_OUT_GAPS_M = { standard: 1, patient: 0.5 };
@@ -54,7 +54,7 @@ export class RivalMind {
 
 /** From speed and gap alone, so no way of pressing the keys hides a jump. */
 function seesJump({ reactionTicks }: RivalMind, me: Sprinter, other: Sprinter, tick: number): boolean {
-  const gain = other.speed - other.memory[slotOf(tick - reactionTicks) + SPEED];
+  const gain = other.speed - other.speedAt(tick - reactionTicks);
   return gain > JUMP_ACCELERATION * reactionTicks * DT || other.position - me.position > JUMP_GAP_M;
 }
 
@@ -85,13 +85,13 @@ export function driveRival(mind: RivalMind, me: Sprinter, other: Sprinter, tick:
   let wantsSlipstream = state === "sit";
   if (state === "sit") holdWheel(me, other, seenTick);
   else if (state === "sprint") {
-    me.effort = GAS;
+    me.effort = "gas";
     const isClose = gap < personality.pullOutGapM || gap < CLEAR_M + PULL_OUT_SECONDS * (me.speed - other.speed);
     mind.isPassing = gap > -CLEAR_M && (mind.isPassing || isClose);
     wantsSlipstream = gap > 0 && !mind.isPassing;
   } else holdSpeed(me, personality.leadSpeed);
 
-  if (wantsSlipstream) me.steer = steerTo(me, other.memory[slotOf(seenTick) + LANE]);
+  if (wantsSlipstream) me.steer = steerTo(me, other.laneAt(seenTick));
   else if (state === "lead" || gap <= -CLEAR_M) me.steer = me.lane > 0 ? -1 : 0;
   else me.steer = steerTo(me, passingLane(me, other.lane));
 }

@@ -30,9 +30,9 @@ export function runSolo({ plan = {}, constants, ...start }: SoloOptions): Ledger
   });
   const { p0, u0, v0, distance } = validate(startSchema, start);
   const rider = placeRider(model, { position: p0, lane: u0, speed: v0 });
+  rider.finishLine = p0 + distance;
   for (let tick = 0; ; tick++) {
-    const metresLeft = p0 + distance - rider.position;
-    rider.distanceLeft = metresLeft;
+    const metresLeft = rider.distanceLeft;
     obey(rider, keysOf(typeof plan === "function" ? plan(rider, tick * DT) : plan), null, tick);
     aim(rider);
     const share = metresLeft / (rider.nextPosition - rider.position);

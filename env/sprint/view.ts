@@ -2,7 +2,7 @@ import { DT } from "./constants.ts";
 import { KEYS, type Keys, type SprintInput } from "./input.ts";
 import { lookUp } from "./model.ts";
 import { trackCell } from "./physics.ts";
-import { LANE, type Placing, POSITION, SPEED, type Sprinter, slotOf } from "./rider.ts";
+import type { Placing, Sprinter } from "./rider.ts";
 
 export const SPRINT_OBSERVATIONS = [
   "speed", // m/s
@@ -58,12 +58,18 @@ export class Side implements SprintView {
 
   /** With a delay, the other rider's speed, lane and gap as they were then. */
   get rival(): Placing {
-    const slot = slotOf(this.tick - this.#delayTicks);
-    const { memory } = this.#other;
+    const other = this.#other;
     const seen = this.#seen;
-    seen.position = memory[slot + POSITION] + (this.you.position - this.you.memory[slot + POSITION]);
-    seen.speed = memory[slot + SPEED];
-    seen.lane = memory[slot + LANE];
+    if (this.#delayTicks === 0) {
+      seen.position = other.position;
+      seen.speed = other.speed;
+      seen.lane = other.lane;
+    } else {
+      const then = this.tick - this.#delayTicks;
+      seen.position = other.positionAt(then) + (this.you.position - this.you.positionAt(then));
+      seen.speed = other.speedAt(then);
+      seen.lane = other.laneAt(then);
+    }
     return seen;
   }
 
