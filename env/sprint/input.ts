@@ -42,6 +42,7 @@ function faultIn(input: SprintInput): string | undefined {
 
 /** The member of `KEYS` that an input means. */
 export function keysOf(input: SprintInput): Keys {
+  if (input && input === KEYS[actionOf(input)]) return input as Keys;
   const fault = faultIn(input);
   if (fault) throw new InputError(`an input is { gas: boolean, ease: boolean, lane: -1, 0 or 1 }, not ${fault}`);
   return KEYS[actionOf(input)];

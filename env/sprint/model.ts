@@ -29,6 +29,7 @@ function buildModel(constants: SprintConstants) {
     wattsPerWheelJoule: 1 / (constants.eta * DT),
     wheelJoulesPerWatt: constants.eta * DT,
     mass,
+    riderLength: constants.riderLength,
     lowestSpeedSquared: constants.lowestSpeed * constants.lowestSpeed,
     perWPrime: 1 / constants.wPrime,
     perHalfMass: 2 / mass,

@@ -2,10 +2,12 @@
  * One rider's step. The kinetic energy takes the step's work, less drag, rolling and the height gained, so the
  * ledger closes to rounding. Numbers pass between these functions in the rider's fields: nothing is allocated.
  */
+
 import { clamp } from "../core/math.ts";
 import { DT } from "./constants.ts";
 import { lookUp, type SprintModel, TABLE_CELLS } from "./model.ts";
 import { type Placing, Sprinter } from "./rider.ts";
+import { applyRules, holdBack } from "./rules.ts";
 
 // V8 folds a module's own constants into the code, but reads imported ones at each use.
 const STEP = DT;
@@ -45,14 +47,28 @@ function steer(rider: Sprinter): void {
   rider.nextLane = clamp(rider.lane + rider.steer * laneSpeed * STEP, 0, trackWidth);
 }
 
-export function shelter(behind: Sprinter, ahead: Sprinter): void {
-  const { model } = behind;
+/** One step for two riders, from the same previous state. */
+export function moveBoth(ahead: Sprinter, behind: Sprinter, tick: number): void {
+  const { model } = ahead;
+  aim(ahead);
+  aim(behind);
+  // For most of a race no rule can apply.
+  const isInReach = ahead.steer !== 0 || ahead.nextPosition - behind.nextPosition < model.riderLength;
+  const isBlocked = isInReach && applyRules(ahead, behind);
+
   const along = (ahead.position - behind.position) * model.cellsPerMetreAlong;
   const across = Math.abs(ahead.lane - behind.lane) * model.cellsPerMetreAcross;
   let draft = along > 0 && along < CELLS ? lookUp(model.draftAlong, along) : 0;
   if (across > 0) draft *= across < CELLS ? lookUp(model.draftAcross, across) : 0;
   behind.draft = draft;
   ahead.draft = 0;
+  if (along > 0) ahead.metresLed += ahead.nextPosition - ahead.position;
+
+  move(ahead);
+  move(behind);
+  if (isBlocked) holdBack(behind, ahead);
+  ahead.remember(tick);
+  behind.remember(tick);
 }
 
 /** Takes the rider to where `aim` pointed. */

@@ -6,11 +6,10 @@ import { DT, MAX_DELAY_SECONDS, type SprintConstants } from "./constants.ts";
 import { obey } from "./control.ts";
 import { type Keys, keysOf, type SprintInput } from "./input.ts";
 import { modelOf, type SprintModel } from "./model.ts";
-import { aim, move, placeRider, shelter } from "./physics.ts";
+import { moveBoth, placeRider } from "./physics.ts";
 import { POLICIES, SCRIPTS, type ScriptName } from "./policies.ts";
 import { type Ledger, ledgerOf, type Placing, type Sprinter, ticksIn } from "./rider.ts";
 import { drawPersonality, driveRival, RIVALS, RivalMind, type RivalName } from "./rival.ts";
-import { applyRules, holdBack, isWithinReach } from "./rules.ts";
 import { Side, type SprintObservation, type SprintPolicy, type SprintView } from "./view.ts";
 
 export const STARTS = ["lead", "follow"] as const;
@@ -154,22 +153,11 @@ export function tickRace(race: Race): void {
     obey(rival, rivalSide.lastInput, you, seenTick);
   }
 
-  const ahead = you.position >= rival.position ? you : rival;
-  const behind = ahead === you ? rival : you;
-  aim(ahead);
-  aim(behind);
-  const isBlocked = isWithinReach(ahead, behind) && applyRules(ahead, behind);
-  shelter(behind, ahead);
-  if (ahead.position > behind.position) ahead.metresLed += ahead.nextPosition - ahead.position;
-  move(ahead);
-  move(behind);
-  if (isBlocked) holdBack(behind, ahead);
-
   const tick = ++yourSide.tick;
   rivalSide.tick = tick;
-  you.remember(tick);
-  rival.remember(tick);
-  if (ahead.distanceLeft <= 0 || behind.distanceLeft <= 0 || tick >= race.lastTick) closeLedgers(race);
+  if (you.position >= rival.position) moveBoth(you, rival, tick);
+  else moveBoth(rival, you, tick);
+  if (you.position >= you.finishLine || rival.position >= you.finishLine || tick >= race.lastTick) closeLedgers(race);
 }
 
 /** Holds `input` for `seconds`. The engine takes whole steps and carries the rest, so frame rates change nothing. */
@@ -177,8 +165,10 @@ export function stepRace(race: Race, seconds: number, input: SprintInput): void 
   pressKeys(race.yourSide, input);
   if (seconds === DT) {
     if (!race.done) tickRace(race);
-    return;
-  }
+  } else playFor(race, seconds);
+}
+
+function playFor(race: Race, seconds: number): void {
   if (typeof seconds !== "number" || !(seconds >= 0))
     throw new InputError(`a race steps by a number of seconds, not by "${seconds}"`);
   for (race.owedSeconds += seconds; !race.done && race.owedSeconds >= DT - 1e-9; race.owedSeconds -= DT) tickRace(race);

@@ -76,22 +76,24 @@ function nextState(mind: RivalMind, me: Sprinter, other: Sprinter, tick: number)
   return "sit";
 }
 
+function sprint(mind: RivalMind, me: Sprinter, other: Sprinter, seenTick: number): void {
+  const gap = other.position - me.position;
+  const isClose = gap < mind.personality.pullOutGapM || gap < CLEAR_M + PULL_OUT_SECONDS * (me.speed - other.speed);
+  mind.isPassing = gap > -CLEAR_M && (mind.isPassing || isClose);
+  me.effort = "gas";
+  me.steer = steerTo(me, mind.isPassing ? passingLane(me, other.lane) : gap > 0 ? other.laneAt(seenTick) : 0);
+}
+
 /** Gives the rival's orders for this tick. */
 export function driveRival(mind: RivalMind, me: Sprinter, other: Sprinter, tick: number): void {
   if (mind.state !== "sprint") mind.state = nextState(mind, me, other, tick);
-  const { state, personality } = mind;
   const seenTick = tick - mind.reactionTicks;
-  const gap = other.position - me.position;
-  let wantsSlipstream = state === "sit";
-  if (state === "sit") holdWheel(me, other, seenTick);
-  else if (state === "sprint") {
-    me.effort = "gas";
-    const isClose = gap < personality.pullOutGapM || gap < CLEAR_M + PULL_OUT_SECONDS * (me.speed - other.speed);
-    mind.isPassing = gap > -CLEAR_M && (mind.isPassing || isClose);
-    wantsSlipstream = gap > 0 && !mind.isPassing;
-  } else holdSpeed(me, personality.leadSpeed);
-
-  if (wantsSlipstream) me.steer = steerTo(me, other.laneAt(seenTick));
-  else if (state === "lead" || gap <= -CLEAR_M) me.steer = me.lane > 0 ? -1 : 0;
-  else me.steer = steerTo(me, passingLane(me, other.lane));
+  if (mind.state === "sit") {
+    holdWheel(me, other, seenTick);
+    me.steer = steerTo(me, other.laneAt(seenTick));
+  } else if (mind.state === "sprint") sprint(mind, me, other, seenTick);
+  else {
+    holdSpeed(me, mind.personality.leadSpeed);
+    me.steer = steerTo(me, mind.state === "lead" ? 0 : passingLane(me, other.lane));
+  }
 }

@@ -4,10 +4,6 @@ import type { Sprinter } from "./rider.ts";
 const steersTowards = (rider: Sprinter, other: Sprinter): boolean =>
   (rider.nextLane - rider.lane) * (other.lane - rider.lane) > 0;
 
-/** Whether any rule could apply. For most of a race none can. */
-export const isWithinReach = (ahead: Sprinter, behind: Sprinter): boolean =>
-  ahead.steer !== 0 || ahead.nextPosition - behind.nextPosition < ahead.model.constants.riderLength;
-
 /** Trims both riders' aims. Gives true if the rider behind has run into the other's wheel. */
 export function applyRules(ahead: Sprinter, behind: Sprinter): boolean {
   const { holdLineFrom, holdLineGap, riderLength, riderWidth } = ahead.model.constants;
