@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { InputError } from "../../dist/index.js";
+import { race } from "../../dist/scripts/commands/race.js";
+import { bareNode, dernyJson, scratchFolder } from "../support/cli.ts";
+
+const path = scratchFolder();
+const mine = path(
+  "mine.mjs",
+  `export const POLICIES = {
+    "a#b": (race) => ({ gas: race.you.distanceLeft < 100 }),
+    throws: (race) => { if (race.time >= 2) throw new Error("flat tyre"); return {}; },
+    nonsense: (race) => (race.time < 3 ? {} : { lane: 0.5 }),
+    silent: () => {},
+    peeks: (race) => ({ gas: race.hidden.seed > 0 }),
+  };`,
+);
+const raceWith = (flags) => race.run({ rival: "standard", start: "lead", seeds: "5..8", ...flags });
+
+test("a searched policy, in a bare process and the plain loop, gives exactly its evaluated result", async () => {
+  const spec = path("spec.json", {
+    name: "searched",
+    environment: { id: "Sprint-v1" },
+    agent: { type: "cma-es", episodes: 1, populationSize: 8 },
+    budget: { steps: 16 },
+    grid: { "agent.policy": ["tactics", "network"] },
+    evaluation: { validationEpisodes: 2, testEpisodes: 5 },
+  });
+  const { dir, trials } = await dernyJson("run", spec, "--out", path("run"));
+  const means = await bareNode(`
+    import { createRace, stepRace, summary, DT } from "derny/sprint";
+    import { POLICIES } from ${JSON.stringify(`${dir}/policies.mjs`)};
+    console.log(JSON.stringify(Object.values(POLICIES).map((policy) => {
+      let total = 0;
+      for (let seed = 0; seed < 5; seed++) {
+        const race = createRace({ seed, rival: "standard" });
+        while (!race.done) stepRace(race, DT, policy(race));
+        total += summary(race).margin;
+      }
+      return total / 5;
+    })));`);
+  expect(means).toEqual(trials.map(({ test }) => test.lineups[0].meanMargin));
+  expect(readFileSync(`${dir}/report.html`, "utf8")).toContain("Lane (m)");
+});
+
+test("race counts wins, and writes telemetry", async () => {
+  const { json } = await raceWith({ policy: "lead-fast", csv: path("race.csv") });
+  expect(json).toMatchObject({ races: 4, wins: 0 });
+  expect(readFileSync(path("race.csv"), "utf8")).toMatch(/^seed,time_s,you_position_m.*\n5,0\.000,0\.000,11\.111,/);
+});
+
+test("a policy from a file races from both sides alike", async () => {
+  const asYou = await raceWith({ policy: `${mine}#a#b`, rival: "lead-fast" });
+  const asRival = await raceWith({ policy: "lead-fast", rival: `${mine}#a#b`, start: "follow" });
+  expect(asYou.json.meanMargin).toBe(-asRival.json.meanMargin);
+});
+
+test.each([
+  [{ policy: `${mine}#throws` }, /"throws" failed on seed 5 at 2\.00 s: flat tyre/],
+  [{ policy: `${mine}#nonsense` }, /"nonsense" failed on seed 5 at 3\.00 s: .*lane 0\.5/],
+  [{ policy: `${mine}#silent` }, /"silent" failed on seed 5 at 0\.00 s: .*undefined/],
+  [{ policy: `${mine}#peeks` }, /"peeks" failed on seed 5/],
+  [{ policy: "lead-fast", rival: `${mine}#throws` }, /seed 5, the rival "throws" failed at 2\.00 s/],
+  [{ policy: mine }, /add # and the name/],
+  [{ policy: "fast" }, /unknown policy "fast"/],
+  [{ policy: "lead-fast", seeds: "9..2" }, /--seeds must be/],
+])("%j is refused with its cause", async (flags, cause) => {
+  const error = await raceWith(flags).catch((failure) => failure);
+  expect(error).toBeInstanceOf(InputError);
+  expect(error.message).toMatch(cause);
+});
