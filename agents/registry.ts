@@ -1,6 +1,8 @@
 import { InputError } from "../env/core/errors.ts";
 import { unknownName } from "../env/core/validate.ts";
 import type { Agent } from "./agent.ts";
+import { dqnAgent } from "./learning/dqn.ts";
+import { ppoAgent } from "./learning/ppo.ts";
 import { cmaEsAgent } from "./search/cma-es-agent.ts";
 import { randomSearchAgent } from "./search/random-search-agent.ts";
 
@@ -21,3 +23,5 @@ export function agentOf(type: string): Agent {
 
 registerAgent(cmaEsAgent);
 registerAgent(randomSearchAgent);
+registerAgent(dqnAgent);
+registerAgent(ppoAgent);

@@ -1,9 +1,11 @@
+import { CART_POLE_V1 } from "./cart-pole.ts";
 import { register } from "./core/registry.ts";
 import { PACING_V1 } from "./pacing/environment.ts";
 import { SPRINT_V1 } from "./sprint/environment.ts";
 
 register(PACING_V1);
 register(SPRINT_V1);
+register(CART_POLE_V1);
 
 export { checkEnv } from "./core/checker.ts";
 export type { Env, Info, ResetArguments, ResetResult, StepResult } from "./core/env.ts";

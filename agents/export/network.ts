@@ -88,7 +88,7 @@ function gameSource({ id, options }: Task["environment"]): string {
   if (id === "Sprint-v1") {
     return `const keys = ${literal(KEYS)};
 function policy(race) {
-  return race.tick % ${TICKS_PER_DECISION} === 0 ? keys[decide(race.observation)] : race.lastInput;
+  return race.tick % ${options.ticksPerDecision ?? TICKS_PER_DECISION} === 0 ? keys[decide(race.observation)] : race.lastInput;
 }`;
   }
   if (id !== "Pacing-v1") return "function policy({ observation }) {\n  return decide(observation);\n}";

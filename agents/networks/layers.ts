@@ -49,3 +49,16 @@ export function actionFrom(space: Space, outputs: ArrayLike<number>): Action {
   if (space.kind === "discrete") return argMax(outputs);
   return space.low.map((low, i) => clamp(low + ((outputs[i] + 1) / 2) * (space.high[i] - low), low, space.high[i]));
 }
+
+/** The same network under another last layer. `convert` must be linear: it gets each row of weights, then the biases. */
+export function withHead(
+  sizes: readonly number[],
+  weights: ArrayLike<number>,
+  convert: (row: number[]) => number[],
+): { sizes: number[]; weights: number[] } {
+  const [inputs, outputs] = sizes.slice(-2);
+  const body = Array.from(weights);
+  const head = body.splice(body.length - (inputs + 1) * outputs);
+  const rows = Array.from({ length: inputs + 1 }, (_, row) => convert(head.slice(row * outputs, (row + 1) * outputs)));
+  return { sizes: [...sizes.slice(0, -1), rows[0].length], weights: body.concat(rows.flat()) };
+}

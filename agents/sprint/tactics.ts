@@ -41,14 +41,14 @@ const DECIDE = `function decide(tactics, ${OBSERVED.join(", ")}) {
   return { gas: attacking, ease: false, lane: towards(passing ? rivalLane + side : rivalLane) };
 }`;
 
-function tacticsSource(tactics: Tactics): PolicySource {
+function tacticsSource(tactics: Tactics, { options }: Task["environment"]): PolicySource {
   const lines = ENTRIES.map(([name, { meaning }]) => `  ${name}: ${tactics[name]}, // ${meaning}`);
   return `const tactics = {
 ${lines.join("\n")}
 };
 ${DECIDE}
 function policy(race) {
-  if (race.tick % ${TICKS_PER_DECISION} !== 0) return race.lastInput;
+  if (race.tick % ${options.ticksPerDecision ?? TICKS_PER_DECISION} !== 0) return race.lastInput;
   const { ${OBSERVED.join(", ")} } = race.observation;
   return decide(tactics, ${OBSERVED.join(", ")});
 }
@@ -94,6 +94,6 @@ export function tacticsProblem(task: Task<ProblemSettings>): SearchProblem {
     noisy: true,
     metric: "cost",
     defaults: { populationSize: 24, diagonal: false },
-    export: (candidate) => tacticsSource(tacticsOf(candidate)),
+    export: (candidate) => tacticsSource(tacticsOf(candidate), task.environment),
   };
 }

@@ -3,7 +3,7 @@ import { checkAction, createEpisodeSeeder, type Env } from "../core/env.ts";
 import { InputError } from "../core/errors.ts";
 import { square } from "../core/math.ts";
 import type { EnvDefinition } from "../core/registry.ts";
-import { type Action, box, discrete, type Space } from "../core/spaces.ts";
+import { type Action, box, discrete, type Space, type Typical } from "../core/spaces.ts";
 import { withShaping } from "../core/wrappers.ts";
 import { BUILT_IN_COURSES } from "../course/built-in.ts";
 import { generateCourse } from "../course/generate.ts";
@@ -43,7 +43,26 @@ function boundsOf(name: ObservationName): [low: number, high: number] {
   return [name === "gap" || name === "wind" ? -Infinity : 0, Infinity];
 }
 
-const observationSpace = box(Object.fromEntries(PACING_OBSERVATIONS.map((name) => [name, boundsOf(name)])));
+const TYPICAL: Partial<Record<ObservationName, Typical>> = {
+  speed: [10, 3],
+  wPrime: [0.4, 0.25],
+  gap: [200, 400],
+  progress: [0.5, 0.25],
+  distanceLeft: [6000, 5000],
+  blockLength: [150, 80],
+  cpPerKg: [3.75, 0.8],
+  cpPerCda: [1000, 350],
+  wPrimeSeconds: [65, 18],
+  wind: [0, 3],
+};
+const TYPICAL_GRADE: Typical = [0, 0.035];
+
+const forEachName = <T>(entryFor: (name: ObservationName) => T): Record<string, T> =>
+  Object.fromEntries(PACING_OBSERVATIONS.map((name) => [name, entryFor(name)]));
+const observationSpace = box(
+  forEachName(boundsOf),
+  forEachName((name) => TYPICAL[name] ?? TYPICAL_GRADE),
+);
 
 /** The named observation's own numbers, unscaled, so that an exported policy sees what the learner saw. */
 function observationVector({ observation }: Ride): Float64Array {

@@ -5,6 +5,7 @@ import { sum } from "../core/math.ts";
 import { createStream } from "../core/random.ts";
 import type { EnvDefinition } from "../core/registry.ts";
 import { box, discrete } from "../core/spaces.ts";
+import { GRAVITY } from "../pacing/rider.ts";
 import { constantsSchema, DT, TICKS_PER_DECISION } from "./constants.ts";
 import { KEYS } from "./input.ts";
 import { createRace, marginOf, type Race, type RaceOptions, raceFields, stepRace, summary } from "./race.ts";
@@ -26,6 +27,8 @@ export const sprintOptionsSchema = z.strictObject({
   rivals: z.array(lineupSchema).min(1).prefault([{}]).describe("The seed of each race draws one of these, by weight"),
   jitter: raceFields.jitter,
   delay: raceFields.delay,
+  ticksPerDecision: z.int().min(1).max(240).default(TICKS_PER_DECISION),
+  shaping: z.boolean().default(false).describe("Pays the likely margin as it changes; for a discount of 1, or near it"),
   constants: constantsSchema.optional(),
 });
 
@@ -100,10 +103,27 @@ function vectorOf(named: SprintObservation): Float64Array {
   return vector;
 }
 
+const SPRINT_SPEED = 17;
+const COASTING_SECONDS = 4;
+const METRES_PER_JOULE = 0.0012;
+
+/**
+ * The potential for shaping: the lead, and what a difference of speed, height and W′ will add to it. It counts as zero
+ * at the start, so the return stays the margin.
+ */
+function likelyMargin({ you, hidden: { rival } }: Race): number {
+  const secondsLeft = Math.max(you.distanceLeft, 0) / SPRINT_SPEED;
+  const speedLead = you.speed - rival.speed + (GRAVITY * (you.height - rival.height)) / SPRINT_SPEED;
+  const share = Math.min(secondsLeft / (2 * COASTING_SECONDS), 1);
+  const reserve = COASTING_SECONDS * speedLead + METRES_PER_JOULE * (you.wPrimeLeft - rival.wPrimeLeft);
+  return (you.position - rival.position + share * reserve) / SPRINT_SPEED;
+}
+
 function createEnv(options: SprintOptions): Env {
   const actionSpace = discrete(KEYS.length);
   const nextSeed = createEpisodeSeeder();
   let race: Race | undefined;
+  let paid = 0;
   return {
     observationSpace,
     actionSpace,
@@ -111,15 +131,18 @@ function createEnv(options: SprintOptions): Env {
     reset(args) {
       const raceSeed = nextSeed(args);
       race = createRace({ ...raceOptionsOf(options, drawLineup(options, raceSeed)), seed: raceSeed });
+      paid = 0;
       return { observation: vectorOf(race.observation), info: { raceSeed } };
     },
 
     step(action) {
       if (!race || race.done) throw new InputError(`${ID}: no race is under way; call reset() first`);
       checkAction(ID, actionSpace, action);
-      for (let tick = 0; tick < TICKS_PER_DECISION; tick++) stepRace(race, DT, KEYS[action as number]);
-      const reward = race.done ? marginOf(race) : 0;
-      const info = race.done ? { score: reward, summary: summary(race) } : {};
+      for (let tick = 0; tick < options.ticksPerDecision; tick++) stepRace(race, DT, KEYS[action as number]);
+      const earned = race.done ? marginOf(race) : options.shaping ? likelyMargin(race) : 0;
+      const reward = earned - paid;
+      paid = earned;
+      const info = race.done ? { score: earned, summary: summary(race) } : {};
       return { observation: vectorOf(race.observation), reward, terminated: race.done, truncated: false, info };
     },
   };

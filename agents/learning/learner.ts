@@ -1,0 +1,24 @@
+/** What DQN and PPO share. */
+import { z } from "zod";
+import { InputError } from "../../env/core/errors.ts";
+import { BACKENDS } from "../networks/backends.ts";
+
+export const learnerFields = {
+  backend: z.enum(BACKENDS).default("simd").describe("What computes the networks"),
+  hidden: z.array(z.int().min(1).max(1024)).max(6).default([64, 64]).describe("The sizes of the hidden layers"),
+  discount: z.number().min(0).max(1).default(0.99),
+  batchSize: z.int().min(1).max(8192).default(64),
+  anneal: z.boolean().default(true).describe("Lowers the learning rate in a straight line, to zero at the budget"),
+  rewardScale: z.number().positive().default(1).describe("A factor on each reward"),
+  rewardLimit: z.number().positive().optional().describe("Holds each scaled reward within ± this"),
+};
+export type LearnerSettings = z.output<z.ZodObject<typeof learnerFields>>;
+
+/** Stops a trial before its broken weights can reach a checkpoint. */
+export function checkLoss(agent: string, steps: number, loss: number, gradientNorm: number): void {
+  if (Number.isFinite(loss + gradientNorm)) return;
+  throw new InputError(
+    `${agent}'s loss became ${loss} and its gradient ${gradientNorm} at step ${steps}: the network diverged. ` +
+      "Lower learningRate or rewardScale, or set rewardLimit. Any earlier checkpoint is kept",
+  );
+}
