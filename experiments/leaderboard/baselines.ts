@@ -1,0 +1,29 @@
+import type { Policy } from "../../agents/export/source.ts";
+import { createStream, integer } from "../../env/core/random.ts";
+import { pacingOptionsSchema } from "../../env/pacing/environment.ts";
+import { POLICIES as PRESETS } from "../../env/pacing/presets.ts";
+import type { PacingPolicy } from "../../env/pacing/ride.ts";
+import { TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
+import { KEYS } from "../../env/sprint/input.ts";
+import { POLICIES as SCRIPTS } from "../../env/sprint/policies.ts";
+import type { SprintPolicy } from "../../env/sprint/view.ts";
+import type { GameName } from "./types.ts";
+
+const { levels: POWER_LEVELS } = pacingOptionsSchema.parse({});
+
+const drawFrom = <T>(choices: readonly T[], seed: number, step: number): T =>
+  choices[integer(createStream(seed, "random-actions", step), choices.length)];
+
+const randomKeys: SprintPolicy = ({ tick, coin, lastInput }) =>
+  tick % TICKS_PER_DECISION === 0 ? drawFrom(KEYS, coin, tick) : lastInput;
+
+/** A ride has no seed, so the course's length stands for one. */
+const randomPower: PacingPolicy = ({ length, block, rider }) => ({
+  power: rider.cp * drawFrom(POWER_LEVELS, length, block),
+});
+
+/** The policies on every board of a game. */
+export const BASELINES: Record<GameName, Record<string, Policy>> = {
+  sprint: { ...SCRIPTS, "random-actions": randomKeys },
+  pacing: { ...PRESETS, "random-actions": randomPower },
+};

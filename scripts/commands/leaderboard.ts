@@ -1,0 +1,68 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../env/core/errors.ts";
+import { prettyJson, systemCause, writeWhole } from "../../experiments/files.ts";
+import { leaderboard as buildBoards, hangSecondsSchema, RESULTS_DIR } from "../../experiments/leaderboard/index.ts";
+import { workersSchema } from "../../experiments/run.ts";
+import { csvOf, markdownOf } from "../../web/leaderboard/formats.ts";
+import { type Table, tablesOf } from "../../web/leaderboard/tables.ts";
+import { type Command, valued } from "../cli/command.ts";
+import { numberFlag, textFlag } from "../cli/flags.ts";
+import { progressLine } from "../cli/progress.ts";
+import { seedsFrom, seedsOption } from "../cli/racing.ts";
+import { workersOption } from "../cli/running.ts";
+import { table } from "../cli/table.ts";
+
+function terminalText({ title, note, headings, rows, textColumns }: Table): string {
+  const cells = rows.map((row) => row.map(({ text }) => text));
+  return `${table([[title], [note]])}\n\n${table([headings, ...cells], textColumns)}`;
+}
+
+/** Before the riding, which may take minutes. */
+function makeFolder(dir: string): void {
+  try {
+    mkdirSync(dir, { recursive: true });
+  } catch (error) {
+    throw new InputError(`--out ${dir}: ${systemCause(error)}`);
+  }
+}
+
+export const leaderboard: Command = {
+  usage: "leaderboard [paths..]",
+  summary: "Ride policies again on the test seeds, and rank them",
+  positionals: { paths: `Run folders, folders of them, or policy files, whose code runs; by default ${RESULTS_DIR}` },
+  options: {
+    ...seedsOption,
+    ...workersOption,
+    "hang-seconds": valued("How long one call of a policy, or loading its file, may take", {
+      defaultDescription: String(hangSecondsSchema.parse(undefined)),
+    }),
+    out: valued("Write leaderboard.md, leaderboard.csv and leaderboard.json to this folder"),
+  },
+  examples: [
+    ["derny leaderboard results mine.mjs --seeds 0..49", "A quick look at where your policies stand"],
+    ["derny leaderboard runs --out boards", "All your runs, as files too"],
+  ],
+  async run(flags) {
+    const paths = flags.paths as string[] | undefined;
+    const out = textFlag(flags, "out");
+    const options = {
+      seeds: seedsFrom(flags),
+      workers: numberFlag(flags, "workers", workersSchema),
+      hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema),
+    };
+    if (out !== undefined) makeFolder(out);
+    const progress = progressLine("Riding");
+    const json = await buildBoards(paths?.length ? paths : undefined, {
+      ...options,
+      onProgress: (share) => progress.update({ share, trials: 1, trialsDone: 0 }),
+    }).finally(progress.end);
+    const tables = tablesOf(json);
+    if (out !== undefined) {
+      writeWhole(join(out, "leaderboard.md"), markdownOf(tables));
+      writeWhole(join(out, "leaderboard.csv"), csvOf(tables));
+      writeWhole(join(out, "leaderboard.json"), prettyJson(json));
+    }
+    return { json, text: tables.map(terminalText).join("\n\n") };
+  },
+};

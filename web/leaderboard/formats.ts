@@ -1,0 +1,33 @@
+import Papa from "papaparse";
+import type { Table } from "./tables.ts";
+
+const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
+/** Papa Parse's own pattern misses a formula that has a line break in it. */
+const FORMULA = /^\s*[=+\-@]|^[\t\r]/;
+
+const markdownText = (text: string): string =>
+  text
+    .replace(/\p{Cc}/gu, " ")
+    .replace(/[\\`*_[\]|~$#]/g, "\\$&")
+    .replace(/[<>&]/g, (character) => ENTITIES[character]);
+
+function markdownTable({ title, note, headings, textColumns, rows }: Table): string {
+  const lines = [
+    headings,
+    headings.map((_, column) => (column < textColumns ? "---" : "---:")),
+    ...rows.map((row) => row.map(({ text }) => markdownText(text))),
+  ];
+  return `## ${markdownText(title)}\n\n${note}\n\n${lines.map((cells) => `| ${cells.join(" | ")} |\n`).join("")}`;
+}
+
+export const markdownOf = (tables: readonly Table[]): string =>
+  ["# Leaderboards\n", ...tables.map(markdownTable)].join("\n");
+
+/** All tables in one sheet. A row leaves the fields of other kinds of table empty. */
+export function csvOf(tables: readonly Table[]): string {
+  const records = tables.flatMap(({ title, rows }) =>
+    rows.map((row) => Object.assign({ board: title }, ...row.map(({ values }) => values))),
+  );
+  const columns = [...new Set(records.flatMap(Object.keys))];
+  return `${Papa.unparse(records, { columns, escapeFormulae: FORMULA, newline: "\n" })}\n`;
+}
