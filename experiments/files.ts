@@ -1,9 +1,17 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, statSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { InputError, messageOf, readingFrom } from "../env/core/errors.ts";
 import { parseJson } from "../env/core/validate.ts";
 import { BUILT_IN_COURSES, builtInCourse } from "../env/course/built-in.ts";
@@ -42,11 +50,28 @@ export function readJson<T>(path: string, parse: (document: unknown) => T): T {
   return readingFrom(path, () => parse(parseJson(text)));
 }
 
+/** Not write-file-atomic: it takes a short write for a whole one, so a full disk leaves a cut file and no error. */
+function replaceFile(path: string, content: string | Uint8Array): void {
+  const old = statSync(path, { throwIfNoEntry: false });
+  // A device or a pipe is written to, never replaced.
+  if (old && !old.isFile()) {
+    writeFileSync(path, content);
+    return;
+  }
+  const temporary = `${path}.${process.pid}`;
+  try {
+    writeFileSync(temporary, content, { flush: true, mode: old?.mode });
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
 /** The file is whole or untouched, whatever happens to the process or the disk. */
 export function writeWhole(path: string, content: string | Uint8Array): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, typeof content === "string" ? content : Buffer.from(content));
+    replaceFile(existsSync(path) ? realpathSync(path) : path, content);
   } catch (error) {
     throw new InputError(`cannot write ${path}: ${systemCause(error)}`);
   }

@@ -1,3 +1,4 @@
+import { register as registerHooks } from "node:module";
 import type { Agent } from "../agents/agent.ts";
 import { registerAgent } from "../agents/registry.ts";
 import { InputError, readingFrom } from "../env/core/errors.ts";
@@ -33,7 +34,9 @@ export function withReward(env: Env, name: string): Env {
     reset: (args) => env.reset(args),
     step(action) {
       const step = env.step(action);
-      return { ...step, reward: reward(step) };
+      const value = reward(step);
+      if (!Number.isFinite(value)) throw new InputError(`the reward "${name}" gave ${value}, not a finite number`);
+      return { ...step, reward: value };
     },
   };
 }
@@ -74,6 +77,7 @@ const installed = new Set<string>();
 export async function loadPlugins(plugins: readonly CodeFile[], code: CodePaths): Promise<void> {
   for (const { file, sha256 } of plugins) {
     if (installed.has(sha256)) continue;
+    if (installed.size === 0) registerHooks("./plugin-hooks.js", import.meta.url);
     const plugin = await importFile(code[sha256], sha256);
     if (!installed.has(sha256)) readingFrom(file, () => install(plugin));
     installed.add(sha256);

@@ -1,7 +1,9 @@
 /** The shapes of what a run stores. Reports and sites read these, and nothing else of the runner. */
 import { InputError } from "../env/core/errors.ts";
+import { builtInCourse } from "../env/course/built-in.ts";
 import type { Course } from "../env/course/course.ts";
 import type { Doubt } from "../env/pacing/doubts.ts";
+import { pacingOptionsSchema } from "../env/pacing/environment.ts";
 import type { Plan } from "../env/pacing/plan.ts";
 import type { RideSummary } from "../env/pacing/ride.ts";
 import type { Rider } from "../env/pacing/rider.ts";
@@ -121,5 +123,9 @@ export const bestTrial = ({ trials }: RunResult): TrialResult =>
   trials.reduce((best, trial) => (trial.chosen.validation > best.chosen.validation ? trial : best));
 
 /** The course and rider of a trial whose test is one ride. */
-export const rideSettingOf = (spec: ResolvedSpec, { variant }: TrialResult): { course: Course; rider: Rider } =>
-  variantOf(spec, variant).environment as unknown as { course: Course; rider: Rider };
+export function rideSettingOf(spec: ResolvedSpec, { variant }: TrialResult): { course: Course; rider: Rider } {
+  // A value of the grid is stored as it was written, without its defaults.
+  const { id: _id, ...options } = variantOf(spec, variant).environment;
+  const { course, rider } = pacingOptionsSchema.parse(options);
+  return { course: typeof course === "string" ? builtInCourse(course) : course, rider: rider as Rider };
+}

@@ -5,9 +5,17 @@ import { InputError } from "../env/core/errors.ts";
 import { under, validate } from "../env/core/validate.ts";
 import { BUILT_IN_COURSES } from "../env/course/built-in.ts";
 import { type CodeFile, type CodePaths, codeFileAt, loadPolicy, splitReference } from "./code.ts";
-import { loadCourse } from "./files.ts";
+import { loadCourse, readBytes } from "./files.ts";
 import { loadPlugins } from "./plugins.ts";
-import { codeFileSchema, parseSpec, parseWrittenSpec, type ResolvedSpec, trialsOf, withDefaults } from "./spec.ts";
+import {
+  agentWithDefaults,
+  codeFileSchema,
+  environmentWithDefaults,
+  parseSpec,
+  parseWrittenSpec,
+  type ResolvedSpec,
+  trialsOf,
+} from "./spec.ts";
 
 export interface ResolveOptions {
   /** The folder that a spec's relative paths start from. */
@@ -21,7 +29,7 @@ interface Context extends ResolveOptions {
   code: CodePaths;
 }
 
-const courseFileSchema = z.strictObject({ file: z.string(), smooth: z.number().min(0).optional() });
+export const courseFileSchema = z.strictObject({ file: z.string(), smooth: z.number().min(0).optional() });
 
 async function embedCourse(course: unknown, { baseDir, onWarning }: Context): Promise<unknown> {
   const reference = typeof course === "string" && course !== "generated" ? { file: course } : course;
@@ -89,6 +97,11 @@ async function embed(path: string, value: unknown, context: Context): Promise<un
   return Object.fromEntries(await Promise.all(fields));
 }
 
+function warnOfLocalImport(path: string, { onWarning }: Context): void {
+  const [, imported] = /\b(?:from|import)[\s(]*["'](\.\.?\/[^"']*)/.exec(Buffer.from(readBytes(path)).toString()) ?? [];
+  if (imported) onWarning?.(`${path} imports ${imported}, which the run does not store; it will not reproduce`);
+}
+
 /** Checks every trial of a spec before any runs. Resolving a resolved spec changes nothing. */
 export async function resolveSpec(
   document: unknown,
@@ -106,7 +119,12 @@ export async function resolveSpec(
     parseSpec({ ...((await embed("", spec, context)) as object), grid, plugins });
   let spec = await embedded(written);
   // One agent's or environment's defaults would be unknown keys to another.
-  if (!("agent.type" in grid || "environment.id" in grid)) spec = await embedded(withDefaults(spec));
+  spec = await embedded({
+    ...spec,
+    ...(!("environment.id" in grid) && { environment: environmentWithDefaults(spec) }),
+    ...(!("agent.type" in grid) && { agent: agentWithDefaults(spec) }),
+  });
   trialsOf(spec, context.code);
+  for (const path of Object.values(context.code)) warnOfLocalImport(path, context);
   return { spec, code: context.code };
 }

@@ -69,7 +69,8 @@ function claim(dir: string, spec: ResolvedSpec): void {
     );
   }
   for (const name of readdirSync(dir)) {
-    if (/^(spec|run|result|metrics|policies)\.(jsonl?|mjs)\.\d+$/.test(name)) rmSync(join(dir, name));
+    if (/^(spec|run|result|metrics|policies|report|challenge|plan|telemetry)\.(jsonl?|mjs|html|csv)\.\d+$/.test(name))
+      rmSync(join(dir, name));
   }
 }
 

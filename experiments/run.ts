@@ -5,6 +5,7 @@ import { under, validate } from "../env/core/validate.ts";
 import type { Executor } from "./executor.ts";
 import { readBytes, writeWhole } from "./files.ts";
 import { localPool } from "./pool.ts";
+import { preflight } from "./preflight.ts";
 import type { RunRecord } from "./records.ts";
 import { type ResolveOptions, resolveSpec, storedCodePath } from "./resolve.ts";
 import { clearWork, completeFolder, defaultFolder, isComplete, openFolder, readRun } from "./run-folder.ts";
@@ -26,6 +27,7 @@ export interface RunOptions extends ResolveOptions {
   workers?: number;
   /** Stops the run at a checkpoint. The promise then rejects with `Interrupted`. */
   signal?: AbortSignal;
+  /** The most work that a kill can cost each trial; 5 by default. */
   checkpointSeconds?: number;
   onProgress?: (progress: RunProgress) => void;
   /** @internal Where trials run, if not on this machine's threads. */
@@ -37,41 +39,48 @@ export interface Run extends RunRecord {
   digest: string;
 }
 
+export const CHECKPOINT_SECONDS = 5;
 export const workersSchema = z.int().min(1).max(256).default(availableParallelism());
 
-async function runTrials(trials: Trial[], dir: string, executor: Executor, options: RunOptions): Promise<void> {
-  const { signal = new AbortController().signal, checkpointSeconds = 5, onProgress } = options;
-  const done = trials.map(({ index }) => trialStore(dir, index).loadOutcome() !== undefined);
-  const shares = done.map(Number);
-  const report = (): void =>
-    onProgress?.({
-      trials: trials.length,
-      trialsDone: done.filter(Boolean).length,
-      share: sum(shares) / trials.length,
+const executorOf = ({ executor, workers }: RunOptions): Executor =>
+  executor ?? localPool(validate(workersSchema, workers, under("workers")));
+
+/** Runs those of the trials that `dir` does not hold yet, and gives the outcomes of all. */
+export async function runTrials(trials: Trial[], dir: string, options: RunOptions): Promise<TrialOutcome[]> {
+  const { signal = new AbortController().signal, checkpointSeconds = CHECKPOINT_SECONDS, onProgress } = options;
+  const waiting = trials.filter(({ index }) => trialStore(dir, index).loadOutcome() === undefined);
+  const unfinishedShares = new Map(waiting.map(({ index }) => [index, 0]));
+  const report = (): void => {
+    const trialsDone = trials.length - unfinishedShares.size;
+    const share = (trialsDone + sum([...unfinishedShares.values()])) / trials.length;
+    onProgress?.({ trials: trials.length, trialsDone, share });
+  };
+  if (waiting.length > 0) {
+    await executorOf(options)(waiting, {
+      dir,
+      signal,
+      checkpointSeconds,
+      onSteps({ index, spec }, steps) {
+        // A worker's last message may arrive after its outcome.
+        if (unfinishedShares.has(index)) unfinishedShares.set(index, Math.min(steps / spec.budget.steps, 1));
+        report();
+      },
+      onOutcome({ index }, outcome) {
+        trialStore(dir, index).saveOutcome(outcome);
+        unfinishedShares.delete(index);
+        report();
+      },
     });
-  const waiting = trials.filter(({ index }) => !done[index]);
-  if (waiting.length === 0) return;
-  await executor(waiting, {
-    dir,
-    signal,
-    checkpointSeconds,
-    onSteps({ index, spec }, steps) {
-      shares[index] = Math.max(shares[index], Math.min(steps / spec.budget.steps, 1));
-      report();
-    },
-    onOutcome({ index }, outcome) {
-      trialStore(dir, index).saveOutcome(outcome);
-      done[index] = true;
-      shares[index] = 1;
-      report();
-    },
-  });
+  }
+  return trials.map(({ index }) => trialStore(dir, index).loadOutcome() as TrialOutcome);
 }
 
 /** Runs, resumes or just reads the run of a spec. `derive` adds further files while the folder is still locked. */
 export async function runSpec(written: Spec, options: RunOptions, derive?: (run: Run) => Promise<void>): Promise<Run> {
-  const executor = options.executor ?? localPool(validate(workersSchema, options.workers, under("workers")));
+  const executor = executorOf(options);
   const { spec, code } = await resolveSpec(written, options);
+  const trials = trialsOf(spec, code);
+  await preflight(trials, options.onWarning);
   const dir = options.out ?? defaultFolder(spec);
   const release = openFolder(dir, spec);
   try {
@@ -79,12 +88,7 @@ export async function runSpec(written: Spec, options: RunOptions, derive?: (run:
       for (const [sha256, path] of Object.entries(code)) {
         writeWhole(storedCodePath(dir, { file: path, sha256 }), readBytes(path));
       }
-      const trials = trialsOf(spec, code);
-      await runTrials(trials, dir, executor, options);
-      completeFolder(
-        dir,
-        trials.map(({ index }) => trialStore(dir, index).loadOutcome() as TrialOutcome),
-      );
+      completeFolder(dir, await runTrials(trials, dir, { ...options, executor }));
     }
     clearWork(dir);
     const record = readRun(dir);

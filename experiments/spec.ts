@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { agentOf } from "../agents/registry.ts";
-import { InputError } from "../env/core/errors.ts";
+import { InputError, readingFrom } from "../env/core/errors.ts";
 import { checkFormatVersion, under, validate } from "../env/core/validate.ts";
 import { definitionOf, TEST_SEEDS, VALIDATION_SEEDS } from "../env/index.ts";
 import type { CodePaths } from "./code.ts";
@@ -80,16 +80,20 @@ export function parseWrittenSpec(document: unknown): Omit<z.output<typeof specSc
   return spec;
 }
 
+export function environmentWithDefaults({
+  environment: { id, ...options },
+}: ResolvedSpec): ResolvedSpec["environment"] {
+  return { id, ...(validate(definitionOf(id).options, options, under("environment")) as object) };
+}
+
+export function agentWithDefaults({ agent: { type, ...settings } }: ResolvedSpec): ResolvedSpec["agent"] {
+  return { type, ...(validate(agentOf(type).settings, settings, under("agent")) as object) };
+}
+
 /** Checks the environment's options and the agent's settings by their own schemas, and fills in their defaults. */
 export function withDefaults(spec: ResolvedSpec): ResolvedSpec {
-  const { id, ...options } = spec.environment;
-  const { type, ...settings } = spec.agent;
   if (spec.reward !== undefined) rewardOf(spec.reward);
-  return {
-    ...spec,
-    environment: { id, ...(validate(definitionOf(id).options, options, under("environment")) as object) },
-    agent: { type, ...(validate(agentOf(type).settings, settings, under("agent")) as object) },
-  };
+  return { ...spec, environment: environmentWithDefaults(spec), agent: agentWithDefaults(spec) };
 }
 
 function variantsOf({ grid, seeds }: ResolvedSpec): Record<string, unknown>[] {
@@ -113,7 +117,9 @@ function labelOf(value: unknown): string {
 export function trialsOf(spec: ResolvedSpec, code: CodePaths): Trial[] {
   const taken = new Set<string>();
   return variantsOf(spec).flatMap((variant, point) => {
-    const pointSpec = withDefaults(parseSpec(variantOf({ ...spec, grid: {} }, variant)));
+    const check = (): ResolvedSpec => withDefaults(parseSpec(variantOf({ ...spec, grid: {} }, variant)));
+    const paths = Object.keys(variant).map((path) => JSON.stringify(path));
+    const pointSpec = paths.length > 0 ? readingFrom(`in the grid over ${paths.join(", ")}`, check) : check();
     const labels = Object.entries(variant).map(([path, value]) => `${path.split(".").at(-1)}=${labelOf(value)}`);
     const label = [spec.name, ...labels].join(" ");
     const pointName = taken.has(label) ? `${label} (${point})` : label;

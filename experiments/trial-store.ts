@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { readingFrom } from "../env/core/errors.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "./checkpoint.ts";
 import { writeWhole } from "./files.ts";
 import type { MetricsRow } from "./records.ts";
@@ -21,7 +22,9 @@ export interface TrialStore {
 export function trialStore(runDir: string, trialIndex: number): TrialStore {
   const pathOf = (kind: string): string => join(runDir, WORK_DIR, `trial-${trialIndex}.${kind}`);
   const load = <T>(kind: string): T | undefined =>
-    existsSync(pathOf(kind)) ? decodeCheckpoint<T>(readFileSync(pathOf(kind), "utf8")) : undefined;
+    existsSync(pathOf(kind))
+      ? readingFrom(pathOf(kind), () => decodeCheckpoint<T>(readFileSync(pathOf(kind), "utf8")))
+      : undefined;
   return {
     loadState: () => load("checkpoint"),
     saveState(state) {

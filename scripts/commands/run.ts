@@ -1,7 +1,12 @@
 import { dirname, join } from "node:path";
+import { z } from "zod";
+import { readingFrom } from "../../env/core/errors.ts";
 import { readJson } from "../../experiments/files.ts";
+import { type WrittenSpec, withOverride } from "../../experiments/overrides.ts";
+import { CHECKPOINT_SECONDS } from "../../experiments/run.ts";
 import { parseWrittenSpec } from "../../experiments/spec.ts";
-import type { Command } from "../cli/command.ts";
+import { type Command, valued } from "../cli/command.ts";
+import { numberFlag } from "../cli/flags.ts";
 import { runInTerminal, runOptions, seedFrom } from "../cli/running.ts";
 import { table } from "../cli/table.ts";
 
@@ -9,14 +14,31 @@ export const run: Command = {
   usage: "run <spec>",
   summary: "Run the experiment in a spec, or resume it",
   positionals: { spec: "A spec, as JSON" },
-  options: runOptions,
-  examples: [["derny run spec.json --out runs/first", "Run it; the same command resumes it"]],
+  options: {
+    set: valued("Override a field, as path=value; may be repeated", { array: true }),
+    steps: valued("Override each trial's budget"),
+    ...runOptions,
+    "checkpoint-seconds": valued("Time between checkpoints", { defaultDescription: String(CHECKPOINT_SECONDS) }),
+  },
+  examples: [
+    ["derny run spec.json --out runs/first", "Run it; the same command resumes it"],
+    ["derny run spec.json --steps 500 --set agent.sigma=0.5", "A short run with another setting"],
+  ],
   async run(flags) {
     const path = flags.spec as string;
-    const spec = readJson(path, parseWrittenSpec);
+    const overridden = (spec: WrittenSpec, flag: string, assignment: string): WrittenSpec =>
+      readingFrom(flag, () => withOverride(spec, assignment));
+    let spec = readJson(path, parseWrittenSpec);
+    for (const assignment of (flags.set ?? []) as string[]) spec = overridden(spec, `--set ${assignment}`, assignment);
+    const steps = numberFlag(flags, "steps", z.int().min(1).optional());
+    if (steps !== undefined) spec = overridden(spec, "--steps", `budget.steps=${steps}`);
+    const checkpointSeconds = numberFlag(flags, "checkpoint-seconds", z.number().min(0).optional());
     const seed = seedFrom(flags);
     if (seed !== undefined) spec.seeds = [seed];
-    const { dir, digest, result } = await runInTerminal("Running", spec, flags, { baseDir: dirname(path) });
+    const { dir, digest, result } = await runInTerminal("Running", spec, flags, {
+      baseDir: dirname(path),
+      checkpointSeconds,
+    });
     const rows = result.trials.map(({ name, chosen, test }) => [
       name,
       chosen.validation.toFixed(3),

@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { type Reproduction, reproduce as reproduceRun } from "../../experiments/reproduce.ts";
+import { Interrupted } from "../../experiments/resumable.ts";
+import { VERSION } from "../../experiments/version.ts";
+import { type Command, valued } from "../cli/command.ts";
+import { numberFlag } from "../cli/flags.ts";
+import { inTerminal, workersOption } from "../cli/running.ts";
+
+function verdict({ compared, derny, difference }: Reproduction): string[] {
+  const found = difference && [
+    `The first difference is in ${difference.file}, at ${difference.at}:`,
+    `  stored: ${difference.stored}`,
+    `  fresh:  ${difference.fresh}`,
+  ];
+  if (compared !== "scores") return found ?? [`Identical: the ${compared} gave the stored bytes again.`];
+  return [
+    `Not run again: derny ${derny} made this run, and this is ${VERSION}. Install derny@${derny} to reproduce it.`,
+    ...(found ?? ["Tested again, the stored policies earn their stored scores."]),
+  ];
+}
+
+export const reproduce: Command = {
+  usage: "reproduce <dir>",
+  summary: "Run a stored run again and compare the bytes",
+  positionals: { dir: "A run's folder; any code in it runs" },
+  options: { trial: valued("Only this trial, counted from 0"), ...workersOption },
+  examples: [
+    ["derny reproduce runs/first", "Exits 1 and names the first difference, if there is one"],
+    ["derny reproduce runs/first --trial 0", "One trial of a long run"],
+  ],
+  async run(flags) {
+    const trial = numberFlag(flags, "trial", z.int().min(0).optional());
+    try {
+      const outcome = await inTerminal("Reproducing", flags, (options) =>
+        reproduceRun(flags.dir as string, { ...options, trial }),
+      );
+      return { json: outcome, text: verdict(outcome).join("\n"), exitCode: outcome.identical ? 0 : 1 };
+    } catch (error) {
+      if (!(error instanceof Interrupted)) throw error;
+      // Its folder was temporary, so there is nothing to resume.
+      return { json: { identical: false, stopped: true }, text: "Stopped. Nothing was compared.", exitCode: 130 };
+    }
+  },
+};

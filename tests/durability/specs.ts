@@ -1,0 +1,36 @@
+const evaluation = { checks: 4, validationEpisodes: 4, testEpisodes: 4 };
+
+/** Every test here runs each of these. Each should take about a second, in 100 or more slices of work. */
+export const SPECS = [
+  {
+    name: "one-plan",
+    environment: { id: "Pacing-v1", course: "flat-4km" },
+    agent: { type: "cma-es", populationSize: 16 },
+    budget: { steps: 4800 },
+    evaluation,
+  },
+  {
+    name: "sprint-grid",
+    environment: { id: "Sprint-v1", rivals: [{ rival: "standard" }, { rival: "patient" }] },
+    agent: { type: "cma-es", episodes: 1, populationSize: 4 },
+    budget: { steps: 200 },
+    seeds: [0, 1],
+    grid: { "agent.policy": ["tactics", "network"] },
+    evaluation,
+  },
+  {
+    name: "dqn",
+    environment: { id: "CartPole-v1" },
+    agent: { type: "dqn", hidden: [8], batchSize: 8, trainEvery: 16, replaySize: 3000 },
+    budget: { steps: 200_000 },
+    evaluation,
+  },
+  {
+    name: "ppo",
+    environment: { id: "Sprint-v1", shaping: true },
+    agent: { type: "ppo", hidden: [16], copies: 2, rolloutSteps: 64, epochs: 2 },
+    budget: { steps: 12_800 },
+    seeds: [0, 1],
+    evaluation,
+  },
+];
