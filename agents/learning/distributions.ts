@@ -1,3 +1,4 @@
+import { InputError } from "../../env/core/errors.ts";
 import { exp, log, square, sum } from "../../env/core/math.ts";
 import { fillNormal, type Stream } from "../../env/core/random.ts";
 import type { Action, Space } from "../../env/core/spaces.ts";
@@ -102,6 +103,12 @@ function gaussian(space: Space, count: number): Distribution {
       }
     },
   };
+}
+
+/** The Gaussian is laid over the bounds, so it needs them. */
+export function checkBounded(space: Space): void {
+  const unbounded = space.kind === "box" && space.names.find((_, i) => !Number.isFinite(space.high[i] - space.low[i]));
+  if (unbounded) throw new InputError(`ppo needs finite bounds on the action "${unbounded}"`);
 }
 
 export const distributionOver = (space: Space): Distribution =>

@@ -46,7 +46,9 @@ function qOf(outputs: ArrayLike<number>, start: number, action: number, actions:
   return outputs[start + actions] + outputs[start + action] - advantages / actions;
 }
 
-function start(task: Task<Settings>): DqnState {
+async function start(task: Task<Settings>): Promise<DqnState> {
+  // A missing back end is found before the run takes a folder.
+  await loadBackend(task.settings.backend);
   const { hidden, duelling, replaySize } = task.settings;
   const env = task.makeEnv();
   if (env.actionSpace.kind !== "discrete") throw new InputError("dqn needs discrete actions; use ppo for these");

@@ -14,11 +14,14 @@ export const learnerFields = {
 };
 export type LearnerSettings = z.output<z.ZodObject<typeof learnerFields>>;
 
+export const diverged = (symptom: string): InputError =>
+  new InputError(
+    `${symptom}: the network diverged. ` +
+      "Lower learningRate or rewardScale, or set rewardLimit. Any earlier checkpoint is kept",
+  );
+
 /** Stops a trial before its broken weights can reach a checkpoint. */
 export function checkLoss(agent: string, steps: number, loss: number, gradientNorm: number): void {
   if (Number.isFinite(loss + gradientNorm)) return;
-  throw new InputError(
-    `${agent}'s loss became ${loss} and its gradient ${gradientNorm} at step ${steps}: the network diverged. ` +
-      "Lower learningRate or rewardScale, or set rewardLimit. Any earlier checkpoint is kept",
-  );
+  throw diverged(`${agent}'s loss became ${loss} and its gradient ${gradientNorm} at step ${steps}`);
 }

@@ -7,8 +7,8 @@ import { networkSource, startingWeights } from "../export/network.ts";
 import { loadBackend } from "../networks/backends.ts";
 import { outputCount, withHead } from "../networks/layers.ts";
 import { type Network, type NetworkState, randomWeights, stateOf } from "../networks/network.ts";
-import { type Distribution, distributionOver } from "./distributions.ts";
-import { checkLoss, learnerFields } from "./learner.ts";
+import { checkBounded, type Distribution, distributionOver } from "./distributions.ts";
+import { checkLoss, diverged, learnerFields } from "./learner.ts";
 import { firstPlace, type Place, type Player, playerAt, takeScores } from "./player.ts";
 
 const settingsSchema = z.strictObject({
@@ -42,9 +42,12 @@ interface Learner {
   stream: Stream;
 }
 
-function start(task: Task<Settings>): PpoState {
+async function start(task: Task<Settings>): Promise<PpoState> {
+  // A missing back end is found before the run takes a folder.
+  await loadBackend(task.settings.backend);
   const { hidden, copies, spread } = task.settings;
   const env = task.makeEnv();
+  checkBounded(env.actionSpace);
   const body = [env.observationSpace.names.length, ...hidden];
   const actions = outputCount(env.actionSpace);
   const stream = createStream(task.seed, "weights");
@@ -93,8 +96,10 @@ function collect({ settings, actor, critic, policy, width, stream }: Learner, pl
     for (let copy = 0, row = first; copy < copies; copy++, row++) {
       const player = players[copy];
       policy.load(outputs, copy * policy.outputs);
-      player.step(policy.draw(stream, choices, row * policy.choiceWidth));
+      const action = policy.draw(stream, choices, row * policy.choiceWidth);
       logProbabilities[row] = policy.logProbability(choices, row * policy.choiceWidth);
+      if (Number.isNaN(logProbabilities[row])) throw diverged("ppo's action probabilities became NaN");
+      player.step(action);
       const isTruncated = player.ended && !player.terminated;
       rewards[row] = player.reward + (isTruncated ? discount * critic.forward(player.arrival, 1)[0] : 0);
       ended[row] = player.ended ? 1 : 0;
