@@ -3,6 +3,7 @@ import { unknownName } from "../env/core/validate.ts";
 import type { Agent } from "./agent.ts";
 import { dqnAgent } from "./learning/dqn.ts";
 import { ppoAgent } from "./learning/ppo.ts";
+import { optimalAgent } from "./optimal/optimal-agent.ts";
 import { cmaEsAgent } from "./search/cma-es-agent.ts";
 import { randomSearchAgent } from "./search/random-search-agent.ts";
 
@@ -25,3 +26,4 @@ registerAgent(cmaEsAgent);
 registerAgent(randomSearchAgent);
 registerAgent(dqnAgent);
 registerAgent(ppoAgent);
+registerAgent(optimalAgent);

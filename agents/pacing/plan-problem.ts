@@ -2,6 +2,7 @@ import { InputError } from "../../env/core/errors.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import { type Course, courseLength } from "../../env/course/course.ts";
 import type { PacingOptions } from "../../env/pacing/environment.ts";
+import { normalisedPower } from "../../env/pacing/limits.ts";
 import { equalEdges, type PlanBlock, planOver, resolvePlan } from "../../env/pacing/plan.ts";
 import { type Rider, resolveRider } from "../../env/pacing/rider.ts";
 import { buildSearchModel, rideModel } from "../../env/pacing/search-model.ts";
@@ -30,6 +31,14 @@ export function planSetting({ environment }: Task): { course: Course; rider: Rid
   return { course, rider: resolveRider(rider), edges: equalEdges(courseLength(course), blocks) };
 }
 
+/** The watts of the task's stored plan in each block, if it has one. */
+export function startingWatts(task: Task): number[] | undefined {
+  if (task.startFrom === undefined) return undefined;
+  const { course, rider, edges } = planSetting(task);
+  const plan = resolvePlan((task.startFrom as { plan?: unknown }).plan, courseLength(course), rider);
+  return edges.map((edge) => (plan.find(({ untilM }) => untilM >= edge) as PlanBlock).watts);
+}
+
 export function planProblem(task: Task): SearchProblem {
   const { course, rider, edges } = planSetting(task);
   const model = buildSearchModel(course, rider, edges);
@@ -43,16 +52,16 @@ export function planProblem(task: Task): SearchProblem {
     }
     return watts;
   };
-  const stored = task.startFrom as { plan?: unknown } | undefined;
-  const startPlan = resolvePlan(stored ? stored.plan : [rider.cp], courseLength(course), rider);
-  const startWatts = (edge: number): number => (startPlan.find(({ untilM }) => untilM >= edge) as PlanBlock).watts;
+  const start = startingWatts(task) ?? edges.map(() => Math.min(rider.cp, rider.maxNp ?? Infinity));
   return {
-    start: edges.map((edge) => toCoordinate(startWatts(edge))),
+    start: start.map(toCoordinate),
     lower: edges.map(() => toCoordinate(0)),
     upper: edges.map(() => toCoordinate(rider.maxPower)),
     cost(candidate) {
-      const { time, deficit } = rideModel(model, decode(candidate));
-      return time + (DEFICIT_PRICE * deficit) / rider.cp;
+      const ride = rideModel(model, decode(candidate));
+      // A percent of power saves less than a percent of time.
+      const overCap = rider.maxNp === undefined ? 0 : Math.max(normalisedPower(ride) / rider.maxNp - 1, 0);
+      return ride.time * (1 + DEFICIT_PRICE * overCap) + (DEFICIT_PRICE * ride.deficit) / rider.cp;
     },
     noisy: false,
     metric: "modelTime",

@@ -1,8 +1,9 @@
 import type { Course } from "../../env/course/course.ts";
 import { rideTo } from "../../env/pacing/engine.ts";
+import { holdToCap, normalisedPower } from "../../env/pacing/limits.ts";
 import type { Plan } from "../../env/pacing/plan.ts";
 import { highestThat } from "../../env/pacing/presets.ts";
-import type { Rider } from "../../env/pacing/rider.ts";
+import { type Rider, wPrimeFloor } from "../../env/pacing/rider.ts";
 import { RideState } from "../../env/pacing/state.ts";
 
 /** Kept in hand, so that rounding in another ride of the same plan cannot tip it into a stop. */
@@ -15,14 +16,14 @@ const MILLIWATTS = 1000;
  */
 export function repairPlan(plan: Plan, course: Course, rider: Rider): Plan {
   let ride = new RideState(course, rider);
-  return plan.map(({ untilM, watts: asked }) => {
+  const repaired = plan.map(({ untilM, watts: asked }) => {
     const after = (watts: number): RideState => {
       const copy = ride.clone();
       rideTo(copy, watts, untilM);
       return copy;
     };
-    const floor = Math.min(MARGIN_J, ride.wPrimeLeft);
-    const isSafe = (end: RideState): boolean => end.depletions === ride.depletions && end.wPrimeLeft >= floor;
+    const floor = Math.min(wPrimeFloor(rider) + MARGIN_J, ride.wPrimeLeft, ride.lowestWPrime);
+    const isSafe = (end: RideState): boolean => end.depletions === ride.depletions && end.lowestWPrime >= floor;
     let watts = Math.min(Math.round(asked * MILLIWATTS) / MILLIWATTS, rider.maxPower);
     let end = after(watts);
     if (!isSafe(end)) {
@@ -37,4 +38,12 @@ export function repairPlan(plan: Plan, course: Course, rider: Rider): Plan {
     ride = end;
     return { untilM, watts };
   });
+  const isOverCap = rider.maxNp !== undefined && normalisedPower(ride) > rider.maxNp;
+  return isOverCap
+    ? repairPlan(
+        holdToCap(repaired, course, rider, (rider.maxNp as number) / normalisedPower(ride) - 1e-4),
+        course,
+        rider,
+      )
+    : repaired;
 }

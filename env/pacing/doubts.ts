@@ -1,5 +1,6 @@
 import type { Course } from "../course/course.ts";
 import { rideTo } from "./engine.ts";
+import { ridePlan } from "./limits.ts";
 import type { Plan } from "./plan.ts";
 import { DEFAULT_RIDER, type Rider } from "./rider.ts";
 import { RideState } from "./state.ts";
@@ -37,8 +38,7 @@ export function doubtAbout(plan: Plan, course: Course, rider: Rider): Doubt | nu
   const trick = empirical
     ? "riding just under CP, where the empirical model still recovers"
     : "oscillating around CP, since with alpha below 1 a rest returns more than it gives up";
-  const ride = new RideState(course, { ...rider, recovery: DEFAULT_RIDER.recovery, alpha: DEFAULT_RIDER.alpha });
-  for (const { watts, untilM } of plan) rideTo(ride, watts, untilM);
+  const ride = ridePlan(course, { ...rider, recovery: DEFAULT_RIDER.recovery, alpha: DEFAULT_RIDER.alpha }, plan);
   return {
     reason: `This plan gains ${(joules / 1000).toFixed(1)} kJ by ${trick}. That is a flaw of the model, not pacing.`,
     underDefault: { time: ride.finished ? ride.time : null, depletions: ride.depletions },

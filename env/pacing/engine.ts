@@ -1,4 +1,6 @@
+import { square } from "../core/math.ts";
 import { recoveryRate } from "../core/w-prime.ts";
+import { brakeToLimit, governedPower } from "./governor.ts";
 import { type Motion, resistance, tryStep } from "./physics.ts";
 import { type RideState, STEP_SECONDS } from "./state.ts";
 
@@ -13,6 +15,13 @@ const EVENT_TOLERANCE = 1e-9;
 function applyEffort(ride: RideState): void {
   ride.effort = ride.recovering ? 0 : ride.target;
   ride.effortRecoveryRate = recoveryRate(ride.rider, ride.effort);
+}
+
+function govern(ride: RideState, seconds: number): void {
+  const effort = governedPower(ride, ride.recovering ? 0 : ride.target, seconds);
+  if (effort === ride.effort) return;
+  ride.effort = effort;
+  ride.effortRecoveryRate = recoveryRate(ride.rider, effort);
 }
 
 export function setTarget(ride: RideState, watts: number): void {
@@ -50,6 +59,8 @@ function secondsUntil(ride: RideState, quantity: keyof Motion, level: number, lo
 }
 
 function moveTo(ride: RideState, motion: Motion, seconds: number): void {
+  if (seconds > 0) ride.fourthPowerSum += square(square((motion.work - ride.work) / seconds)) * seconds;
+  if (motion.wPrimeLeft < ride.lowestWPrime) ride.lowestWPrime = Math.max(motion.wPrimeLeft, 0);
   ride.distance = motion.distance;
   ride.speed = motion.speed;
   ride.wPrimeLeft = motion.wPrimeLeft;
@@ -95,9 +106,10 @@ function hasStalled(ride: RideState): boolean {
 /** Rides to the end of the present step, or to the first event in it: depletion, unlock, or reaching `edgeM`. */
 export function advance(ride: RideState, edgeM: number): void {
   const { rider } = ride;
+  let seconds = ride.stepSeconds - ride.stepUsed;
+  if (ride.isGoverned) govern(ride, seconds);
   const slow = ride.speed < LAUNCH_SPEED;
   ride.speedHeld = (ride.recovering && rider.depletion === "stop") || (slow && settleCrawl(ride));
-  let seconds = ride.stepSeconds - ride.stepUsed;
   if (slow && !ride.speedHeld) seconds = Math.min(seconds, STEP_SECONDS);
 
   let next = tryStep(ride, seconds);
@@ -116,6 +128,7 @@ export function advance(ride: RideState, edgeM: number): void {
 
   moveTo(ride, next, seconds);
   if (atEdge) ride.distance = edgeM;
+  if (ride.isGoverned) brakeToLimit(ride);
   if (switches) (ride.recovering ? unlock : deplete)(ride);
   ride.finished = ride.distance >= ride.length;
   ride.done = ride.finished || hasStalled(ride);

@@ -51,6 +51,6 @@ export function observe(ride: RideState, blockLength: number, gap: number): Paci
     cpPerKg: rider.cp / rider.mass,
     cpPerCda: rider.cp / rider.cda,
     wPrimeSeconds: rider.wPrime / rider.cp,
-    wind: rider.wind,
+    wind: ride.headwind,
   };
 }

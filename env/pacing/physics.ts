@@ -15,9 +15,9 @@ export interface Motion {
 
 const zeroMotion = (): Motion => ({ distance: 0, speed: 0, wPrimeLeft: 0, work: 0, dragEnergy: 0, rollingEnergy: 0 });
 
-export function dragForce(rider: Rider, speed: number): number {
-  const air = speed + rider.wind;
-  return 0.5 * rider.rho * rider.cda * air * Math.abs(air);
+function dragForce({ dragFactor, headwind }: RideState, speed: number): number {
+  const air = speed + headwind;
+  return dragFactor * air * Math.abs(air);
 }
 
 export function rollingForce(rider: Rider, slope: number): number {
@@ -43,7 +43,7 @@ function slopeUnder(ride: RideState, distance: number): number {
 
 export function resistance(ride: RideState): number {
   const slope = slopeUnder(ride, ride.distance);
-  return dragForce(ride.rider, ride.speed) + rollingForce(ride.rider, slope) + hillForce(ride.rider, slope);
+  return dragForce(ride, ride.speed) + rollingForce(ride.rider, slope) + hillForce(ride.rider, slope);
 }
 
 /** Writes into `rates` the time derivative of the ride's motion, `seconds` along the direction `towards`. */
@@ -52,7 +52,7 @@ function differentiate(ride: RideState, towards: Motion, seconds: number, rates:
   const speed = Math.max(ride.speed + seconds * towards.speed, 0);
   const slope = slopeUnder(ride, ride.distance + seconds * towards.distance);
   const spent = rider.wPrime - (ride.wPrimeLeft + seconds * towards.wPrimeLeft);
-  const drag = dragForce(rider, speed);
+  const drag = dragForce(ride, speed);
   const rolling = rollingForce(rider, slope);
   const power = pedalPower(rider, effort, speed);
   const drive = effort > 0 ? Math.min((rider.eta * effort) / speed, rider.maxForce) : 0;

@@ -15,7 +15,7 @@ export type Plan = PlanBlock[];
 export type PlanInput = readonly PlanBlock[] | readonly number[];
 
 /** Where each of `blocks` equal blocks ends. */
-export function equalEdges(lengthM: number, blocks: number): number[] {
+export function equalEdges(lengthM: number, blocks = DEFAULT_BLOCKS): number[] {
   return Array.from({ length: blocks }, (_, i) => (i === blocks - 1 ? lengthM : (lengthM * (i + 1)) / blocks));
 }
 

@@ -1,14 +1,13 @@
-import { clamp } from "../core/math.ts";
+import { clamp, square } from "../core/math.ts";
 import { unknownName } from "../core/validate.ts";
 import { type Course, courseLength } from "../course/course.ts";
 import { elevationAt, profileOf } from "../course/profile.ts";
-import { rideTo } from "./engine.ts";
-import { dragForce, hillForce } from "./physics.ts";
+import { holdToCap, normalisedPower, ridePlan } from "./limits.ts";
+import { hillForce } from "./physics.ts";
 import { DEFAULT_BLOCKS, equalEdges, type Plan, planOver } from "./plan.ts";
 import { type PacingPolicy, planPolicy, type Ride } from "./ride.ts";
-import type { Rider } from "./rider.ts";
-import { buildSearchModel, rideModel } from "./search-model.ts";
-import { RideState } from "./state.ts";
+import { type Rider, wPrimeFloor } from "./rider.ts";
+import { buildSearchModel, rideModel, type SearchModel } from "./search-model.ts";
 
 /** The highest value from `low` to `high` that `holds`, to within `tolerance`. `low` is taken to hold. */
 export function highestThat(holds: (value: number) => boolean, low: number, high: number, tolerance: number): number {
@@ -20,21 +19,36 @@ export function highestThat(holds: (value: number) => boolean, low: number, high
   return low;
 }
 
-function depletes(course: Course, rider: Rider, plan: Plan): boolean {
-  const ride = new RideState(course, rider);
-  for (const { watts, untilM } of plan) rideTo(ride, watts, untilM);
-  return ride.depletions > 0;
+function overspends(course: Course, rider: Rider, plan: Plan): boolean {
+  const { depletions, lowestWPrime } = ridePlan(course, rider, plan);
+  return depletions > 0 || lowestWPrime < wPrimeFloor(rider);
+}
+
+/** The factor that brings these watts to the rider's cap on the search model, or 1 if they are within it. */
+function factorForCap(model: SearchModel, watts: number[]): number {
+  const { maxNp = Infinity } = model.rider;
+  const isWithin = (factor: number): boolean =>
+    normalisedPower(
+      rideModel(
+        model,
+        watts.map((power) => factor * power),
+      ),
+    ) <= maxNp;
+  return maxNp === Infinity || isWithin(1) ? 1 : highestThat(isWithin, 0, 1, 1e-4);
 }
 
 const SURPLUS_TOLERANCE_W = 0.002;
 
-/** The plan `wattsAt(surplus)` with the largest surplus that does not deplete on the engine. */
+/** The plan `wattsAt(surplus)` with the largest surplus that keeps to the rider's limits on the engine. */
 function hardestSafePlan(course: Course, rider: Rider, edges: number[], wattsAt: (surplus: number) => number[]): Plan {
   const model = buildSearchModel(course, rider, edges);
-  const isSafe = (surplus: number): boolean => !depletes(course, rider, planOver(edges, wattsAt(surplus)));
+  const isSafe = (surplus: number): boolean => !overspends(course, rider, planOver(edges, wattsAt(surplus)));
   const ceiling = 10 * rider.maxPower;
   // The search model's answer is close, so the slow engine only has to bracket it.
   const guess = highestThat((surplus) => rideModel(model, wattsAt(surplus)).deficit === 0, 0, ceiling, 1e-4);
+  const factor = factorForCap(model, wattsAt(guess));
+  // Well under the cap's plan, W′ is no longer the limit.
+  if (factor < 0.99) return holdToCap(planOver(edges, wattsAt(guess)), course, rider, factor);
   let [low, high] = [guess, guess];
   for (let reach = SURPLUS_TOLERANCE_W; low > 0 && !isSafe(low); reach *= 4)
     [low, high] = [Math.max(low - reach, 0), low];
@@ -45,7 +59,7 @@ function hardestSafePlan(course: Course, rider: Rider, edges: number[], wattsAt:
       low = high;
     }
   }
-  return planOver(edges, wattsAt(highestThat(isSafe, low, high, SURPLUS_TOLERANCE_W)));
+  return holdToCap(planOver(edges, wattsAt(highestThat(isSafe, low, high, SURPLUS_TOLERANCE_W))), course, rider);
 }
 
 /** Above CP on the flat and more so on climbs; on descents below it, down to a coast at 12%. */
@@ -57,7 +71,7 @@ function climbRecover(course: Course, rider: Rider, blocks: number): Plan {
     return (elevationAt(profile, end) - elevationAt(profile, start)) / (end - start);
   });
   // A headwind takes away part of a descent, and a gale would hold a coasting rider still.
-  const windGrade = Math.max(dragForce(rider, 0), 0) / hillForce(rider, 1);
+  const windGrade = (0.5 * rider.rho * rider.cda * square(Math.max(rider.wind, 0))) / hillForce(rider, 1);
   return hardestSafePlan(course, rider, edges, (surplus) =>
     grades.map((grade) =>
       grade < -0.005

@@ -8,6 +8,7 @@ import { elevationAt } from "../course/profile.ts";
 import type { Challenge } from "./challenge.ts";
 import { advance, isStranded, rideTo, setTarget } from "./engine.ts";
 import { type Ghost, ghostDistanceAt, steadyCpGhost } from "./ghost.ts";
+import { normalisedPower } from "./limits.ts";
 import { observe, type PacingObservation } from "./observation.ts";
 import { pedalPower } from "./physics.ts";
 import { DEFAULT_BLOCKS, equalEdges, MAX_BLOCKS, type Plan } from "./plan.ts";
@@ -169,7 +170,10 @@ export interface RideSummary {
   finishSpeed: number | null;
   distance: number;
   wPrimeLeft: number;
+  lowestWPrime: number;
   depletions: number;
+  /** The fourth root of the mean fourth power, in watts. */
+  normalisedPower: number;
   /** The ledger, in joules: the work at the pedals equals the sum of the six entries after it. */
   work: number;
   drivetrainEnergy: number;
@@ -188,7 +192,9 @@ export function summary(ride: RideState): RideSummary {
     finishSpeed: finished ? ride.speed : null,
     distance: ride.distance,
     wPrimeLeft: ride.wPrimeLeft,
+    lowestWPrime: ride.lowestWPrime,
     depletions: ride.depletions,
+    normalisedPower: normalisedPower(ride),
     work: ride.work,
     drivetrainEnergy: (1 - rider.eta) * ride.work,
     dragEnergy: ride.dragEnergy,

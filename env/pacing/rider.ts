@@ -1,19 +1,22 @@
 import { z } from "zod";
+import { pow } from "../core/math.ts";
 import { validate } from "../core/validate.ts";
 
 export const GRAVITY = 9.81;
 
 /** The limits are wide: they catch a wrong unit or a slipped decimal point, not an unusual rider. */
-function quantity(fallback: number, low: number, high: number, unit: string, meaning: string) {
+function ranged(low: number, high: number, unit: string) {
   const error = (issue: { input?: unknown }): string =>
     `must be from ${low} to ${high}${unit && ` ${unit}`}, not ${issue.input}`;
-  return z
-    .number()
-    .min(low, { error })
-    .max(high, { error })
-    .default(fallback)
-    .describe(unit ? `${meaning}, in ${unit}` : meaning);
+  return z.number().min(low, { error }).max(high, { error });
 }
+
+const withUnit = (meaning: string, unit: string): string => (unit ? `${meaning}, in ${unit}` : meaning);
+const quantity = (fallback: number, low: number, high: number, unit: string, meaning: string) =>
+  ranged(low, high, unit).default(fallback).describe(withUnit(meaning, unit));
+/** Off unless given. */
+const option = (low: number, high: number, unit: string, meaning: string) =>
+  ranged(low, high, unit).optional().describe(withUnit(meaning, unit));
 
 export const riderFields = z.strictObject({
   mass: quantity(80, 20, 400, "kg", "Mass of rider and bike"),
@@ -30,11 +33,37 @@ export const riderFields = z.strictObject({
   alpha: quantity(1, 0.1, 10, "", "Factor on the recovery time constant"),
   depletion: z.enum(["stop", "coast"]).default("stop").describe("What an empty W′ does"),
   unlock: quantity(0.2, 0.05, 0.95, "", "Share of W′ at which pedalling resumes"),
+  windFrom: option(0, 360, "degrees", "Where the wind blows from (0 is north); the wind is then its speed"),
+  temperature: option(-30, 50, "°C", "Air temperature at the start; air density then follows the altitude"),
+  cornering: option(1, 10, "m/s²", "Highest sideways acceleration in a corner"),
+  topSpeed: option(4, 40, "m/s (80 km/h is 22.2)", "Highest speed"),
+  braking: option(0.5, 8, "m/s²", "Deceleration before a corner"),
+  fade: option(0.5, 2, "", "Exponent by which the highest power fades with W′, as 0.6 does in the sprint"),
+  maxNp: option(20, 3000, "W", "Cap on a plan's normalised power"),
+  reserve: option(0, 0.9, "", "Share of W′ that a plan leaves untouched"),
 });
 
-export const riderSchema = riderFields.refine((rider) => rider.maxPower >= rider.cp, {
-  path: ["maxPower"],
-  error: "must be at least the critical power",
+/** Pairs of fields that cannot be met together. `name` gives the user's word for a field. */
+export function riderConflict(
+  rider: z.output<typeof riderFields>,
+  name: (field: string) => string,
+): [field: string, message: string] | undefined {
+  if (rider.maxPower < rider.cp) return ["maxPower", `must be at least the critical power, ${name("cp")}`];
+  if (rider.temperature !== undefined && rider.rho !== riderFields.shape.rho.parse(undefined)) {
+    return ["temperature", `sets the air density, and so does ${name("rho")}; give only one of them`];
+  }
+  if (rider.windFrom !== undefined && rider.wind < 0) {
+    return ["wind", `is a speed when ${name("windFrom")} gives the direction, and cannot be negative`];
+  }
+  if (rider.braking !== undefined && rider.cornering === undefined) {
+    return ["braking", `is for corners, and needs ${name("cornering")}`];
+  }
+  return undefined;
+}
+
+export const riderSchema = riderFields.check(({ value, issues }) => {
+  const conflict = issues.length === 0 && riderConflict(value, String);
+  if (conflict) issues.push({ code: "custom", input: value, path: [conflict[0]], message: conflict[1] });
 });
 
 /** The rider, the bike, the weather and the rules of a time trial. */
@@ -45,3 +74,15 @@ export const DEFAULT_RIDER: Readonly<Rider> = Object.freeze(riderSchema.parse({}
 export function resolveRider(rider: Partial<Rider> = {}): Rider {
   return validate(riderSchema, rider, (path) => ["rider", ...path].join("."));
 }
+
+/** The most of `watts` that fading legs give. The rider's `fade` must be set. */
+export function fadedPower({ cp, maxPower, wPrime, fade }: Rider, watts: number, wPrimeLeft: number): number {
+  const share = Math.max(wPrimeLeft / wPrime, 0);
+  // The square is a cheap bound below the fade, so an easy effort skips the power law.
+  if (watts <= cp + (maxPower - cp) * share * share) return watts;
+  return Math.min(watts, cp + (maxPower - cp) * pow(share, fade as number));
+}
+
+/** The joules of W′ that a plan must keep. Fading legs never quite empty it, so for them one joule counts as empty. */
+export const wPrimeFloor = ({ reserve = 0, wPrime, fade }: Rider): number =>
+  Math.max(reserve * wPrime, fade === undefined ? 0 : 1);

@@ -11,8 +11,10 @@ import { balanceAfter } from "../core/w-prime.ts";
 import type { Course } from "../course/course.ts";
 import { elevationAt, profileOf } from "../course/profile.ts";
 import { STALL_SPEED } from "./engine.ts";
+import { fourthPower } from "./limits.ts";
 import { hillForce, rollingForce } from "./physics.ts";
-import type { Rider } from "./rider.ts";
+import { fadedPower, type Rider, wPrimeFloor } from "./rider.ts";
+import { along, roadOf } from "./road.ts";
 
 const CELL_M = 10;
 /** Cells start this short at the launch, where the speed changes fastest, and grow with the distance. */
@@ -26,6 +28,15 @@ export interface SearchModel {
   cellM: Float64Array;
   /** Gravity and rolling resistance, in newtons. */
   roadForce: Float64Array;
+  /** k above: ½·ρ·CdA. */
+  dragFactor: Float64Array;
+  headwind: Float64Array;
+  /** At the cell's end; infinite where there is none. */
+  speedLimit: Float64Array;
+  /** A speed limit or fading legs may cut the power within a block. */
+  isGoverned: boolean;
+  /** W′ below this counts as a deficit. */
+  floorJ: number;
 }
 
 export function buildSearchModel(course: Course, rider: Rider, edges: readonly number[]): SearchModel {
@@ -45,24 +56,47 @@ export function buildSearchModel(course: Course, rider: Rider, edges: readonly n
     const slope = (elevationAt(profile, nodes[i + 1]) - elevationAt(profile, nodes[i])) / metres;
     return hillForce(rider, slope) + rollingForce(rider, slope);
   });
-  return { rider, firstCell: Int32Array.from(firstCell), cellM, roadForce };
+  const road = roadOf(course, rider);
+  const limits = road?.limitSquared;
+  const middleOf = (cell: number): number => (nodes[cell] + nodes[cell + 1]) / 2;
+  return {
+    rider,
+    firstCell: Int32Array.from(firstCell),
+    cellM,
+    roadForce,
+    dragFactor: cellM.map((_, i) => (road ? along(road.dragFactor, middleOf(i)) : 0.5 * rider.rho * rider.cda)),
+    headwind: cellM.map((_, i) => (road ? along(road.headwind, middleOf(i)) : rider.wind)),
+    speedLimit: cellM.map((_, i) => (limits ? Math.sqrt(along(limits, nodes[i + 1])) : Infinity)),
+    isGoverned: Boolean(limits) || rider.fade !== undefined,
+    floorJ: wPrimeFloor(rider),
+  };
 }
 
 export interface ModelRide {
   time: number;
   speed: number;
   wPrimeLeft: number;
-  /** Joules that the rider did not have: W′ below zero, and the push that kept a stalling bike moving. */
+  /** Joules that the rider did not have: W′ below its floor, and the push that kept a stalling bike moving. */
   deficit: number;
+  fourthPowerSum: number;
 }
 
 /** The sum of the speeds at a cell's two ends, by Newton's method on the balance above. */
-function speedSum(rider: Rider, startSpeed: number, metres: number, roadForce: number, wheelWatts: number): number {
-  const inertia = rider.mass / (2 * metres);
-  const dragFactor = 0.5 * rider.rho * rider.cda;
+export function speedSum(
+  model: SearchModel,
+  cell: number,
+  startSpeed: number,
+  wheelWatts: number,
+  tolerance: number,
+): number {
+  const { rider } = model;
+  const inertia = rider.mass / (2 * model.cellM[cell]);
+  const roadForce = model.roadForce[cell];
+  const dragFactor = model.dragFactor[cell];
+  const headwind = model.headwind[cell];
   let sum = Math.max(2 * startSpeed, 1);
   for (let pass = 0; pass < 30; pass++) {
-    const air = sum / 2 + rider.wind;
+    const air = sum / 2 + headwind;
     const needed = inertia * sum * (sum - 2 * startSpeed) + roadForce + dragFactor * air * Math.abs(air);
     const neededSlope = 2 * inertia * (sum - startSpeed) + dragFactor * Math.abs(air);
     // The powered balance is multiplied through by the sum, which spares a division.
@@ -72,37 +106,66 @@ function speedSum(rider: Rider, startSpeed: number, metres: number, roadForce: n
         : (needed * sum - 2 * wheelWatts) / (neededSlope * sum + Math.max(needed, 0));
     sum -= change;
     if (sum < startSpeed + STALL_SPEED) return startSpeed + STALL_SPEED;
-    if (Math.abs(change) < 1e-4 * sum) break;
+    if (Math.abs(change) < tolerance * sum) break;
   }
   return sum;
 }
 
+/** The pedal power that takes the rider from `startSpeed` to just the cell's limit; none, if that needs the brakes. */
+function wattsToLimit(model: SearchModel, cell: number, startSpeed: number): number {
+  const { mass, eta } = model.rider;
+  const limit = model.speedLimit[cell];
+  const meanSpeed = (startSpeed + limit) / 2;
+  const air = meanSpeed + model.headwind[cell];
+  const inertia = (mass * (limit - startSpeed) * meanSpeed) / model.cellM[cell];
+  return Math.max(
+    ((inertia + model.roadForce[cell] + model.dragFactor[cell] * air * Math.abs(air)) * meanSpeed) / eta,
+    0,
+  );
+}
+
+/** Books a stretch at one pedal power. */
+function book({ rider, floorJ }: SearchModel, ride: ModelRide, watts: number, seconds: number): void {
+  const balance = balanceAfter(rider, ride.wPrimeLeft, watts, seconds);
+  ride.time += seconds;
+  ride.fourthPowerSum += fourthPower(watts) * seconds;
+  ride.wPrimeLeft = Math.max(balance, floorJ);
+  ride.deficit += Math.max(floorJ - balance, 0);
+}
+
 export function rideModel(model: SearchModel, watts: ArrayLike<number>): ModelRide {
-  const { rider, firstCell, cellM, roadForce } = model;
-  const ride = { time: 0, speed: 0, wPrimeLeft: rider.wPrime, deficit: 0 };
+  const { rider, firstCell, cellM, roadForce, speedLimit } = model;
+  const ride = { time: 0, speed: 0, wPrimeLeft: rider.wPrime, deficit: 0, fourthPowerSum: 0 };
   for (let block = 0; block < watts.length; block++) {
-    const wheelWatts = rider.eta * watts[block];
+    const target = watts[block];
+    const fades = rider.fade !== undefined && target > rider.cp;
     let speed = ride.speed;
-    let fullPowerSeconds = 0;
+    // Cells ridden at the target are booked together, which spares an exponential for each.
+    let secondsAtTarget = 0;
     for (let cell = firstCell[block]; cell < firstCell[block + 1]; cell++) {
-      const sum = speedSum(rider, speed, cellM[cell], roadForce[cell], wheelWatts);
+      let power = fades ? fadedPower(rider, target, ride.wPrimeLeft - (target - rider.cp) * secondsAtTarget) : target;
+      let sum = speedSum(model, cell, speed, rider.eta * power, 1e-4);
+      if (2 * rider.eta * power > rider.maxForce * sum) power = (rider.maxForce * sum) / (2 * rider.eta);
+      if (sum - speed > speedLimit[cell]) {
+        power = Math.min(power, wattsToLimit(model, cell, speed));
+        sum = speed + speedLimit[cell];
+      }
       const seconds = (2 * cellM[cell]) / sum;
       const next = sum - speed;
       if (next < 1.001 * STALL_SPEED) {
         const needed = 0.5 * rider.mass * (next * next - speed * speed) + roadForce[cell] * cellM[cell];
-        ride.deficit += Math.max(needed - wheelWatts * seconds, 0);
+        ride.deficit += Math.max(needed - rider.eta * power * seconds, 0);
       }
-      if (2 * wheelWatts > rider.maxForce * sum) {
-        ride.wPrimeLeft = balanceAfter(rider, ride.wPrimeLeft, (rider.maxForce * sum) / (2 * rider.eta), seconds);
-        ride.time += seconds;
-      } else fullPowerSeconds += seconds;
+      if (power === target) secondsAtTarget += seconds;
+      else {
+        if (secondsAtTarget > 0) book(model, ride, target, secondsAtTarget);
+        secondsAtTarget = 0;
+        book(model, ride, power, seconds);
+      }
       speed = next;
     }
-    const balance = balanceAfter(rider, ride.wPrimeLeft, watts[block], fullPowerSeconds);
-    ride.time += fullPowerSeconds;
+    book(model, ride, target, secondsAtTarget);
     ride.speed = speed;
-    ride.wPrimeLeft = Math.max(balance, 0);
-    ride.deficit += Math.max(-balance, 0);
   }
   return ride;
 }

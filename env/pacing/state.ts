@@ -1,6 +1,7 @@
 import { type Course, courseLength } from "../course/course.ts";
 import { type Profile, profileOf } from "../course/profile.ts";
 import type { Rider } from "./rider.ts";
+import { type Road, roadOf } from "./road.ts";
 
 /** The exact engine's fixed Runge–Kutta step. */
 export const STEP_SECONDS = 0.025;
@@ -30,10 +31,19 @@ export class RideState {
   rollingEnergy = 0;
   brakedEnergy = 0;
 
+  /** The lowest that `wPrimeLeft` has been. */
+  lowestWPrime = 0;
+  /** Here, in m/s. */
+  headwind = 0;
+
   /** Called after each step, and after each event within a step. */
   onStep: ((ride: RideState) => void) | undefined = undefined;
 
   /** @internal */ readonly profile: Profile;
+  /** @internal */ readonly road: Road | null;
+  /** @internal The road or the legs may cut the power. */ readonly isGoverned: boolean;
+  /** @internal ½·ρ·CdA, here. */ dragFactor = 0;
+  /** @internal The integral of the fourth power of the pedals' watts. */ fourthPowerSum = 0;
   /** @internal The profile's interval under the rider. */ interval = 0;
   /** @internal Whole steps taken. Events split a step, but never move the next one. */ steps = 0;
   /** @internal Seconds of the present step that are already ridden. */ stepUsed = 0;
@@ -50,6 +60,11 @@ export class RideState {
     this.stepSeconds = stepSeconds;
     this.profile = profileOf(course);
     this.wPrimeLeft = rider.wPrime;
+    this.lowestWPrime = rider.wPrime;
+    this.road = roadOf(course, rider);
+    this.isGoverned = this.road !== null || rider.fade !== undefined;
+    this.headwind = this.road?.headwind[0] ?? rider.wind;
+    this.dragFactor = this.road?.dragFactor[0] ?? 0.5 * rider.rho * rider.cda;
   }
 
   /** @internal A copy to try a block on. */

@@ -1,0 +1,96 @@
+import { InputError } from "../../env/core/errors.ts";
+import { clamp, exp, log } from "../../env/core/math.ts";
+import { normalisedPower } from "../../env/pacing/limits.ts";
+import type { SearchModel } from "../../env/pacing/search-model.ts";
+import { newtonStep, type Path, ridePath, takeStep } from "./newton.ts";
+import type { Terms } from "./smooth-model.ts";
+
+/** As shares of CP. Wide roundings make an easy problem, whose answer starts the next, sharper one. */
+const FIRST_SOFTNESS = 0.1;
+const LAST_SOFTNESS = 2e-4;
+const SHARPENING = 0.4;
+const MAX_ITERATIONS_A_STAGE = 25;
+/** Of the time, for each watt of softness: a smaller gain ends a stage. */
+const TOLERANCE = 1e-6;
+const FIRST_DAMPING = 1e-7;
+const SHARES = [1, 0.4, 0.15, 0.05];
+
+/** Plain data. */
+export interface SolverState {
+  watts: Float64Array;
+  softness: number;
+  /** The logarithm of λ/(1 − λ), for the multiplier λ of the cap on normalised power. */
+  fatigueOdds: number;
+  iterations: number;
+  /** On the smoothed model. */
+  time: number;
+  converged: boolean;
+}
+
+export function startSolver({ rider, firstCell }: SearchModel, watts?: ArrayLike<number>): SolverState {
+  const steady = Math.min(0.95 * rider.cp, rider.maxNp ?? Infinity);
+  return {
+    watts: watts ? Float64Array.from(watts) : new Float64Array(firstCell.length - 1).fill(steady),
+    softness: FIRST_SOFTNESS * rider.cp,
+    fatigueOdds: -2,
+    iterations: 0,
+    time: Infinity,
+    converged: false,
+  };
+}
+
+function minimise(model: SearchModel, terms: Terms, state: SolverState): Path {
+  let path = ridePath(model, terms, (block) => state.watts[block]);
+  if (path.cost === Infinity) {
+    const limit = model.rider.maxNp === undefined ? "cp" : "maxNp";
+    throw new InputError(
+      `the rider stalls at the power that ${limit} allows, given this mass, maxForce, wind and road`,
+    );
+  }
+  const tolerance = TOLERANCE * terms.softness * path.time;
+  let damping = FIRST_DAMPING;
+  for (let iteration = 0; iteration < MAX_ITERATIONS_A_STAGE; iteration++) {
+    state.iterations++;
+    const step = newtonStep(model, terms, path, damping);
+    if (step.expectedGain < tolerance) break;
+    const before = path;
+    for (const share of SHARES) {
+      const trial = takeStep(model, terms, before, step, share);
+      damping *= share === 1 ? 0.3 : 3;
+      if (!(trial.cost < before.cost)) continue;
+      path = trial;
+      break;
+    }
+  }
+  state.watts = path.watts;
+  return path;
+}
+
+const CAP_TOLERANCE = 2e-4;
+const LOWEST_ODDS = -14;
+
+/** Finds the multiplier at which the plan just meets the cap, by the secant rule. */
+function minimiseUnderCap(model: SearchModel, state: SolverState, cap: number): Path {
+  // Where only the cap binds, power goes as the fourth root of the odds.
+  let slope = -0.25;
+  let last: { odds: number; excess: number } | undefined;
+  for (let pass = 0; ; pass++) {
+    const odds = state.fatigueOdds;
+    const path = minimise(model, { softness: state.softness, fatigueWeight: 1 / (1 + exp(-odds)) }, state);
+    const excess = log(normalisedPower(path) / cap);
+    const tolerance = CAP_TOLERANCE + (0.1 * state.softness) / model.rider.cp;
+    if (last) slope = clamp((excess - last.excess) / (odds - last.odds), -0.5, -0.005);
+    state.fatigueOdds = clamp(odds - clamp(excess / slope, -3, 3), LOWEST_ODDS, 6);
+    if (Math.abs(excess) < tolerance || state.fatigueOdds === odds || pass === 5) return path;
+    last = { odds, excess };
+  }
+}
+
+/** Solves at the present softness, and sharpens it. */
+export function advanceSolver(model: SearchModel, state: SolverState): void {
+  const { maxNp, cp } = model.rider;
+  const terms = { softness: state.softness, fatigueWeight: 0 };
+  state.time = (maxNp === undefined ? minimise(model, terms, state) : minimiseUnderCap(model, state, maxNp)).time;
+  state.converged = state.softness <= LAST_SOFTNESS * cp;
+  state.softness *= SHARPENING;
+}

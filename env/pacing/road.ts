@@ -1,0 +1,77 @@
+/** What changes along a real road: the wind that the rider meets, the air, and the highest safe speed. */
+import { cos, pow, radians, square } from "../core/math.ts";
+import { bendsAt } from "../course/bends.ts";
+import { type Course, courseLength } from "../course/course.ts";
+import { elevationAt, profileOf } from "../course/profile.ts";
+import type { Rider } from "./rider.ts";
+
+const SPACING_M = 5;
+export const DEFAULT_BRAKING = 3.5;
+/** Stands for no limit, and keeps the interpolation finite. */
+const FREE_SPEED = 1000;
+
+/** Values at every `SPACING_M` from the start. */
+export interface Road {
+  headwind: Float64Array;
+  /** ½·ρ·CdA. */
+  dragFactor: Float64Array;
+  /** Corners, the top speed, and the braking before each. Null if nothing limits the speed. */
+  limitSquared: Float64Array | null;
+}
+
+export function along(values: Float64Array, metres: number): number {
+  const place = metres / SPACING_M;
+  const i = Math.min(Math.floor(place), values.length - 2);
+  return values[i] + Math.min(place - i, 1) * (values[i + 1] - values[i]);
+}
+
+const LAPSE_K_PER_M = 0.0065;
+
+/** Dry air at the standard atmosphere's pressure, in kg/m³. */
+export function airDensity(elevationM: number, celsius: number): number {
+  const pascals = 101_325 * pow(1 - (LAPSE_K_PER_M * elevationM) / 288.15, 5.25588);
+  return pascals / (287.053 * (celsius + 273.15));
+}
+
+function speedLimits(rider: Rider, curvature: Float64Array): Float64Array {
+  const { topSpeed = FREE_SPEED, cornering = Infinity, braking = DEFAULT_BRAKING } = rider;
+  const limits = curvature.map((bend) => Math.min(square(topSpeed), cornering / bend));
+  for (let i = limits.length - 2; i >= 0; i--) limits[i] = Math.min(limits[i], limits[i + 1] + 2 * braking * SPACING_M);
+  return limits;
+}
+
+function surveyRoad(course: Course, rider: Rider): Road {
+  const { wind, windFrom, temperature, cornering, topSpeed } = rider;
+  const lengthM = courseLength(course);
+  const distances = Float64Array.from({ length: Math.ceil(lengthM / SPACING_M) + 1 }, (_, i) =>
+    Math.min(i * SPACING_M, lengthM),
+  );
+  const bends = windFrom === undefined && cornering === undefined ? undefined : bendsAt(course, distances);
+  const profile = profileOf(course);
+  const densityAt = (metres: number): number => {
+    if (temperature === undefined) return rider.rho;
+    const elevationM = elevationAt(profile, metres);
+    return airDensity(elevationM, temperature - LAPSE_K_PER_M * (elevationM - profile.height[0]));
+  };
+  const isLimited = topSpeed !== undefined || (cornering !== undefined && bends !== undefined);
+  return {
+    headwind: distances.map((_, i) =>
+      bends && windFrom !== undefined ? wind * cos(bends.heading[i] - radians(windFrom)) : wind,
+    ),
+    dragFactor: distances.map((metres) => 0.5 * densityAt(metres) * rider.cda),
+    limitSquared: isLimited ? speedLimits(rider, bends?.curvature ?? new Float64Array(distances.length)) : null,
+  };
+}
+
+const lastRoads = new WeakMap<Course, { key: string; road: Road }>();
+
+/** Null under the plain model, where nothing changes along the road. Each course keeps the one last asked for. */
+export function roadOf(course: Course, rider: Rider): Road | null {
+  const { windFrom, temperature, cornering, topSpeed } = rider;
+  if ((windFrom ?? temperature ?? cornering ?? topSpeed) === undefined) return null;
+  const key = String([windFrom, temperature, cornering, topSpeed, rider.braking, rider.wind, rider.rho, rider.cda]);
+  const last = lastRoads.get(course);
+  const road = last?.key === key ? last.road : surveyRoad(course, rider);
+  lastRoads.set(course, { key, road });
+  return road;
+}
