@@ -15,7 +15,7 @@ export interface Motion {
 
 const zeroMotion = (): Motion => ({ distance: 0, speed: 0, wPrimeLeft: 0, work: 0, dragEnergy: 0, rollingEnergy: 0 });
 
-function dragForce({ dragFactor, headwind }: RideState, speed: number): number {
+export function dragForce({ dragFactor, headwind }: RideState, speed: number): number {
   const air = speed + headwind;
   return dragFactor * air * Math.abs(air);
 }

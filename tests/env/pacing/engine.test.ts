@@ -70,7 +70,8 @@ test("W′ does not run away at 0 W: GoldenCheetah's case ends at 19,997 J", () 
 test("the forces give the worked example of Martin et al. (1998)", () => {
   const rider = resolveRider({ mass: 90, rho: 1.2234, cda: 0.2609, crr: 0.0032, wind: 2.546, eta: 0.976 });
   const speed = 471.8 / 56.42;
-  const force = dragForce(rider, speed) + rollingForce(rider, 0.003) + hillForce(rider, 0.003);
+  const force =
+    dragForce(createRide({ course: "flat-4km", rider }), speed) + rollingForce(rider, 0.003) + hillForce(rider, 0.003);
   const acceleration = (0.5 * 90 * (8.45 ** 2 - 8.28 ** 2)) / 56.42;
   expect(Math.abs((force * speed + acceleration) / rider.eta - 211.9)).toBeLessThan(0.3);
 });
