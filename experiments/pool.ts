@@ -11,9 +11,19 @@ import { taskOf } from "./task.ts";
 import { costOf } from "./trial.ts";
 import { trialStore } from "./trial-store.ts";
 
+/** Left alone, V8 enlarges a busy worker's young heap as time passes, so a long grid would need more memory. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 };
+
 async function withPool(threads: number, workerData: unknown, work: (pool: Piscina) => Promise<void>): Promise<void> {
   const filename = new URL("./pool-worker.js", import.meta.url).href;
-  const pool = new Piscina({ filename, minThreads: threads, maxThreads: threads, workerData, recordTiming: false });
+  const pool = new Piscina({
+    filename,
+    minThreads: threads,
+    maxThreads: threads,
+    workerData,
+    recordTiming: false,
+    resourceLimits: RESOURCE_LIMITS,
+  });
   // A worker that fails with a task rejects that task. One that fails while idle is replaced.
   pool.on("error", () => {});
   try {

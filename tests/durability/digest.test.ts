@@ -57,7 +57,7 @@ async function stopRun(args, dir, { signal, steps, delayMs = 0 }) {
   return { status, endedBy, stderr };
 }
 
-describe.concurrent.each(SPECS)("$name", (spec) => {
+describe.each(SPECS)("$name", (spec) => {
   const file = path(`${spec.name}.json`, spec);
   const folder = (purpose) => path(`${spec.name}-${purpose}`);
   const digestIn = async (dir, ...flags) => (await dernyJson("run", file, "--out", dir, ...flags)).digest;
@@ -73,7 +73,7 @@ describe.concurrent.each(SPECS)("$name", (spec) => {
     expect(await digestIn(folder("seven"), "--workers", 7)).toBe(digest);
   });
 
-  test(`has it after kill -9 at ${KILLS} moments`, async () => {
+  test(`has it after kill -9 at ${KILLS} moments`, { timeout: 600_000 }, async () => {
     const dir = folder("killed");
     const stream = createStream(0, spec.name);
     // Moments are drawn in steps, so that they fall inside the run on a machine of any speed.

@@ -6,7 +6,7 @@ export const SPECS = [
     name: "one-plan",
     environment: { id: "Pacing-v1", course: "flat-4km" },
     agent: { type: "cma-es", populationSize: 16 },
-    budget: { steps: 4800 },
+    budget: { steps: 8000 },
     evaluation,
   },
   {
