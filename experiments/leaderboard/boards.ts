@@ -42,11 +42,12 @@ function againstBaselines<T>(
   };
 }
 
-function courseRows(field: Field<RideResult[]>): CourseRow[] {
+function courseRows(field: Field<RideResult[]>, bestKnownTime: number | null): CourseRow[] {
   return ranked(field, scoresOf).map(([row, [{ time, depletions }]]) => ({
     ...row,
     time,
     depletions,
+    gap: time === null || bestKnownTime === null ? null : time / bestKnownTime - 1,
     gained: againstBaselines(field, ([other]) => (time === null || other.time === null ? null : other.time - time)),
   }));
 }
@@ -67,7 +68,7 @@ export function boardOf(contest: Contest, field: Field<Results>, failed: Absence
   if (contest.kind === "sprint") return { ...contest, rows: sprintRows(field as Field<RaceResults>), failed };
   if (contest.kind === "generated") return { ...contest, rows: generatedRows(field as Field<RideResult[]>), failed };
   const { road: _samples, ...board } = contest;
-  return { ...board, rows: courseRows(field as Field<RideResult[]>), failed };
+  return { ...board, rows: courseRows(field as Field<RideResult[]>, board.bestKnownTime), failed };
 }
 
 function seedGroups(entrants: readonly Entrant[]): Entrant[][] {

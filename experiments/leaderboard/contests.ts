@@ -1,8 +1,13 @@
 /** Which boards there are, and who rides on each. */
+
 import { isDeepStrictEqual } from "node:util";
 import { courseFingerprint } from "../../agents/export/plan.ts";
+import { optimalPlan } from "../../agents/optimal/optimal-agent.ts";
+import { InputError } from "../../env/core/errors.ts";
 import { BUILT_IN_COURSES, builtInCourse } from "../../env/course/built-in.ts";
 import type { Course } from "../../env/course/course.ts";
+import { ridePlan } from "../../env/pacing/limits.ts";
+import { summary } from "../../env/pacing/ride.ts";
 import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
 import { STARTS } from "../../env/sprint/race.ts";
 import { RIVALS } from "../../env/sprint/rival.ts";
@@ -38,6 +43,15 @@ function riderChanges(rider: Rider): string[] {
   return changed.map(([field, value]) => `${field}=${value}`);
 }
 
+function bestKnownTime(course: Course, rider: Rider): number | null {
+  try {
+    return summary(ridePlan(course, rider, optimalPlan(course, rider))).time;
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
+  }
+}
+
 function courseContests(entrants: readonly Entrant[]): Contest[] {
   const known = new Map<string, { road: Course; entry: string | null }>();
   const note = (road: Course, entry: string | null): string => {
@@ -65,7 +79,15 @@ function courseContests(entrants: readonly Entrant[]): Contest[] {
   );
   return settings.map(({ road, rider, fingerprint, entry }, i) => {
     const course = { name: road.name, fingerprint, entry };
-    return { kind: "course", game: "pacing", id: ids[i], course, rider, road };
+    return {
+      kind: "course",
+      game: "pacing",
+      id: ids[i],
+      course,
+      rider,
+      road,
+      bestKnownTime: bestKnownTime(road, rider),
+    };
   });
 }
 

@@ -1,4 +1,4 @@
-import { BASELINES } from "./baselines.ts";
+import { BASELINES } from "../../agents/baselines.ts";
 import type { PolicyFacts } from "./inspect.ts";
 import { findSources, type Source } from "./sources.ts";
 import type { Absence, Entry, GameName } from "./types.ts";

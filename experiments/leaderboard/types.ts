@@ -88,12 +88,16 @@ export interface CourseRow extends Row {
   depletions: number;
   /** Seconds; null unless both finished. */
   gained: Baselines;
+  /** Its time over the best known, less one. A plan of more blocks can be below zero. */
+  gap: number | null;
 }
 
 export interface CourseBoard extends BoardOf<"course", "pacing", CourseRow> {
   /** `entry` names one whose spec holds the course. It is null for a built-in course. */
   course: { name: string; fingerprint: string; entry: string | null };
   rider: Rider;
+  /** Of the optimal solver's plan of 80 blocks. Null if it finds none. */
+  bestKnownTime: number | null;
 }
 
 export interface GeneratedRow extends Row {

@@ -1,9 +1,9 @@
 import { Piscina } from "piscina";
+import { BASELINES } from "../../agents/baselines.ts";
 import type { Policy } from "../../agents/export/source.ts";
 import type { PacingPolicy } from "../../env/pacing/ride.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import { loadPolicy } from "../code.ts";
-import { BASELINES } from "./baselines.ts";
 import { environmentOf, inspectSource, type PolicyFacts } from "./inspect.ts";
 import { type Contest, type Results, raceAll, rideAll } from "./rides.ts";
 import type { Source } from "./sources.ts";

@@ -1,11 +1,14 @@
 import { cpus } from "node:os";
 import { unknownName } from "../../env/core/validate.ts";
 import { table } from "../cli/table.ts";
+import { learners } from "./learners.ts";
 import type { Benchmark } from "./measure.ts";
+import { optimal } from "./optimal.ts";
 import { pacing } from "./pacing.ts";
+import { runner } from "./runner.ts";
 import { sprint } from "./sprint.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { pacing, sprint };
+const BENCHMARKS: Record<string, Benchmark> = { pacing, optimal, sprint, learners, runner };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);

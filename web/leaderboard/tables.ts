@@ -56,6 +56,7 @@ const SPRINT_COLUMNS: Column<data.SprintRow>[] = [
 
 const COURSE_COLUMNS: Column<data.CourseRow>[] = [
   ["Time", ({ time }) => ({ text: formatFinish(time), values: { time_s: time } })],
+  ["Gap to best known", ({ gap }) => plain("gap_to_best_known", gap, (share) => `${signed(100 * share, 2)}%`)],
   ...BASELINES.map(
     ([key, heading, field]): Column<data.CourseRow> => [heading, (row) => plain(field, row.gained[key], hundredths)],
   ),
@@ -111,7 +112,10 @@ function rankedTable<Row extends data.Row>(
 }
 
 export function boardTable(board: data.Board): Table {
-  if (board.kind === "course") return rankedTable(board, "Seconds gained on each baseline.", COURSE_COLUMNS);
+  if (board.kind === "course") {
+    const best = board.bestKnownTime === null ? "" : ` The best known time is ${formatFinish(board.bestKnownTime)}.`;
+    return rankedTable(board, `Seconds gained on each baseline.${best}`, COURSE_COLUMNS);
+  }
   const seeds = `Seeds ${seedsText(board.seeds)}, with 95% intervals.`;
   if (board.kind === "generated") {
     return rankedTable(board, `${seeds} Mean seconds gained on each baseline.`, GENERATED_COLUMNS);

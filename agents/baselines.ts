@@ -1,13 +1,12 @@
-import type { Policy } from "../../agents/export/source.ts";
-import { createStream, integer } from "../../env/core/random.ts";
-import { pacingOptionsSchema } from "../../env/pacing/environment.ts";
-import { POLICIES as PRESETS } from "../../env/pacing/presets.ts";
-import type { PacingPolicy } from "../../env/pacing/ride.ts";
-import { TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
-import { KEYS } from "../../env/sprint/input.ts";
-import { POLICIES as SCRIPTS } from "../../env/sprint/policies.ts";
-import type { SprintPolicy } from "../../env/sprint/view.ts";
-import type { GameName } from "./types.ts";
+import { createStream, integer } from "../env/core/random.ts";
+import { pacingOptionsSchema } from "../env/pacing/environment.ts";
+import { POLICIES as PRESETS } from "../env/pacing/presets.ts";
+import type { PacingPolicy } from "../env/pacing/ride.ts";
+import { TICKS_PER_DECISION } from "../env/sprint/constants.ts";
+import { KEYS } from "../env/sprint/input.ts";
+import { POLICIES as SCRIPTS } from "../env/sprint/policies.ts";
+import type { SprintPolicy } from "../env/sprint/view.ts";
+import type { Policy } from "./export/source.ts";
 
 const { levels: POWER_LEVELS } = pacingOptionsSchema.parse({});
 
@@ -23,7 +22,7 @@ const randomPower: PacingPolicy = ({ length, block, rider }) => ({
 });
 
 /** The policies on every board of a game. */
-export const BASELINES: Record<GameName, Record<string, Policy>> = {
+export const BASELINES: Record<"sprint" | "pacing", Record<string, Policy>> = {
   sprint: { ...SCRIPTS, "random-actions": randomKeys },
   pacing: { ...PRESETS, "random-actions": randomPower },
 };

@@ -1,0 +1,19 @@
+import type { Policy } from "../../agents/export/source.ts";
+import type { Contender, GameData } from "../site/game-data.ts";
+
+export const byId = <Element extends HTMLElement = HTMLElement>(id: string): Element =>
+  document.getElementById(id) as Element;
+
+export const pageData = <Data>(): Data => JSON.parse(byId("page-data").textContent ?? "");
+
+/** Runs the contender's file, as Node does, when it is first asked for. */
+export async function loadContender({ modules }: GameData, { module, policy }: Contender): Promise<Policy> {
+  const { POLICIES } = await import(`data:text/javascript;charset=utf-8,${encodeURIComponent(modules[module])}`);
+  return POLICIES[policy];
+}
+
+export function download(fileName: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement("a"), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}

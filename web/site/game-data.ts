@@ -1,0 +1,25 @@
+import type { PolicyAbout } from "../../agents/export/source.ts";
+import type { Course } from "../../env/course/course.ts";
+
+/** A policy from a file. Scripted policies and random actions are part of each game. */
+export interface Contender {
+  /** Its name on the boards. */
+  id: string;
+  /** Its file, in `modules`, and its key in that file's `POLICIES`. */
+  module: number;
+  policy: string;
+  about?: PolicyAbout;
+}
+
+/** What the site puts in a game's page. */
+export interface GameData {
+  /** The text of each `policies.mjs`. */
+  modules: string[];
+  /** The strongest first. */
+  contenders: Contender[];
+  /** Those on the boards that are not built in. */
+  courses: Course[];
+}
+
+export const PAGES = { boards: "index.html", sprint: "sprint.html", pacing: "time-trial.html" } as const;
+export type PageName = keyof typeof PAGES;
