@@ -1,0 +1,29 @@
+import { storedNetwork } from "../../agents/export/network.ts";
+import { InputError, readingFrom } from "../../env/core/errors.ts";
+import { loadPolicy, splitReference } from "../../experiments/code.ts";
+import { saveTfjsModel } from "../../experiments/tfjs-files.ts";
+import { type Command, valued } from "../cli/command.ts";
+import { textFlag } from "../cli/flags.ts";
+
+export const exportPolicy: Command = {
+  usage: "export <policy>",
+  summary: "Save a network policy as a TensorFlow.js model",
+  positionals: { policy: "policies.mjs#name; a file with one policy needs no name" },
+  options: { tfjs: valued("The folder for model.json and weights.bin", { demandOption: true }) },
+  examples: [["derny export runs/mine/policies.mjs#mine --tfjs model", "For tf.loadLayersModel"]],
+  async run(flags) {
+    const text = flags.policy as string;
+    const dir = textFlag(flags, "tfjs");
+    if (!dir) throw new InputError("--tfjs must name a folder");
+    const reference = splitReference(text);
+    if (!reference) throw new InputError(`${text}: name a policy as policies.mjs#name`);
+    const { policy } = await loadPolicy(reference.path, reference.name);
+    const { observations, sizes } = readingFrom(text, () => storedNetwork(policy.parameters));
+    const model = saveTfjsModel(policy, dir);
+    const outputs = sizes[sizes.length - 1];
+    return {
+      json: { model, observations, outputs },
+      text: `Saved ${model}\nInputs: ${observations.join(", ")}\nOutputs: ${outputs}`,
+    };
+  },
+};
