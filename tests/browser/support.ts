@@ -15,7 +15,7 @@ const ARGS = [
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 const DESKTOP = { viewport: { width: 1200, height: 900 } };
 
-let browser;
+let browser = null;
 afterAll(() => browser?.close());
 
 /**
