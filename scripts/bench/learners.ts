@@ -62,7 +62,7 @@ async function speeds(peerAgent: string, agents: Record<string, object>): Promis
 
 /** Resident memory counts WebAssembly's and native memory too. The first half of the run lets the heap settle. */
 async function memory(backend: BackendName, agent: { type: string }): Promise<Finding> {
-  const steps = backend === "simd" ? 500_000 : 30_000;
+  const steps = backend === "simd" ? 500_000 : 40_000;
   const what = `${agent.type.toUpperCase()} on ${backend}, memory after ${steps} steps against half way`;
   const target = `at most ${MOST_GROWTH}×`;
   try {
