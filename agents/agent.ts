@@ -19,8 +19,11 @@ export interface Task<Settings = unknown> {
 /** The cost of a candidate; lower is better. Every candidate of one round meets the same episodes. */
 export type Cost = (candidate: Float64Array, round: number) => number;
 
-/** Applies the agent's `cost` to a population, on the worker pool if the trial has one. */
-export type Evaluate = (candidates: Float64Array[], round: number) => Promise<Float64Array>;
+/**
+ * Applies the agent's `cost` to a population, on the worker pool if the trial has one. `context` is for a cost that
+ * changes during the trial: each worker calls `cost` again with it whenever it differs from the last.
+ */
+export type Evaluate = (candidates: Float64Array[], round: number, context?: string) => Promise<Float64Array>;
 
 export interface Progress {
   /** Of the budget, so far. */
@@ -43,6 +46,8 @@ export interface Agent<Settings = unknown, State = unknown> {
   /** Does a short slice of work, changing `state` in place. */
   advance(state: State, task: Task<Settings>, evaluate: Evaluate): Progress | Promise<Progress>;
   export(state: State, task: Task<Settings>): PolicySource;
-  /** For agents that score populations. Each worker calls it once. */
-  cost?(task: Task<Settings>): Cost;
+  /** For agents that score populations. */
+  cost?(task: Task<Settings>, context?: string): Cost;
+  /** Anything else that the result should hold, as JSON. */
+  details?(state: State): unknown;
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../env/core/errors.ts";
 import { unknownName } from "../env/core/validate.ts";
 import type { Agent } from "./agent.ts";
+import { leagueAgent } from "./league/league-agent.ts";
 import { dqnAgent } from "./learning/dqn.ts";
 import { ppoAgent } from "./learning/ppo.ts";
 import { optimalAgent } from "./optimal/optimal-agent.ts";
@@ -27,3 +28,4 @@ registerAgent(randomSearchAgent);
 registerAgent(dqnAgent);
 registerAgent(ppoAgent);
 registerAgent(optimalAgent);
+registerAgent(leagueAgent(agentOf));

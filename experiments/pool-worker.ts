@@ -5,7 +5,7 @@ import { type Population, takeCandidates } from "./population.ts";
 import { runResumable } from "./resumable.ts";
 import type { Trial } from "./spec.ts";
 import { taskOf } from "./task.ts";
-import { costOf, type TrialOutcome } from "./trial.ts";
+import { costsOf, type TrialOutcome } from "./trial.ts";
 import { trialStore } from "./trial-store.ts";
 
 export interface TrialJob {
@@ -30,10 +30,10 @@ export function wholeTrial({ trial, dir, checkpointSeconds, stopFlag }: TrialJob
   });
 }
 
-let cost: Cost | undefined;
+let costFor: ((context?: string) => Cost) | undefined;
 
-export async function population(shared: Population): Promise<void> {
+export async function population(job: { population: Population; context?: string }): Promise<void> {
   const trial = Piscina.workerData as Trial;
-  cost ??= costOf(trial, await taskOf(trial));
-  takeCandidates(shared, cost);
+  costFor ??= costsOf(trial, await taskOf(trial));
+  takeCandidates(job.population, costFor(job.context));
 }

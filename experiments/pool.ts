@@ -8,7 +8,7 @@ import { isScoredSoon, type Population, sharePopulation, takeCandidates } from "
 import { Interrupted, runResumable } from "./resumable.ts";
 import type { Trial } from "./spec.ts";
 import { taskOf } from "./task.ts";
-import { costOf } from "./trial.ts";
+import { costsOf } from "./trial.ts";
 import { trialStore } from "./trial-store.ts";
 
 /** Left alone, V8 enlarges a busy worker's young heap as time passes, so a long grid would need more memory. */
@@ -43,16 +43,18 @@ export function trialFailure(trial: Trial, error: unknown): Error {
 
 /** This thread takes candidates too: it would otherwise sleep, and be slow to wake between short rounds. */
 async function poolEvaluator(trial: Trial, pool: Piscina): Promise<Evaluate> {
-  const cost = costOf(trial, await taskOf(trial));
+  const costFor = costsOf(trial, await taskOf(trial));
   let population: Population | undefined;
   let others: Promise<unknown> | undefined;
-  return async (candidates, round) => {
+  return async (candidates, round, context) => {
     await others;
     population = sharePopulation(candidates, round, population);
-    others = Promise.all(Array.from({ length: pool.maxThreads }, () => pool.run(population, { name: "population" })));
+    others = Promise.all(
+      Array.from({ length: pool.maxThreads }, () => pool.run({ population, context }, { name: "population" })),
+    );
     // A failure surfaces at one of the two awaits. After the last round it no longer matters.
     others.catch(() => {});
-    takeCandidates(population, cost);
+    takeCandidates(population, costFor(context));
     if (!isScoredSoon(population)) await others;
     return population.costs.slice();
   };

@@ -75,6 +75,8 @@ export interface TrialResult {
   /** The check whose policy was kept. */
   chosen: { steps: number; validation: number };
   test: TestResult;
+  /** The agent's own, such as a league's payoffs. */
+  details?: unknown;
 }
 
 export interface RunResult {

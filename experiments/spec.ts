@@ -109,7 +109,8 @@ function variantsOf({ grid, seeds }: ResolvedSpec): Record<string, unknown>[] {
 }
 
 function labelOf(value: unknown): string {
-  const name = (value as { name?: unknown } | null)?.name ?? value;
+  const named = value as { name?: unknown; type?: unknown } | null;
+  const name = named?.name ?? named?.type ?? value;
   return typeof name === "string" ? name : JSON.stringify(name);
 }
 

@@ -36,17 +36,22 @@ export interface TrialHost {
   onAdvance?(state: TrialState): void | Promise<void>;
 }
 
-export function costOf(trial: Trial, task: Task): Cost {
-  const cost = agentOf(trial.spec.agent.type).cost?.(task);
-  if (!cost) throw new Error(`the agent "${trial.spec.agent.type}" evaluates candidates, but has no cost()`);
-  return cost;
+/** Gives the agent's cost for a context, building it only when the context is new. */
+export function costsOf(trial: Trial, task: Task): (context?: string) => Cost {
+  let last: { context?: string; cost: Cost } | undefined;
+  return (context) => {
+    if (last && last.context === context) return last.cost;
+    const cost = agentOf(trial.spec.agent.type).cost?.(task, context);
+    if (!cost) throw new Error(`the agent "${trial.spec.agent.type}" evaluates candidates, but has no cost()`);
+    last = { context, cost };
+    return cost;
+  };
 }
 
 function localEvaluator(trial: Trial, task: Task): Evaluate {
-  let built: Cost | undefined;
-  return async (candidates, round) => {
-    built ??= costOf(trial, task);
-    const cost = built;
+  const costFor = costsOf(trial, task);
+  return async (candidates, round, context) => {
+    const cost = costFor(context);
     return Float64Array.from(candidates, (candidate) => cost(candidate, round));
   };
 }
@@ -95,6 +100,8 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
 
   const { source, ...chosen } = state.best as NonNullable<TrialState["best"]>;
   const test = game.test(compilePolicy(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
-  const result = { name: trial.name, seed: trial.seed, variant: trial.variant, steps: state.steps, chosen, test };
+  const { name, seed, variant } = trial;
+  const details = agent.details && { details: agent.details(state.agent) };
+  const result = { name, seed, variant, steps: state.steps, chosen, test, ...details };
   return { result, metrics: state.metrics, source, seconds: elapsedSeconds() };
 }

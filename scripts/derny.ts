@@ -6,13 +6,30 @@ import { Interrupted } from "../experiments/resumable.ts";
 import { VERSION } from "../experiments/version.ts";
 import type { Command, Flags } from "./cli/command.ts";
 import { course } from "./commands/course.ts";
+import { exploit } from "./commands/exploit.ts";
+import { exportPolicy } from "./commands/export.ts";
+import { leaderboard } from "./commands/leaderboard.ts";
 import { measure } from "./commands/measure.ts";
 import { pace } from "./commands/pace.ts";
 import { race } from "./commands/race.ts";
+import { reproduce } from "./commands/reproduce.ts";
 import { ride } from "./commands/ride.ts";
+import { rider } from "./commands/rider.ts";
 import { run } from "./commands/run.ts";
 
-const COMMANDS: Command[] = [course, ride, pace, race, run, measure];
+const COMMANDS: Command[] = [
+  course,
+  ride,
+  rider,
+  pace,
+  race,
+  run,
+  reproduce,
+  exportPolicy,
+  leaderboard,
+  exploit,
+  measure,
+];
 
 async function perform(command: Command, flags: Flags): Promise<void> {
   const { json, text, exitCode = 0 } = await command.run(flags);

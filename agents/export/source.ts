@@ -11,6 +11,8 @@ export interface PolicyAbout {
   /** For a fixed plan: the only course and rider that it is meant for. */
   course?: { name: string; fingerprint: string };
   rider?: Record<string, unknown>;
+  /** It is the mixture that a league ended with. */
+  champion?: boolean;
 }
 
 export type Policy<View = never, Input = unknown> = ((view: View) => Input) & {

@@ -21,6 +21,16 @@ const ENTRIES = Object.entries(PARAMETERS) as [keyof Tactics, (typeof PARAMETERS
 /** Search coordinates from a parameter's lowest value to its highest. */
 const SPAN = 4;
 
+/** A sensible way to ride, for a league to start from. */
+export const FOUNDING_TACTICS: Tactics = {
+  cruiseKmh: 40,
+  cruiseLaneM: 0,
+  diveAtM: 0,
+  jumpAtM: 120,
+  attackAtM: 130,
+  pullOutGapM: 0.5,
+};
+
 const OBSERVED = ["speed", "gap", "distanceLeft", "closingSpeed", "lane", "rivalLane"];
 const DECIDE = `function decide(tactics, ${OBSERVED.join(", ")}) {
   const kmh = 3.6 * speed;
@@ -41,7 +51,7 @@ const DECIDE = `function decide(tactics, ${OBSERVED.join(", ")}) {
   return { gas: attacking, ease: false, lane: towards(passing ? rivalLane + side : rivalLane) };
 }`;
 
-function tacticsSource(tactics: Tactics, { options }: Task["environment"]): PolicySource {
+export function tacticsSource(tactics: Tactics, { options }: Task["environment"]): PolicySource {
   const lines = ENTRIES.map(([name, { meaning }]) => `  ${name}: ${tactics[name]}, // ${meaning}`);
   return `const tactics = {
 ${lines.join("\n")}

@@ -1,0 +1,168 @@
+/**
+ * Policy-space response oracles (Lanctot et al. 2017): race the population against itself, find its Nash mixture,
+ * train a best response to that mixture, add it to the population, and again.
+ */
+import { z } from "zod";
+import { InputError } from "../../env/core/errors.ts";
+import { mean, sum } from "../../env/core/math.ts";
+import { deriveSeed } from "../../env/core/random.ts";
+import { under, validate } from "../../env/core/validate.ts";
+import type { Lineup, SprintOptions } from "../../env/sprint/environment.ts";
+import { STARTS } from "../../env/sprint/race.ts";
+import type { SprintPolicy } from "../../env/sprint/view.ts";
+import type { Agent, Cost, Evaluate, Task } from "../agent.ts";
+import { type Member, mixtureSource } from "../export/mixture.ts";
+import { compilePolicy } from "../export/source.ts";
+import { FOUNDING_TACTICS, tacticsSource } from "../sprint/tactics.ts";
+import { marginOverBothStarts } from "./meeting.ts";
+import { nashMixture } from "./nash.ts";
+
+/** What a league's result holds as `details`. */
+export interface LeagueDetails {
+  members: string[];
+  /** The mean margin in seconds of each row's member over each column's. */
+  payoffs: number[][];
+  mixture: number[];
+  /** What each iteration's response took from the mixture before it. */
+  exploitability: number[];
+}
+
+interface LeagueState extends Omit<LeagueDetails, "members"> {
+  members: Member[];
+  /** Of the responses that are finished. */
+  steps: number;
+  /** The state of the response in training. */
+  response: { agent: unknown } | null;
+}
+
+/** What a worker needs to score a round: meetings of members, or, given a mixture, a response's candidates. */
+interface Round {
+  members: Member[];
+  mixture?: number[];
+}
+
+const settingsFor = (agentOf: (type: string) => Agent) =>
+  z.strictObject({
+    responder: z
+      .looseObject({ type: z.string().refine((type) => type !== "league", "cannot be another league") })
+      .transform(({ type, ...settings }) => ({
+        type,
+        ...(validate(agentOf(type).settings, settings, under("agent", "responder")) as object),
+      }))
+      .describe("The agent that trains each best response, with its settings"),
+    iterations: z.int().min(1).max(200).default(8).describe("Best responses; they share the budget equally"),
+    meetings: z.int().min(1).max(10_000).default(64).describe("Seeds for each pair, each raced from both starts"),
+    warmStart: z.boolean().default(true).describe("Starts each response from the last one"),
+    rivalShare: z.number().min(0).max(0.9).default(0.2).describe("Of training races, against the environment's rivals"),
+    uniformShare: z.number().min(0).max(1).default(0.2).describe("Of the rest, against any member and not the mixture"),
+  });
+type Settings = z.output<ReturnType<typeof settingsFor>>;
+
+const policyOf = ({ source }: Member): SprintPolicy => compilePolicy(source);
+
+function opponents(task: Task<Settings>, { members, mixture = [] }: Round): Lineup[] {
+  const { rivalShare, uniformShare } = task.settings;
+  const { rivals } = task.environment.options as SprintOptions;
+  const perWeight = rivalShare / sum(rivals.map(({ weight }) => weight));
+  const own = members.flatMap((member, i) => {
+    const share = (1 - uniformShare) * mixture[i] + uniformShare / members.length;
+    const rival = policyOf(member);
+    return STARTS.map((start) => ({ rival, start, legs: 1, weight: ((1 - rivalShare) * share) / STARTS.length }));
+  });
+  const seeded = rivals.map((lineup) => ({ ...lineup, weight: lineup.weight * perWeight }));
+  return [...own, ...seeded].filter(({ weight }) => weight > 0);
+}
+
+function responseTask(task: Task<Settings>, round: Round): Task {
+  const { type: _type, ...settings } = task.settings.responder;
+  const { members } = round;
+  const rivals = opponents(task, round);
+  const isWarm = task.settings.warmStart && members.length > 1;
+  return {
+    environment: task.environment,
+    makeEnv: (changes) => task.makeEnv({ rivals, ...changes }),
+    settings,
+    seed: deriveSeed(task.seed, "response", members.length),
+    steps: Math.ceil(task.steps / task.settings.iterations),
+    startFrom: isWarm ? compilePolicy(members[members.length - 1].source).parameters : task.startFrom,
+  };
+}
+
+/** A candidate is the index of an older member; its cost is what the newest takes from it. */
+function meetingCost(task: Task<Settings>, { members }: Round): Cost {
+  const { jitter, delay, constants } = task.environment.options as SprintOptions;
+  const policies = members.map(policyOf);
+  const seeds = Array.from({ length: task.settings.meetings }, (_, i) => deriveSeed(task.seed, "meeting", i));
+  const newest = policies[policies.length - 1];
+  return ([older]) =>
+    mean(seeds.map((seed) => marginOverBothStarts(newest, { rival: policies[older], seed, jitter, delay, constants })));
+}
+
+async function admit(state: LeagueState, member: Member, evaluate: Evaluate): Promise<void> {
+  const candidates = state.members.map((_, older) => Float64Array.of(older));
+  const round: Round = { members: [...state.members, member] };
+  const margins = [...(await evaluate(candidates, 0, JSON.stringify(round)))];
+  state.exploitability.push(sum(margins.map((margin, i) => margin * state.mixture[i])));
+  state.members.push(member);
+  state.payoffs = [...state.payoffs.map((row, i) => [...row, 0 - margins[i]]), [...margins, 0]];
+  state.mixture = nashMixture(state.payoffs);
+}
+
+/** `agentOf` is handed in, since the registry holds this agent too. */
+export function leagueAgent(agentOf: (type: string) => Agent): Agent<Settings, LeagueState> {
+  const inTraining = new WeakMap<Member, { task: Task; context: string }>();
+  function trainingFor({ members, mixture }: LeagueState, task: Task<Settings>) {
+    const newest = members[members.length - 1];
+    const round: Round = { members, mixture };
+    const training = inTraining.get(newest) ?? { task: responseTask(task, round), context: JSON.stringify(round) };
+    inTraining.set(newest, training);
+    return training;
+  }
+
+  return {
+    type: "league",
+    settings: settingsFor(agentOf),
+
+    start({ environment }) {
+      if (environment.id !== "Sprint-v1") throw new InputError("a league needs Sprint-v1");
+      if (environment.options.jitter === 0) {
+        throw new InputError("a league needs environment.jitter above 0, or two policies always ride the same race");
+      }
+      const founder = { name: "founder", source: tacticsSource(FOUNDING_TACTICS, environment) };
+      return { members: [founder], payoffs: [[0]], mixture: [1], exploitability: [], steps: 0, response: null };
+    },
+
+    cost(task, context) {
+      const round: Round = context ? JSON.parse(context) : { members: [], mixture: [] };
+      if (!round.mixture) return meetingCost(task, round);
+      return agentOf(task.settings.responder.type).cost?.(responseTask(task, round)) as Cost;
+    },
+
+    async advance(state, task, evaluate) {
+      const responder = agentOf(task.settings.responder.type);
+      const training = trainingFor(state, task);
+      state.response ??= { agent: await responder.start(training.task) };
+      const progress = await responder.advance(state.response.agent, training.task, (candidates, round) =>
+        evaluate(candidates, round, training.context),
+      );
+      const isTrained = progress.converged || progress.steps >= training.task.steps;
+      if (isTrained) {
+        const source = responder.export(state.response.agent, training.task);
+        await admit(state, { name: `response ${state.members.length}`, source }, evaluate);
+        state.response = null;
+        state.steps += training.task.steps;
+      }
+      const exploitability = state.exploitability.at(-1);
+      return {
+        steps: state.steps + (isTrained ? 0 : progress.steps),
+        metrics: { ...(exploitability !== undefined && { exploitability }), ...progress.metrics },
+      };
+    },
+
+    export: ({ members, mixture }) => mixtureSource(members, mixture),
+
+    details({ members, payoffs, mixture, exploitability }): LeagueDetails {
+      return { members: members.map(({ name }) => name), payoffs, mixture, exploitability };
+    },
+  };
+}

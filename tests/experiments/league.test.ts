@@ -1,0 +1,104 @@
+import { expect, test } from "vitest";
+import { mixtureSource } from "../../dist/agents/export/mixture.js";
+import { compilePolicy } from "../../dist/agents/export/source.js";
+import { marginOverBothStarts } from "../../dist/agents/league/meeting.js";
+import { createRace, DT, POLICIES, stepRace, summary } from "../../dist/env/sprint/index.js";
+import { exploitabilityOf } from "../../dist/experiments/exploit.js";
+import { runSpec } from "../../dist/experiments/run.js";
+import { dernyJson, scratchFolder } from "../support/cli.ts";
+
+const path = scratchFolder();
+const holding = (keys) => ({ name: "</script>", source: `function policy() { return ${JSON.stringify(keys)}; }` });
+const mixture = compilePolicy(
+  mixtureSource([holding({ gas: true }), holding({ ease: true }), holding({})], [0.25, 0.001, 0.749]),
+);
+
+test("a mixture picks its member by the coin, and drops one of next to no share", () => {
+  expect([0, 0.24, 0.2505, 0.999].map((coin) => mixture({ coin }))).toEqual([{ gas: true }, { gas: true }, {}, {}]);
+});
+
+test.each([0, 0.25])(
+  "a policy against itself from both sides has a margin of exactly zero, at a delay of %d s",
+  (delay) => {
+    for (const policy of [mixture, POLICIES["force-through"]]) {
+      for (const seed of [0, 1, 2, 3])
+        expect(marginOverBothStarts(policy, { rival: policy, seed, jitter: 1, delay })).toBe(0);
+    }
+  },
+);
+
+/** Sits up, climbs to lose speed, and shuts the door on a rider who comes close. */
+function stall({ you, rival }) {
+  const gap = you.position - rival.position;
+  const blocks = gap > 0 && gap < 1 && Math.abs(rival.lane - you.lane) > 0.05;
+  return { ease: true, lane: Math.sign(blocks ? rival.lane - you.lane : 1) };
+}
+
+test.each(["standard", "patient", "from-the-gun", "late-jump"])("stalling to the time limit loses to %s", (rival) => {
+  for (const start of ["lead", "follow"]) {
+    const race = createRace({ rival, start, jitter: 1, seed: 4 });
+    while (!race.done) stepRace(race, DT, stall(race));
+    const { you, margin } = summary(race);
+    expect(you.finished).toBe(false);
+    expect(margin).toBeLessThan(-10);
+  }
+});
+
+test("when both stall, the rider behind still loses", () => {
+  const race = createRace({ rival: stall, start: "follow" });
+  while (!race.done) stepRace(race, DT, stall(race));
+  const { you, rival, margin } = summary(race);
+  expect([race.time, you.finished, rival.finished]).toEqual([120, false, false]);
+  expect(margin).toBeCloseTo((race.you.position - race.rival.position) / 2, 9);
+  expect(margin).toBeLessThan(0);
+});
+
+test("a league gives one digest on 1 and 3 workers, and its champion is beaten by no member", async () => {
+  const spec = {
+    name: "league",
+    environment: { id: "Sprint-v1", jitter: 1 },
+    agent: {
+      type: "league",
+      iterations: 3,
+      meetings: 2,
+      responder: { type: "cma-es", episodes: 2, populationSize: 6 },
+    },
+    budget: { steps: 36 },
+    evaluation: { validationEpisodes: 1, testEpisodes: 1 },
+  };
+  const [one, three] = await Promise.all(
+    [1, 3].map((workers) => runSpec(spec, { workers, out: path(`on-${workers}`) })),
+  );
+  expect(three.digest).toBe(one.digest);
+  const { payoffs, mixture, exploitability } = one.result.trials[0].details;
+  expect([payoffs.length, exploitability.length]).toEqual([4, 3]);
+  expect(exploitability[0]).toBe(payoffs[1][0]);
+  for (const [i, row] of payoffs.entries()) {
+    expect(row.map((value, j) => value + payoffs[j][i])).toEqual([0, 0, 0, 0]);
+    expect(row.reduce((taken, value, j) => taken + value * mixture[j], 0)).toBeLessThan(1e-6);
+  }
+  const still = { ...spec, environment: { id: "Sprint-v1" } };
+  await expect(runSpec(still, { out: path("still") })).rejects.toThrow(/jitter/);
+});
+
+test("exploitability takes the best response of each start", () => {
+  const entrant = (name) => ({ name, policy: POLICIES[name] });
+  const seeds = { first: 0, count: 4 };
+  const { margin, starts } = exploitabilityOf(
+    entrant("do-nothing"),
+    ["balustrade-dive", "from-the-gun"].map(entrant),
+    seeds,
+  );
+  expect([starts.lead.response, starts.follow.response]).toEqual(["from-the-gun", "from-the-gun"]);
+  const bySeed = [0, 1, 2, 3].map((seed) =>
+    marginOverBothStarts(POLICIES["from-the-gun"], { rival: "do-nothing", seed, jitter: 1 }),
+  );
+  expect(margin.value).toBeCloseTo(bySeed.reduce((a, b) => a + b) / 4, 9);
+});
+
+test("derny exploit trains from both starts, and says that its figure is a lower bound", async () => {
+  const flags = ["--agent", "ppo", "--steps", 4096, "--seeds", "0..3", "--out", path("exploit")];
+  const { exploitability, lowerBound, starts } = await dernyJson("exploit", "late-jump", ...flags);
+  expect(lowerBound).toBe(true);
+  expect(exploitability.value).toBeCloseTo((starts.lead.meanMargin + starts.follow.meanMargin) / 2, 9);
+});
