@@ -1,0 +1,137 @@
+import { DEFAULT_BLOCKS } from "../../env/pacing/plan.ts";
+import { DEFAULT_RIDER, type Rider, riderFields } from "../../env/pacing/rider.ts";
+import { REPLAY_BAR_CSS, replayBarHtml } from "../browser/replay-bar.ts";
+import { type Html, html } from "../html.ts";
+import type { GameData } from "../site/game-data.ts";
+import { sitePage } from "../site/shell.ts";
+import { CSS } from "./style.ts";
+
+const SPEEDS = [1, 5, 20, 60];
+
+const CHOICES: Partial<Record<keyof Rider, Record<string, string>>> = {
+  depletion: { stop: "Stop & recover", coast: "Coast & recover" },
+  unlock: { 0.2: "20%", 0.5: "50%" },
+  recovery: { differential: "Differential (Skiba 2015)", empirical: "Empirical (Skiba 2012)" },
+};
+
+function riderField(field: keyof Rider): Html {
+  const choices = CHOICES[field];
+  const options = Object.entries(choices ?? {}).map(([value, text]) => html`<option value="${value}">${text}</option>`);
+  const control = choices
+    ? html`<select name="${field}">${options}</select>`
+    : html`<input name="${field}" type="number" step="any" placeholder="${DEFAULT_RIDER[field] ?? "off"}">`;
+  return html`<label>${riderFields.shape[field].description}${control}</label>`;
+}
+
+const FIELDS = Object.keys(riderFields.shape) as (keyof Rider)[];
+const riderInputs = (belongs: (field: keyof Rider) => boolean): Html =>
+  html`<div class="fields">${FIELDS.filter(belongs).map(riderField)}</div>`;
+
+const reading = (id: string, label: string): Html => html`<div><dt>${label}</dt><dd id="${id}"></dd></div>`;
+
+const STAGE = html`
+<div class="menus">
+<label>Course <select id="course"></select></label>
+<label>Ghost <select id="ghost"></select></label>
+<label>Watch a replay <select id="watch"></select></label>
+<label class="button">Open a course or challenge<input id="file" class="unseen" type="file"></label>
+</div>
+<div id="stage">
+<canvas id="scene" role="img" aria-label="The rider and the ghost on the road"></canvas>
+<dl id="readings">${[
+  reading("clock", "Time"),
+  reading("gap", "To the ghost"),
+  reading("speed", "km/h"),
+  reading("power", "Watts"),
+  reading("grade", "Gradient"),
+  reading("to-go", "To go"),
+]}</dl>
+<div id="finish" role="status" hidden><p id="finish-who" class="kicker"></p><p id="finish-time"></p><p id="finish-facts"></p></div>
+<canvas id="route" role="img" aria-label="The course's profile, and the place on it"></canvas>
+<div id="battery"><label for="w-prime">W′</label><meter id="w-prime"></meter><span id="w-prime-text"></span>
+<strong id="warning" role="status"></strong></div>
+</div>
+${replayBarHtml(SPEEDS, 20)}
+<p id="replay-note" hidden>Replay of <strong id="replay-name"></strong>
+<button id="race-it" class="primary" type="button">Race it</button>
+<button id="copy-plan" type="button">Copy its plan</button></p>
+<div id="deck">
+<div class="row"><button id="ride" class="primary" type="button">Ride</button>
+<button id="restart" type="button">Restart</button></div>
+<fieldset id="power-controls" class="row" aria-label="Power">
+<input id="handle" type="range" min="0" step="1" aria-label="Power handle">
+<label><input id="watts" type="number" min="0" step="any" aria-label="Power in watts"> W</label>
+<button id="less" type="button">−25</button><button id="more" type="button">+25</button>
+<button id="cp" type="button">CP</button><button id="coast" type="button">Coast</button>
+</fieldset>
+<div id="speeds" class="row" role="group" aria-label="Playback speed">${SPEEDS.map(
+  (speed) => html`<button type="button" value="${speed}" aria-pressed="${String(speed === 1)}">${speed}×</button>`,
+)}</div>
+<p class="muted keys"><kbd>Space</kbd> ride or stop · <kbd>↑</kbd> <kbd>↓</kbd> ±25 W · with <kbd>Shift</kbd> ±100 W ·
+<kbd>C</kbd> critical power · <kbd>0</kbd> coast</p>
+</div>`;
+
+const PLANNER = html`
+<section><details id="planner"><summary>Draw your power plan</summary>
+<p class="muted">Paint a target for each of ${DEFAULT_BLOCKS} blocks of road. A preview starts from rest, and enters no result.</p>
+<canvas id="plan" role="img" aria-label="Target power against distance. The two fields below also edit it."></canvas>
+<div class="row">
+<label>Block <input id="block" type="number" min="1" max="${DEFAULT_BLOCKS}" value="1" required></label>
+<label>Target <input id="block-watts" type="number" min="0" step="any" required> W</label>
+<button type="button" data-preset="steady-cp">Steady CP</button>
+<button type="button" data-preset="climb-recover">Climb and recover</button>
+<button id="optimise" class="primary" type="button">Optimise</button>
+<button id="preview" type="button">Preview</button>
+<button id="save-challenge" type="button">Save challenge</button>
+<label class="button"><input id="follow" type="checkbox"> Ride the plan</label>
+</div>
+<p id="plan-note" role="status"></p>
+</details></section>`;
+
+const RECORDS = html`
+<section><h2>Telemetry</h2>
+<canvas id="telemetry" role="img" aria-label="Power, W′ and speed against time"></canvas>
+<button id="save-telemetry" type="button">Download telemetry CSV</button></section>
+<section><h2>Your results</h2>
+<div id="results"></div>
+<div class="row"><label>Name <input id="player" maxlength="60" autocomplete="off"></label>
+<button id="save-results" type="button">Download results CSV</button></div>
+<p class="muted">Informal practice, kept in this browser, which may clear it. Download what matters.
+<strong id="storage-note" role="status"></strong></p></section>`;
+
+const SETTINGS = html`
+<section><details id="settings"><summary>Rider and rules</summary><form id="rider">
+<p class="muted">A change starts the ride again.</p>
+${riderInputs((field) => field in DEFAULT_RIDER)}
+<h2>Road realism</h2>
+${riderInputs((field) => !(field in DEFAULT_RIDER))}
+</form></details></section>
+<section><details><summary>How it works</summary>
+<p>The lowest finish time wins. Stop freezes the clock, your speed and W′ together, so it gives no rest. Coasting is
+different: gravity, the tyres and the air still act. A ghost gives no draft.</p>
+<p><strong>W′ is a battery, loosely.</strong> It estimates the work that you can do above critical power (CP). Power above CP
+spends it, power below CP restores it, and at CP it holds. The empirical model also recovers just under CP, which is a flaw of that
+model and no pacing trick. Neither model is fitted to you, or knows of heat, food or long-term fatigue.</p>
+<pre>P &gt; CP: dB/dt = −(P − CP)
+P &lt; CP: dB/dt = (W′ − B)/τ
+differential: τ = α·W′/(CP − P)
+empirical:    τ = α·(546·exp(−0.01·(CP − P)) + 316) s</pre>
+<p><strong>An empty W′ is a rule of the game.</strong> You halt, or coast, with the clock running, until W′ is back at the unlock
+level. By hand you then resume at 330 W. Real riders are not made to stop.</p>
+<p><strong>The bike is a point mass</strong> that never rolls backwards. The force limit keeps a launch's power under its target.
+The scene exaggerates the hills and the bike. The built-in courses are made up.</p>
+<pre>m·dv/dt = min(ηP/v, Fmax) − ½ρ·CdA·(v + w)·|v + w| − Crr·m·g·cos θ − m·g·sin θ</pre>
+<p class="muted">The models follow Martin et al. (1998) for the bike, and Skiba et al. (2012, 2015) for W′.</p>
+</details></section>`;
+
+export const timeTrialPage = (data: GameData, script: string): string =>
+  sitePage({
+    name: "pacing",
+    css: REPLAY_BAR_CSS + CSS,
+    body: html`<main><header><h1>Time trial</h1><p id="course-facts" class="muted"></p></header>
+${[STAGE, PLANNER, RECORDS, SETTINGS]}
+<div id="notice" hidden><p id="notice-text" role="alert"></p><button id="dismiss" type="button">Dismiss</button></div>
+</main>`,
+    data,
+    script,
+  });
