@@ -1,0 +1,81 @@
+import type { Board, GameName } from "../../experiments/leaderboard/types.ts";
+import { type Content, type Html, html } from "../html.ts";
+import { type Table, tablesOf } from "../leaderboard/tables.ts";
+import { PAGES } from "../site/game-data.ts";
+import { sitePage } from "../site/shell.ts";
+import { commandBlock, shellWord } from "./commands.ts";
+import type { Publication } from "./publication.ts";
+import { replayLink, runsInPage } from "./replays.ts";
+import { type Attach, cardId, runCard } from "./runs.ts";
+import { BOARDS_CSS, TRACK_ART } from "./style.ts";
+import { type EntryView, sortableTable } from "./table.ts";
+
+const GAMES: Record<GameName, { title: string; invitation: string }> = {
+  sprint: { title: "Match sprint", invitation: "Race the sprint" },
+  pacing: { title: "Time trial", invitation: "Ride the time trial" },
+};
+const GAME_NAMES = Object.keys(GAMES) as GameName[];
+
+function entryOn(board: Board, publication: Publication): EntryView {
+  return (id) => {
+    const file = publication.files.find(({ entries }) =>
+      entries.some((one) => one.id === id && one.game === board.game),
+    );
+    const canReplay = board.rows.some(({ entry }) => entry === id) && (!file || runsInPage(file));
+    const replay = canReplay
+      ? html`<a class="replay" href="${replayLink(publication, board, id)}" aria-label="Replay ${id}" title="Replay"></a>`
+      : html`<span class="replay"></span>`;
+    const name = file ? html`<a href="#${cardId(file)}">${id}</a>` : html`<span>${id}</span> <small>baseline</small>`;
+    return html`<span class="entry">${replay}${name}</span>`;
+  };
+}
+
+const withNote = (table: Table, entryView: EntryView): Html =>
+  html`${sortableTable(table, entryView)}<p class="muted">${table.note}</p>`;
+
+function gameSection(game: GameName, tables: readonly Table[], publication: Publication): Content {
+  const panels = tables.flatMap((table, i) => {
+    const board = publication.leaderboard.boards.find(({ id }) => id === table.title);
+    return board?.game === game ? [{ table, board, id: `board-${i}` }] : [];
+  });
+  if (panels.length === 0) return null;
+  const buttons = panels.map(({ board, id }, i) => {
+    const label = board.id.replace(/^(Sprint|Pacing)(:| on) /, "");
+    return html`<button aria-controls="${id}" aria-pressed="${String(i === 0)}">${label}</button>`;
+  });
+  return html`<section id="${game}"><h2>${GAMES[game].title}</h2>
+<div class="chooser" role="group" aria-label="${GAMES[game].title} boards">${buttons}</div>
+${panels.map(({ table, board, id }, i) => html`<div id="${id}"${i > 0 && " hidden"}>${withNote(table, entryOn(board, publication))}</div>`)}
+</section>`;
+}
+
+function provenance({ leaderboard, paths, reused }: Publication): Html {
+  const ranges = leaderboard.boards.flatMap((board) => ("seeds" in board ? [board.seeds] : []));
+  const [widest] = ranges.sort((a, b) => b.count - a.count);
+  const seeds = widest ? ["--seeds", `${widest.first}..${widest.first + widest.count - 1}`] : [];
+  const origin = reused
+    ? `These boards are reused from a file of derny ${leaderboard.derny}, and were not ridden again for this page. A policy that has changed since then replays as it is now.`
+    : `Every entry was ridden for this page by derny ${leaderboard.derny}. No stored score was read.`;
+  return html`<section id="method"><h2>Check the boards</h2><p>${origin} To ride them yourself:</p>
+${commandBlock(["derny leaderboard", ...paths.map(shellWord), ...seeds].join(" "))}</section>`;
+}
+
+export async function boardsPage(publication: Publication, attach: Attach, script: string): Promise<string> {
+  const { leaderboard, files, reused } = publication;
+  const tables = tablesOf(leaderboard);
+  const others = tables.filter(({ title }) => !leaderboard.boards.some(({ id }) => id === title));
+  const body = html`<header class="hero">${TRACK_ART}<div>
+<h1>Watch the agents race.<br>Then try to beat them.</h1>
+<p>${leaderboard.entries.length} entries on ${leaderboard.boards.length} boards, on the same engines that you can ride here.
+${reused && html`<a href="#method">The boards are reused from an earlier ride.</a>`}</p>
+${GAME_NAMES.map((game) => html`<a class="button" href="${PAGES[game]}">${GAMES[game].invitation}</a> `)}
+</div></header>
+<main>
+${GAME_NAMES.map((game) => gameSection(game, tables, publication))}
+${others.map((table) => html`<section><h2>${table.title}</h2>${withNote(table, (id) => id)}</section>`)}
+${provenance(publication)}
+${files.length > 0 && html`<h2 class="part">Runs and policies</h2>`}
+${await Promise.all(files.map((file) => runCard(file, attach)))}
+</main>`;
+  return sitePage({ name: "boards", css: BOARDS_CSS, body, data: null, script });
+}

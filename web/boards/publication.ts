@@ -1,0 +1,34 @@
+import type { PolicyAbout } from "../../agents/export/source.ts";
+import type { Course } from "../../env/course/course.ts";
+import type { Entry, Leaderboard } from "../../experiments/leaderboard/types.ts";
+import type { RunRecord } from "../../experiments/records.ts";
+
+export interface PublishedEntry extends Entry {
+  about?: PolicyAbout;
+  /** The course in its spec. */
+  course?: Course;
+}
+
+/** A file of policies, with its run if it has one. */
+export interface PublishedFile {
+  title: string;
+  /** Distinct, and safe in a link, a file's name and a shell. */
+  slug: string;
+  /** As a command on the page names it. */
+  path: string;
+  text: string;
+  entries: PublishedEntry[];
+  run?: RunRecord;
+  /** Why a run's records cannot be shown. */
+  fault?: string;
+}
+
+/** All that a site is made from. */
+export interface Publication {
+  leaderboard: Leaderboard;
+  /** The boards came from a file, and were not ridden for this site. */
+  reused: boolean;
+  /** As a command on the page names them. */
+  paths: string[];
+  files: PublishedFile[];
+}

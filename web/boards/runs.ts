@@ -1,0 +1,75 @@
+/** A card for each run or file of policies. */
+import { type MetricsRow, type RunRecord, rideSettingOf } from "../../experiments/records.ts";
+import { learningCurves } from "../charts/curves.ts";
+import { type Content, type Html, html } from "../html.ts";
+import { commandBlock, shellWord } from "./commands.ts";
+import type { PublishedFile } from "./publication.ts";
+import { runsInPage } from "./replays.ts";
+
+/** Puts a file on the site, and gives the address that downloads it. */
+export type Attach = (name: string, text: string) => string;
+
+type RunSection = (run: RunRecord, file: PublishedFile) => Content | Promise<Content>;
+
+const LONGEST_SHOWN_LIST = 24;
+const CURVES = ["validation", "modelTime"];
+const MOST_CHARTS = 4;
+
+export const cardId = ({ slug }: PublishedFile): string => `run-${slug}`;
+
+/** Times on different courses share no scale, so a few courses get a chart each. */
+const curves: RunSection = async (run) => {
+  const { spec, metrics, result } = run;
+  const trials = result.trials.map((trial) => ({ ...trial, name: trial.name.slice(spec.name.length + 1) }));
+  const courses = trials.map((trial) => (trial.test.kind === "ride" ? rideSettingOf(spec, trial).course.name : ""));
+  const chart = async (heading: string, rows: MetricsRow[]): Promise<Html> =>
+    html`<h4>${heading}</h4>${await learningCurves({ ...run, metrics: rows, result: { ...result, trials } }, CURVES)}`;
+  const distinct = [...new Set(courses)];
+  if (distinct.length === 1 || distinct.length > MOST_CHARTS) return chart("Learning curve", metrics);
+  const rowsOn = (course: string): MetricsRow[] => metrics.filter(({ trial }) => courses[trial] === course);
+  return Promise.all(distinct.map((course) => chart(`Learning curve on ${course}`, rowsOn(course))));
+};
+
+const reproduction: RunSection = ({ manifest, spec }, { slug, path }) => {
+  const plugins = spec.plugins.map(({ file }) => file).join(", ");
+  return html`<h4>Reproduce it</h4>
+<p class="muted">Download the spec${plugins && `, put ${plugins} beside it,`} and run it with derny ${manifest.derny}.
+The digest will be <code>${manifest.digest}</code>.</p>
+${commandBlock(`derny run ${slug}.json`)}
+<p class="muted">With the run's folder, this compares every byte:</p>
+${commandBlock(`derny reproduce ${shellWord(path.replace(/\/[^/]*$/, ""))}`)}`;
+};
+
+/** A course's samples and a stored network's weights are counted, not listed. */
+const specification: RunSection = ({ spec }) => {
+  const abridged = (key: string, value: unknown): unknown => {
+    if (key === "parameters") return "… in the download";
+    const isLong = Array.isArray(value) && value.length > LONGEST_SHOWN_LIST;
+    return isLong ? `… ${value.length} values, in the download` : value;
+  };
+  return html`<details><summary>Spec</summary><pre>${JSON.stringify(spec, abridged, 2)}</pre></details>`;
+};
+
+/** What a run's card shows, in order. Add a section here; one that does not apply to a run gives nothing. */
+const RUN_SECTIONS: RunSection[] = [curves, reproduction, specification];
+
+function facts({ run, entries, path }: PublishedFile): string {
+  const policies = `${entries.length} ${entries.length === 1 ? "policy" : "policies"}`;
+  if (!run) return `${path} · ${policies}`;
+  const { environment, agent, budget } = run.spec;
+  return [environment.id, agent.type, `budget of ${budget.steps.toLocaleString("en")} steps`, policies].join(" · ");
+}
+
+export async function runCard(file: PublishedFile, attach: Attach): Promise<Html> {
+  const { title, slug, path, text, run, fault } = file;
+  const download = (label: string, name: string, content: string): Html =>
+    html`<a class="button" download="${name}" href="${attach(name, content)}">${label}</a>`;
+  return html`<section class="run" id="${cardId(file)}">
+<header><div><h3>${title}</h3><p class="muted">${facts(file)}</p></div>
+${download("Download policy", slug + path.slice(path.lastIndexOf(".")), text)}
+${run && download("Download spec", `${slug}.json`, `${JSON.stringify(run.spec)}\n`)}</header>
+${fault && html`<p class="note warning">Its records cannot be shown: ${fault}</p>`}
+${!runsInPage(file) && html`<p class="note warning">It has no replay, since a page can only run a JavaScript module that imports nothing.</p>`}
+${run && (await Promise.all(RUN_SECTIONS.map((section) => section(run, file))))}
+</section>`;
+}

@@ -1,0 +1,76 @@
+import { html } from "../html.ts";
+import { COLORS } from "../theme.ts";
+
+const lane = (inset: number, stroke: string, width: number) =>
+  html`<rect x="${inset}" y="${inset}" width="${420 - 2 * inset}" height="${220 - 2 * inset}" rx="${110 - inset}" stroke="${stroke}" stroke-width="${width}"/>`;
+
+/** A velodrome from above, with two riders on the home straight. */
+export const TRACK_ART = html`<svg viewBox="0 0 420 220" fill="none" aria-hidden="true">
+${[lane(28, "#d9b986", 48), lane(54, "#7fb6d9", 7), lane(22, COLORS.rival, 1.5), lane(38, COLORS.you, 1.5), lane(47, COLORS.ink, 1.5)]}
+<path d="M290 169v47" stroke="#fff" stroke-width="5"/>
+<g stroke="#fff" stroke-width="2"><rect x="222" y="172" width="30" height="11" rx="5.5" fill="${COLORS.rival}"/>
+<rect x="238" y="187" width="30" height="11" rx="5.5" fill="${COLORS.you}"/></g></svg>`;
+
+export const BOARDS_CSS = `
+main { max-width: 1160px; padding-top: 8px; }
+h2 { font-size: 1.4rem; }
+h3 { margin: 0; font-size: 1.15rem; overflow-wrap: anywhere; }
+h4 { margin: 16px 0 4px; }
+.part { margin-top: 36px; }
+.hero { display: flex; flex-direction: row-reverse; justify-content: space-between; align-items: center; gap: 32px;
+  padding: 20px max(16px, 50% - 564px) 32px; background: var(--ink); color: #fff; }
+.hero h1 { font-size: clamp(1.7rem, 4vw, 2.6rem); }
+.hero p, .hero p a { color: #c9d2de; }
+.hero svg { flex: 0 0 min(360px, 34%); }
+.hero .button { background: var(--you); border: 0; color: #fff; margin: 0 6px 6px 0; }
+.hero :focus-visible { outline-color: #fff; }
+button { font: inherit; color: inherit; background: none; border: 0; padding: 0; cursor: pointer; }
+.button { display: inline-block; padding: 9px 16px; border: 1px solid var(--line); border-radius: 8px; font-weight: 600; text-decoration: none; }
+.chooser { display: flex; flex-wrap: wrap; gap: 6px; margin-bottom: 10px; }
+.chooser button { padding: 8px 14px; border-radius: 20px; background: #eef0f3; font-size: 0.9rem; overflow-wrap: anywhere; }
+.chooser [aria-pressed="true"] { background: var(--ink); color: #fff; }
+.sortable :is(th, td) { padding: 6px 12px; }
+.sortable .text { text-align: left; }
+.sortable td.text { white-space: normal; }
+.sortable thead th { white-space: normal; vertical-align: bottom; }
+.sortable thead button { padding: 6px 0; text-align: inherit; line-height: 1.25; }
+.sortable thead button::after { content: "\\a0↕"; opacity: 0.5; }
+.sortable [aria-sort] { color: var(--ink); }
+.sortable [aria-sort="ascending"] button::after { content: "\\a0↑"; opacity: 1; }
+.sortable [aria-sort="descending"] button::after { content: "\\a0↓"; opacity: 1; }
+.sortable td:has(b) { white-space: normal; }
+.sortable td small { white-space: nowrap; }
+.sortable b { font-weight: 600; }
+.sortable small { color: var(--muted); font-size: 0.75rem; font-weight: 400; }
+.sortable tbody tr:hover { background: var(--paper); }
+.sortable .leader { background: #fdf3f0; --mark: var(--you); }
+.leader th, .leader td:first-child { font-weight: 700; }
+.entry { display: flex; align-items: center; gap: 8px; }
+.entry > :nth-child(2) { width: max-content; max-width: 300px; white-space: normal; overflow-wrap: anywhere; }
+.replay { flex: none; display: grid; place-content: center; width: 30px; height: 30px; border-radius: 50%; }
+a.replay { background: #e7eff7; color: var(--mark, var(--rival)); }
+a.replay:hover { background: var(--mark, var(--rival)); color: #fff; }
+a.replay::before { content: ""; margin-left: 3px; border: solid transparent; border-width: 6px 0 6px 10px; border-left-color: currentColor; }
+.interval { display: block; position: relative; height: 10px; min-width: 110px; color: var(--mark, var(--rival));
+  background: linear-gradient(var(--muted) 0 0) var(--zero) 0 / 1px 100% no-repeat, linear-gradient(var(--line) 0 0) 0 50% / 100% 2px no-repeat; }
+.interval::before, .interval::after { content: ""; position: absolute; background: currentColor; border-radius: 4px; }
+.interval::before { left: var(--low); right: calc(100% - var(--high)); top: 2px; height: 6px; opacity: 0.4; }
+.interval::after { left: calc(var(--value) - 4px); top: 1px; width: 8px; height: 8px; }
+.off-scale { display: block; text-align: left; font-size: 0.7rem; line-height: 10px; color: var(--muted); }
+.run:target { border-color: var(--rival); box-shadow: 0 0 0 1px var(--rival); }
+.run header { display: flex; flex-wrap: wrap; gap: 8px; align-items: start; }
+.run header div { flex: 1 1 280px; min-width: 0; }
+.run p { margin: 4px 0; overflow-wrap: anywhere; }
+.run figure svg { max-width: 880px; }
+.run details { margin-top: 12px; }
+.run .note { padding: 8px 12px; margin-top: 12px; border-radius: 6px; }
+.command { margin: 6px 0; padding: 9px 12px; border-radius: 6px; background: var(--ink); color: #fff; user-select: all; }
+@media (max-width: 640px) {
+  .hero svg { display: none; }
+  .hero { flex-direction: row; }
+  section { padding: 14px 12px; }
+  .sortable :is(th, td) { padding: 6px; }
+  .entry > :nth-child(2) { max-width: 120px; font-size: 0.9rem; }
+  .entry small { display: none; }
+}
+`;

@@ -1,0 +1,52 @@
+/** Any table of `leaderboard/tables.ts`, as HTML that `main.ts` can sort. */
+import type { Estimate } from "../../experiments/leaderboard/types.ts";
+import { type Content, type Html, html } from "../html.ts";
+import type { Cell, Table } from "../leaderboard/tables.ts";
+
+/** What stands for an entry in its row. */
+export type EntryView = (id: string) => Content;
+
+/** A cell has an interval when its first field comes with `_low` and `_high`. */
+function estimateIn({ values }: Cell): Estimate | undefined {
+  const [field] = Object.keys(values);
+  const [value, low, high] = [field, `${field}_low`, `${field}_high`].map((key) => values[key]);
+  const isWhole = typeof value === "number" && typeof low === "number" && typeof high === "number";
+  return isWhole ? { value, low, high } : undefined;
+}
+
+/** One hopeless entry would squeeze the rest into a dot, so the scale stops this many typical sizes below zero. */
+const DEEPEST_SCALE = 5;
+
+/** Draws the intervals of one column on one scale, which includes zero. */
+function intervalPainter(column: readonly Cell[]): (estimate: Estimate) => Html {
+  const estimates = column.flatMap((cell) => estimateIn(cell) ?? []);
+  const sizes = estimates.map(({ low, high }) => Math.max(-low, high)).sort((a, b) => a - b);
+  const floor = -DEEPEST_SCALE * Math.max(sizes[sizes.length >> 1], ...estimates.map(({ value }) => value));
+  const ends = estimates.flatMap(({ value, low, high }) => (value < floor ? [] : [low, high]));
+  const [least, most] = [Math.min(0, ...ends), Math.max(0, ...ends)];
+  const at = (value: number): string => `${((100 * (value - least)) / (most - least || 1)).toFixed(1)}%`;
+  return ({ value, low, high }) =>
+    value < floor
+      ? html`<span class="off-scale">← off the scale</span>`
+      : html`<span class="interval" style="--zero:${at(0)};--low:${at(low)};--value:${at(value)};--high:${at(high)}"></span>`;
+}
+
+export function sortableTable({ title, headings, textColumns, rows }: Table, entryView: EntryView): Html {
+  const painters = headings.map((_, column) => intervalPainter(rows.map((row) => row[column])));
+  const alignment = (column: number): Content => column < textColumns && html` class="text"`;
+
+  const cellOf = (cell: Cell, column: number): Html => {
+    const [[field, key] = []] = Object.entries(cell.values);
+    if (field === "entry") return html`<th scope="row" class="text" data-text="${key}">${entryView(cell.text)}</th>`;
+    const sortKey = typeof key === "number" ? html` data-number="${key}"` : key && html` data-text="${key}"`;
+    const estimate = estimateIn(cell);
+    const [value, range] = cell.text.split(/ (?=\()/);
+    const content = estimate ? html`<b>${value}</b> <small>${range}</small>${painters[column](estimate)}` : cell.text;
+    return html`<td${alignment(column)}${sortKey}>${content}</td>`;
+  };
+
+  return html`<div class="scroll"><table class="sortable" aria-label="${title}">
+<thead><tr>${headings.map((heading, i) => html`<th scope="col"${alignment(i)}><button>${heading}</button></th>`)}</tr></thead>
+<tbody>${rows.map((row) => html`<tr${row[0].values.rank === 1 && html` class="leader"`}>${row.map(cellOf)}</tr>\n`)}</tbody>
+</table></div>`;
+}
