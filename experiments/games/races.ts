@@ -10,7 +10,7 @@ export interface Entrant {
   policy: SprintPolicy;
 }
 
-class RivalFailure extends InputError {}
+export class RivalFailure extends InputError {}
 
 /** A user's policy as the rival, so that its faults are not laid at the other rider's door. */
 export function asRival({ name, policy }: Entrant): SprintPolicy {
@@ -31,7 +31,7 @@ export function withRace<T>(name: string, options: RaceOptions, ride: (race: Rac
   try {
     return ride(race);
   } catch (error) {
-    if (error instanceof RivalFailure) throw new InputError(`on seed ${options.seed}, ${error.message}`);
+    if (error instanceof RivalFailure) throw new RivalFailure(`on seed ${options.seed}, ${error.message}`);
     const when = `on seed ${options.seed} at ${race.time.toFixed(2)} s`;
     throw new InputError(`the policy "${name}" failed ${when}: ${messageOf(error)}`);
   }

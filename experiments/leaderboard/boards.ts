@@ -6,7 +6,7 @@ import type { Baselines } from "../records.ts";
 import { bootstrapMean, pairedDifference, stratifiedIqm, wilson } from "../statistics.ts";
 import { distinctNames, type Entrant } from "./entrants.ts";
 import type { Contest, RaceResults, Results, RideResult } from "./rides.ts";
-import type { Absence, AcrossSeedsRow, Board, CourseRow, GeneratedRow, Row, SprintRow } from "./types.ts";
+import type { Absence, AcrossSeedsRow, Board, CourseRow, Estimate, GeneratedRow, Row, SprintRow } from "./types.ts";
 
 /** By entry. */
 type Field<Result> = ReadonlyMap<string, Result>;
@@ -22,11 +22,19 @@ function ranked<Result>(field: Field<Result>, scores: (result: Result) => number
   });
 }
 
-function sprintRows(field: Field<RaceResults>): SprintRow[] {
+function sprintRows(field: Field<RaceResults>, exploited: Field<Estimate>): SprintRow[] {
   return ranked(field, ({ margins }) => margins).map(([row, { margins, handicap }], i, all) => {
     const { wins, races } = tally(margins);
     const overNext = i + 1 < all.length ? pairedDifference(margins, all[i + 1][1].margins) : null;
-    return { ...row, wins, winRate: wilson(wins, races), meanMargin: bootstrapMean(margins), overNext, handicap };
+    return {
+      ...row,
+      wins,
+      winRate: wilson(wins, races),
+      meanMargin: bootstrapMean(margins),
+      overNext,
+      handicap,
+      exploitability: exploited.get(row.entry) ?? null,
+    };
   });
 }
 
@@ -64,8 +72,9 @@ function generatedRows(field: Field<RideResult[]>): GeneratedRow[] {
   });
 }
 
-export function boardOf(contest: Contest, field: Field<Results>, failed: Absence[]): Board {
-  if (contest.kind === "sprint") return { ...contest, rows: sprintRows(field as Field<RaceResults>), failed };
+export function boardOf(contest: Contest, field: Field<Results>, failed: Absence[], exploited: Field<Estimate>): Board {
+  if (contest.kind === "sprint")
+    return { ...contest, rows: sprintRows(field as Field<RaceResults>, exploited), failed };
   if (contest.kind === "generated") return { ...contest, rows: generatedRows(field as Field<RideResult[]>), failed };
   const { road: _samples, ...board } = contest;
   return { ...board, rows: courseRows(field as Field<RideResult[]>, board.bestKnownTime), failed };

@@ -6,6 +6,7 @@ import { workersSchema } from "../run.ts";
 import { VERSION } from "../version.ts";
 import { acrossSeeds, boardOf } from "./boards.ts";
 import { contestsFor, takesPart } from "./contests.ts";
+import { exploitabilities, roundRobin } from "./duels.ts";
 import { entryOf, findEntrants } from "./entrants.ts";
 import type { Results } from "./rides.ts";
 import type { Absence, Leaderboard } from "./types.ts";
@@ -39,9 +40,11 @@ export async function leaderboard(
   const { seeds, ...supervision } = validate(optionsSchema, options);
   const found = await findEntrants(validate(z.array(z.string()), paths, under("paths")), supervision);
   const { failed, skipped } = found;
-  const contests = contestsFor(found.entrants, seeds);
+  const responses = found.entrants.filter(({ respondsTo }) => respondsTo);
+  const competitors = found.entrants.filter(({ respondsTo }) => !respondsTo);
+  const contests = contestsFor(competitors, seeds);
 
-  const jobs = found.entrants.flatMap((entrant) => {
+  const jobs = competitors.flatMap((entrant) => {
     const { id, source, policy, onlyFor } = entrant;
     const own = contests.filter((contest) => takesPart(entrant, contest));
     if (own.length > 0) return [{ id, source, policy, contests: own }];
@@ -52,6 +55,13 @@ export async function leaderboard(
   const onJobDone = (): void => onProgress?.(++jobsDone / jobs.length);
   const outcomes = await runJobs("ride", jobs, { ...supervision, onJobDone });
 
+  const finishers = new Set(
+    jobs.filter((job, i) => job.contests[0].game === "sprint" && "value" in outcomes[i]).map(({ id }) => id),
+  );
+  const sprinters = competitors.filter(({ id, game }) => game === "sprint" && finishers.has(id));
+  const exploited = await exploitabilities(sprinters, responses, seeds, supervision);
+  skipped.push(...exploited.skipped);
+
   const boards = contests.map((contest) => {
     const field = new Map<string, Results>();
     const failedHere: Absence[] = [];
@@ -61,14 +71,18 @@ export async function leaderboard(
       if ("value" in outcome) field.set(jobs[i].id, outcome.value[place]);
       else failedHere.push({ entry: jobs[i].id, cause: outcome.cause });
     }
-    return boardOf(contest, field, failedHere);
+    return boardOf(contest, field, failedHere, exploited.byEntry);
   });
   failed.push(...outcomes.flatMap((outcome, i) => ("cause" in outcome ? [{ entry: jobs[i].id, ...outcome }] : [])));
-  const entrants = found.entrants.filter((entrant) => contests.some((contest) => takesPart(entrant, contest)));
+  const entrants = competitors.filter((entrant) => contests.some((contest) => takesPart(entrant, contest)));
+  const sprintBoards = boards.filter(({ game }) => game === "sprint").length;
   return {
     version: 1,
     derny: VERSION,
-    boards,
+    boards:
+      sprinters.length === 0
+        ? boards
+        : boards.toSpliced(sprintBoards, 0, await roundRobin(sprinters, seeds, supervision)),
     acrossSeeds: acrossSeeds(entrants, boards),
     entries: entrants.map(entryOf),
     failed,

@@ -1,4 +1,5 @@
 /** What a file's policies are for. All of this runs users' code, so it belongs in a worker. */
+
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import type { Policy } from "../../agents/export/source.ts";
@@ -9,10 +10,12 @@ import type { Course } from "../../env/course/course.ts";
 import type { PacingOptions } from "../../env/pacing/environment.ts";
 import { createRide, type PacingPolicy, rideBlock } from "../../env/pacing/ride.ts";
 import { DEFAULT_RIDER, type Rider, riderSchema } from "../../env/pacing/rider.ts";
+import type { SprintOptions } from "../../env/sprint/environment.ts";
 import { keysOf } from "../../env/sprint/input.ts";
 import { createRace } from "../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import { loadPolicies } from "../code.ts";
+import { RESPONSE_PREFIX } from "../exploit.ts";
 import { readJson } from "../files.ts";
 import { resolveSpec } from "../resolve.ts";
 import { parseSpec, type Trial, trialsOf } from "../spec.ts";
@@ -34,6 +37,8 @@ export interface PolicyFacts {
   /** The name that it shares with the run's other seeds. */
   group?: string;
   trainedOn?: { course: Course; rider: Rider };
+  /** For a response from `derny exploit`. A scripted policy has no file to hash. */
+  respondsTo?: { policy: string; sha256?: string };
   /** For a fixed plan. */
   onlyFor?: { name: string; fingerprint: string; rider: Rider };
 }
@@ -57,6 +62,10 @@ function trialFacts({ spec, seed, index, name }: Trial): Partial<PolicyFacts> {
       course: typeof course === "string" ? builtInCourse(course) : course,
       rider: rider === "generated" ? DEFAULT_RIDER : rider,
     };
+  }
+  if (spec.environment.id === "Sprint-v1" && spec.name.startsWith(RESPONSE_PREFIX)) {
+    const [{ rival }] = (spec.environment as unknown as SprintOptions).rivals;
+    facts.respondsTo = typeof rival === "object" ? rival : { policy: String(rival) };
   }
   return facts;
 }

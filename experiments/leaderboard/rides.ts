@@ -7,9 +7,8 @@ import { highestThat } from "../../env/pacing/presets.ts";
 import { createRide, type PacingPolicy, type RideOptions, rideBlock, summary } from "../../env/pacing/ride.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import { scoreRide } from "../../env/pacing/score.ts";
-import type { SprintPolicy } from "../../env/sprint/view.ts";
 import { seedsIn } from "../games/game.ts";
-import { marginsOf } from "../games/races.ts";
+import { type Entrant, marginsOf } from "../games/races.ts";
 import type { Board, CourseBoard, GeneratedBoard, SprintBoard } from "./types.ts";
 
 /** The range of `legs` that a race accepts. */
@@ -42,19 +41,9 @@ function handicapOf(winsHalf: (legs: number) => boolean): number | null {
   return legs >= STRONGEST_LEGS - LEGS_TOLERANCE && winsHalf(STRONGEST_LEGS) ? STRONGEST_LEGS : legs;
 }
 
-export function raceAll(
-  name: string,
-  policy: SprintPolicy,
-  board: Unridden<SprintBoard>,
-  beat: () => void,
-): RaceResults {
+export function raceAll(entrant: Entrant, board: Unridden<SprintBoard>): RaceResults {
   const { rival, start } = board;
-  const watched: SprintPolicy = (race) => {
-    beat();
-    return policy(race);
-  };
-  const race = (legs: number, seeds: number[]): number[] =>
-    marginsOf({ name, policy: watched }, { rival, start, legs }, seeds);
+  const race = (legs: number, seeds: number[]): number[] => marginsOf(entrant, { rival, start, legs }, seeds);
   const margins = race(1, seedsIn(board.seeds));
   const winsHalf = (legs: number): boolean => {
     const { first, count } = board.handicapSeeds;

@@ -73,6 +73,8 @@ export interface SprintRow extends Row {
   overNext: Estimate | null;
   /** The highest factor on the rival's legs at which it wins half its races. Null if even the lowest is too much. */
   handicap: number | null;
+  /** What its best stored responses take from it, over both starts: a lower bound. Null if it has none. */
+  exploitability: Estimate | null;
 }
 
 export interface SprintBoard extends BoardOf<"sprint", "sprint", SprintRow> {
@@ -113,7 +115,18 @@ export interface GeneratedBoard extends BoardOf<"generated", "pacing", Generated
   seeds: SeedRange;
 }
 
-export type Board = SprintBoard | CourseBoard | GeneratedBoard;
+/** Its `score` is its Nash average: the mean margin over the equilibrium mixture, which is zero at best. */
+export interface RoundRobinRow extends Row {
+  nashShare: number;
+  /** Over each row's entry, in the board's order, from both starts. */
+  margins: number[];
+}
+
+export interface RoundRobinBoard extends BoardOf<"round-robin", "sprint", RoundRobinRow> {
+  seeds: SeedRange;
+}
+
+export type Board = SprintBoard | RoundRobinBoard | CourseBoard | GeneratedBoard;
 
 /** The trials of one run that differ only in their training seed. */
 export interface AcrossSeedsRow {

@@ -1,12 +1,18 @@
 import { Piscina } from "piscina";
 import { BASELINES } from "../../agents/baselines.ts";
 import type { Policy } from "../../agents/export/source.ts";
+import { mean } from "../../env/core/math.ts";
 import type { PacingPolicy } from "../../env/pacing/ride.ts";
+import { STARTS } from "../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import { loadPolicy } from "../code.ts";
+import { exploitabilityOf, JITTER } from "../exploit.ts";
+import { type SeedRange, seedsIn } from "../games/game.ts";
+import { asRival, type Entrant, marginsOf, RivalFailure } from "../games/races.ts";
 import { environmentOf, inspectSource, type PolicyFacts } from "./inspect.ts";
 import { type Contest, type Results, raceAll, rideAll } from "./rides.ts";
 import type { Source } from "./sources.ts";
+import type { Estimate } from "./types.ts";
 
 /** Zero until the first job begins; after that, any change is a sign of life. */
 const pulse: Uint32Array = Piscina.workerData;
@@ -31,6 +37,14 @@ async function load(source: Source, name: string): Promise<Policy> {
   return policy;
 }
 
+function watched(name: string, policy: Policy): Entrant {
+  const beating: SprintPolicy = (race) => {
+    beat();
+    return (policy as SprintPolicy)(race);
+  };
+  return { name, policy: beating };
+}
+
 export function inspect({ source }: { source: Source }): Promise<PolicyFacts[]> {
   beat();
   return inspectSource(source);
@@ -48,7 +62,39 @@ export async function ride({
   const policy = source ? await load(source, name) : BASELINES[contests[0].game][name];
   return contests.map((contest) =>
     contest.game === "sprint"
-      ? raceAll(name, policy as SprintPolicy, contest, beat)
+      ? raceAll(watched(name, policy), contest)
       : rideAll(policy as PacingPolicy, contest, beat),
   );
+}
+
+async function entrantOf({ source, policy: name }: PolicyJob): Promise<Entrant> {
+  return watched(name, source ? await load(source, name) : BASELINES.sprint[name]);
+}
+
+/** The mean margin over each opponent. An opponent's failure is its own. */
+export async function meet(
+  job: PolicyJob & { opponents: PolicyJob[]; seeds: SeedRange },
+): Promise<({ margin: number } | { rivalFault: string })[]> {
+  const [entrant, ...opponents] = await Promise.all([job, ...job.opponents].map(entrantOf));
+  return opponents.map((opponent) => {
+    const options = { rival: asRival(opponent), jitter: JITTER };
+    try {
+      return {
+        margin: mean(STARTS.map((start) => mean(marginsOf(entrant, { ...options, start }, seedsIn(job.seeds))))),
+      };
+    } catch (error) {
+      if (error instanceof RivalFailure) return { rivalFault: error.message };
+      throw error;
+    }
+  });
+}
+
+export async function exploit(job: {
+  source?: Source;
+  target: PolicyJob;
+  responses: PolicyJob[];
+  seeds: SeedRange;
+}): Promise<Estimate> {
+  const [target, ...responses] = await Promise.all([job.target, ...job.responses].map(entrantOf));
+  return exploitabilityOf(target, responses, job.seeds).margin;
 }

@@ -40,8 +40,9 @@ describe("a stranger's sprint policies", () => {
   };
 
   test("get the margins of the plain loop, on each rival and start", () => {
-    expect(new Set(result.boards.map(({ rival, start }) => rival + start)).size).toBe(4);
-    for (const board of result.boards) {
+    const boards = result.boards.filter(({ kind }) => kind === "sprint");
+    expect(new Set(boards.map(({ rival, start }) => rival + start)).size).toBe(4);
+    for (const board of boards) {
       const { rival, start, rows } = board;
       const [a, b] = [3, 4].map((seed) =>
         marginOf((race) => ({ gas: race.you.distanceLeft < 200 }), { seed, rival, start }),
@@ -53,6 +54,20 @@ describe("a stranger's sprint policies", () => {
       expect(rows[0].overNext.value).toBeCloseTo(rows[0].score - rows[1].score, 12);
       expect(rows.map(({ score }) => score)).toEqual(rows.map(({ score }) => score).sort((x, y) => y - x));
     }
+  });
+
+  test("meet each other in a round robin, where a copy of a policy shares its rating", () => {
+    const board = result.boards.find(({ kind }) => kind === "round-robin");
+    const copies = board.rows.filter(({ entry }) => entry.startsWith("do-nothing"));
+    expect(copies.map(({ score }) => score)).toEqual([copies[0].score, copies[0].score]);
+    expect(board.rows[0]).toMatchObject({ rank: 1, score: 0 });
+    const margins = [3, 4].flatMap((seed) =>
+      ["lead", "follow"].map((start) =>
+        marginOf(POLICIES["late-jump"], { seed, start, rival: "lead-fast", jitter: 1 }),
+      ),
+    );
+    const column = board.rows.indexOf(rowOf(board, "lead-fast"));
+    expect(rowOf(board, "late-jump").margins[column]).toBeCloseTo(margins.reduce((a, b) => a + b) / 4, 9);
   });
 
   test("the handicap is where the wins fall below half", () => {

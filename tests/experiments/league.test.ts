@@ -4,6 +4,7 @@ import { compilePolicy } from "../../dist/agents/export/source.js";
 import { marginOverBothStarts } from "../../dist/agents/league/meeting.js";
 import { createRace, DT, POLICIES, stepRace, summary } from "../../dist/env/sprint/index.js";
 import { exploitabilityOf } from "../../dist/experiments/exploit.js";
+import { leaderboard } from "../../dist/experiments/leaderboard/index.js";
 import { runSpec } from "../../dist/experiments/run.js";
 import { dernyJson, scratchFolder } from "../support/cli.ts";
 
@@ -96,9 +97,13 @@ test("exploitability takes the best response of each start", () => {
   expect(margin.value).toBeCloseTo(bySeed.reduce((a, b) => a + b) / 4, 9);
 });
 
-test("derny exploit trains from both starts, and says that its figure is a lower bound", async () => {
+test("derny exploit trains from both starts, and a board races its responses again", async () => {
   const flags = ["--agent", "ppo", "--steps", 4096, "--seeds", "0..3", "--out", path("exploit")];
   const { exploitability, lowerBound, starts } = await dernyJson("exploit", "late-jump", ...flags);
   expect(lowerBound).toBe(true);
   expect(exploitability.value).toBeCloseTo((starts.lead.meanMargin + starts.follow.meanMargin) / 2, 9);
+
+  const [{ rows }] = (await leaderboard([path("exploit")], { seeds: { first: 0, count: 4 } })).boards;
+  const exploited = rows.filter((row) => row.exploitability).map((row) => [row.entry, row.exploitability]);
+  expect(exploited).toEqual([["late-jump", exploitability]]);
 });

@@ -6,6 +6,8 @@ const TITLES: Record<string, string> = {
   validation: "Validation score",
   modelTime: "Best model time (s)",
   cost: "Training cost",
+  trainingScore: "Median training score",
+  exploitability: "Last response's margin (s)",
   sigma: "Step size σ",
 };
 

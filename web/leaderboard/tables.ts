@@ -52,6 +52,12 @@ const SPRINT_COLUMNS: Column<data.SprintRow>[] = [
   ["Mean margin, s", (row) => estimated("mean_margin_s", row.meanMargin, thousandths)],
   ["Over the next, s", (row) => estimated("over_next_s", row.overNext, thousandths)],
   ["Handicap", ({ handicap }) => ({ text: handicapText(handicap), values: { handicap_legs: handicap } })],
+  ["Exploitability, s", (row) => estimated("exploitability_s", row.exploitability, hundredths)],
+];
+
+const ROUND_ROBIN_COLUMNS: Column<data.RoundRobinRow>[] = [
+  ["Nash average, s", (row) => plain("nash_average_s", row.score, thousandths)],
+  ["Nash share", (row) => plain("nash_share", row.nashShare, percent)],
 ];
 
 const COURSE_COLUMNS: Column<data.CourseRow>[] = [
@@ -116,12 +122,16 @@ export function boardTable(board: data.Board): Table {
     const best = board.bestKnownTime === null ? "" : ` The best known time is ${formatFinish(board.bestKnownTime)}.`;
     return rankedTable(board, `Seconds gained on each baseline.${best}`, COURSE_COLUMNS);
   }
+  if (board.kind === "round-robin") {
+    const note = `Every pair on seeds ${seedsText(board.seeds)}, from both starts, with jitter. Zero is the best average.`;
+    return rankedTable(board, note, ROUND_ROBIN_COLUMNS);
+  }
   const seeds = `Seeds ${seedsText(board.seeds)}, with 95% intervals.`;
   if (board.kind === "generated") {
     return rankedTable(board, `${seeds} Mean seconds gained on each baseline.`, GENERATED_COLUMNS);
   }
   const handicap = `The handicap is by bisection on seeds ${seedsText(board.handicapSeeds)}.`;
-  return rankedTable(board, `${seeds} ${handicap}`, SPRINT_COLUMNS);
+  return rankedTable(board, `${seeds} ${handicap} Exploitability is a lower bound.`, SPRINT_COLUMNS);
 }
 
 export function tablesOf({ boards, acrossSeeds, failed, skipped }: data.Leaderboard): Table[] {

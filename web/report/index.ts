@@ -5,6 +5,7 @@ import { bestTrial, type RunRecord, rideSettingOf, type TrialResult, variantOf }
 import { learningCurves } from "../charts/curves.ts";
 import { type Html, html, htmlTable, page, tiles } from "../html.ts";
 import { BASE_CSS } from "../theme.ts";
+import { leagueSections } from "./league.ts";
 import { rideSections } from "./ride.ts";
 import { sprintSections } from "./sprint.ts";
 
@@ -41,6 +42,7 @@ export async function renderReport(run: RunRecord, policies: Record<string, Poli
 <h1>${spec.name}</h1>
 ${hasSeveral && html`<p>The best of ${result.trials.length} trials on validation: ${best.name}.</p>`}
 ${await testSections(run, best, policies[best.name])}
+${await leagueSections(run)}
 <section><h2>Convergence</h2>${await learningCurves(run)}</section>
 ${hasSeveral && trialsSection(run)}
 <footer>derny ${manifest.derny} · digest <code>${manifest.digest}</code></footer>
