@@ -1,0 +1,62 @@
+import { clamp, interpolate } from "../../env/core/math.ts";
+import { DEFAULT_BLOCKS } from "../../env/pacing/plan.ts";
+import type { Rider } from "../../env/pacing/rider.ts";
+import type { Telemetry } from "../../env/pacing/telemetry.ts";
+import { kilometres } from "../format.ts";
+import { COLORS } from "../theme.ts";
+import { area, curve, label, line, rule, type Surface } from "./canvas.ts";
+import type { Game } from "./game.ts";
+import { type Box, profileIn } from "./route.ts";
+
+const PAINT_STEP_WATTS = 5;
+const W_PRIME_COLOR = "#14693f";
+
+const boxOf = (width: number, height: number): Box => ({ left: 48, right: width, top: 20, bottom: height - 20 });
+/** Pacing happens near CP, so the axis stops short of a sprint. Higher targets are typed. */
+const topWatts = ({ cp, maxPower }: Rider): number => Math.min(2 * cp, maxPower);
+
+/** The block and the target under a pointer. */
+export function planPointAt(canvas: HTMLElement, event: PointerEvent, rider: Rider): { block: number; watts: number } {
+  const { x, y, width, height } = canvas.getBoundingClientRect();
+  const { left, right, top, bottom } = boxOf(width, height);
+  const block = Math.floor((DEFAULT_BLOCKS * (event.clientX - x - left)) / (right - left));
+  const watts = (topWatts(rider) * (bottom - (event.clientY - y))) / (bottom - top);
+  return {
+    block: clamp(block, 0, DEFAULT_BLOCKS - 1),
+    watts: clamp(PAINT_STEP_WATTS * Math.round(watts / PAINT_STEP_WATTS), 0, topWatts(rider)),
+  };
+}
+
+export function drawPlan({ pen, width, height }: Surface, game: Game, preview: Telemetry | undefined): void {
+  const { course, rider, plan, ride } = game;
+  const box = boxOf(width, height);
+  const { left, right, top, bottom } = box;
+  const xOf = (metres: number): number => left + ((right - left) * metres) / ride.length;
+  const yOf = (share: number): number => bottom - (bottom - top) * Math.min(share, 1);
+  area(pen, profileIn(course, { ...box, top: yOf(0.9), bottom: yOf(0.05) }).upTo(ride.length), bottom, "#dde3d6");
+  plan.forEach(({ untilM, watts }, i) => {
+    const [x, y] = [xOf(plan[i - 1]?.untilM ?? 0), yOf(watts / topWatts(rider))];
+    const across = Math.max(xOf(untilM) - x - 1, 0.5);
+    const color = watts > rider.cp ? COLORS.you : COLORS.rival;
+    pen.fillStyle = `${color}66`;
+    pen.fillRect(x, y, across, bottom - y);
+    pen.fillStyle = color;
+    pen.fillRect(x, y - 1, across, 3);
+  });
+  const cpY = yOf(rider.cp / topWatts(rider));
+  rule(pen, [left, cpY], [right, cpY], COLORS.muted);
+  label(pen, "CP", [left - 6, cpY + 4], COLORS.ink, "right");
+  label(pen, `${Math.round(topWatts(rider))} W`, [left - 6, top + 4], COLORS.muted, "right");
+  label(pen, "0", [left - 6, bottom + 4], COLORS.muted, "right");
+  label(pen, kilometres(ride.length), [right, height - 3], COLORS.muted, "right");
+  if (!preview) return;
+  const balanceAt = (x: number): number =>
+    interpolate(preview.distance, preview.wPrimeLeft, ((x - left) / (right - left)) * ride.length);
+  line(
+    pen,
+    curve(left, right, (x) => yOf(balanceAt(x) / rider.wPrime)),
+    W_PRIME_COLOR,
+    2,
+  );
+  label(pen, "W′, from full to empty", [left, 12], W_PRIME_COLOR);
+}
