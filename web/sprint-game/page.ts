@@ -1,6 +1,81 @@
-import { html } from "../html.ts";
+import { CONSTANTS, KMH } from "../../env/sprint/constants.ts";
+import { holdPower } from "../../env/sprint/formulas.ts";
+import { REPLAY_BAR_CSS, replayBarHtml } from "../browser/replay-bar.ts";
+import { type Html, html } from "../html.ts";
 import type { GameData } from "../site/game-data.ts";
 import { sitePage } from "../site/shell.ts";
+import { type Group, menus } from "./lineup.ts";
+import { SPRINT_CSS } from "./style.ts";
 
-export const sprintPage = (data: GameData, script: string): string =>
-  sitePage({ name: "sprint", css: "", body: html`<main><h1>Match sprint</h1></main>`, data, script });
+const gauges = (side: "you" | "rival"): Html => html`<div class="rider ${side}">
+<b class="name" id="${side}-name"></b><span class="speed"><b id="${side}-speed"></b> km/h</span>
+<div class="bar"><div id="${side}-bar"></div></div>
+<span class="effort"><b id="${side}-power"></b> <span class="dim" id="${side}-saving"></span></span>
+<span class="dim" id="${side}-left"></span>
+</div>`;
+
+const STAGE = html`<div id="stage">
+<canvas id="scene" tabindex="0" role="img" aria-label="The race from above, and a map of the track"></canvas>
+<div id="countdown" aria-live="assertive"></div>
+<div class="card" id="ready"><p>You are in red. First to the line wins.</p>
+<button id="start" class="primary" type="button">Start the race <kbd>SPACE</kbd></button></div>
+<div class="card" id="paused"><p>Paused</p>
+<button id="resume" class="primary" type="button">Ride on <kbd>P</kbd></button></div>
+<button id="pause" type="button">Pause</button>
+</div>`;
+
+const RESULT = html`<div aria-live="polite"><div id="result" hidden>
+<h2 id="verdict"></h2><p id="verdict-note" class="muted"></p><div id="ledger"></div>
+<div class="actions"><button id="again" class="primary" type="button">Race this rival</button>
+<button id="next" type="button">Next seed</button><button id="watch" type="button">Replay</button></div>
+</div></div>`;
+
+const PADS = html`<div id="pads" role="group" aria-label="Hold to ride">
+<button class="pad" id="ease" type="button">Sit up <kbd>Z</kbd></button>
+<button class="pad" id="up" type="button" aria-label="Up the banking">Up <kbd>↑</kbd></button>
+<button class="pad" id="down" type="button" aria-label="Down the banking">Down <kbd>↓</kbd></button>
+<button class="pad" id="gas" type="button">Sprint <kbd>SPACE</kbd></button>
+</div>`;
+
+const options = (groups: Group[]): Html[] =>
+  groups.map(
+    ([label, ids]) =>
+      html`<optgroup label="${label}">${ids.map((id) => html`<option value="${id}">${id}</option>`)}</optgroup>`,
+  );
+
+function lineupForm(data: GameData): Html {
+  const { entries, opponents } = menus(data);
+  return html`<form id="lineup" autocomplete="off" novalidate>
+<label>In red <select name="replay"><option value="">You</option>${options(entries)}</select></label>
+<label>Opponent <select name="rival">${options(opponents)}</select></label>
+<label>Start <select name="start"><option value="lead">In front</option><option value="follow">Behind</option></select></label>
+<label>Seed <input name="seed" type="number" min="0" value="0"></label>
+</form>`;
+}
+
+function tips(): Html {
+  const [slow, fast] = [40, 65].map((kmh) => holdPower(kmh * KMH).toFixed(0));
+  return html`<div class="tips muted">
+<p><b>Lead slowly or do not lead</b>The front costs ${slow} W at 40 km/h and ${fast} W at 65. Anything above
+${CONSTANTS.cp} W drains W′, and your sprint fades with it.</p>
+<p><b>The pale wedge is the slipstream</b>With no key down you hold the wheel in front, or your speed if nobody is
+there. To pass, steer out, as late as you dare.</p>
+<p><b>The banking is not a battery</b>Lighter boards are higher. A dive gives back the climb, but not the extra ground
+that you rode up there.</p>
+</div>`;
+}
+
+export function sprintPage(data: GameData, script: string): string {
+  const body = html`<main>
+<header><h1>Match sprint</h1><p class="muted">Two laps, two riders, the same legs. Only tactics decide it.</p></header>
+<p id="problem" role="alert"></p>
+<div id="game" data-phase="stopped">
+<div id="gauges">${gauges("you")}
+<div class="middle"><b id="to-go" title="To the line"></b><span id="clock"></span> <span id="gap"></span></div>
+${gauges("rival")}</div>
+${STAGE}${replayBarHtml([0.1, 0.25, 0.5, 1, 2, 4])}${RESULT}${PADS}
+</div>
+${lineupForm(data)}${tips()}
+</main>`;
+  return sitePage({ name: "sprint", css: REPLAY_BAR_CSS + SPRINT_CSS, body, data, script });
+}
