@@ -18,3 +18,4 @@ export type { Run, RunOptions, RunProgress } from "./experiments/run.ts";
 export type { ResolvedSpec, Spec } from "./experiments/spec.ts";
 export { saveTfjsModel } from "./experiments/tfjs-files.ts";
 export { run } from "./scripts/run-and-report.ts";
+export { type Site, type SiteOptions, site } from "./scripts/site/index.ts";

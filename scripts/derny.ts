@@ -16,6 +16,7 @@ import { reproduce } from "./commands/reproduce.ts";
 import { ride } from "./commands/ride.ts";
 import { rider } from "./commands/rider.ts";
 import { run } from "./commands/run.ts";
+import { site } from "./commands/site.ts";
 
 const COMMANDS: Command[] = [
   course,
@@ -27,6 +28,7 @@ const COMMANDS: Command[] = [
   reproduce,
   exportPolicy,
   leaderboard,
+  site,
   exploit,
   measure,
 ];

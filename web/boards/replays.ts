@@ -42,8 +42,7 @@ const changedFields = (rider: Rider): Partial<Rider> =>
 
 function settingOf(board: Board, publication: Publication): Record<string, string> {
   if (board.kind === "sprint") return { rival: board.rival, start: board.start, seed: String(board.seeds.first) };
-  if (board.kind === "generated") return { seed: String(board.seeds.first) };
-  if (board.kind !== "course") return {};
+  if (board.kind !== "course") return { seed: String(board.seeds.first) };
   const index = [...ownCourses(publication).keys()].indexOf(board.course.fingerprint);
   return { course: index < 0 ? board.course.name : String(index), rider: JSON.stringify(changedFields(board.rider)) };
 }

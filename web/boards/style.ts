@@ -38,8 +38,8 @@ button { font: inherit; color: inherit; background: none; border: 0; padding: 0;
 .sortable [aria-sort] { color: var(--ink); }
 .sortable [aria-sort="ascending"] button::after { content: "\\a0↑"; opacity: 1; }
 .sortable [aria-sort="descending"] button::after { content: "\\a0↓"; opacity: 1; }
-.sortable td:has(b) { white-space: normal; }
-.sortable td small { white-space: nowrap; }
+.sortable td { line-height: 1.2; }
+.sortable td small { display: block; }
 .sortable b { font-weight: 600; }
 .sortable small { color: var(--muted); font-size: 0.75rem; font-weight: 400; }
 .sortable tbody tr:hover { background: var(--paper); }
@@ -70,7 +70,10 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
   .hero { flex-direction: row; }
   section { padding: 14px 12px; }
   .sortable :is(th, td) { padding: 6px; }
-  .entry > :nth-child(2) { max-width: 120px; font-size: 0.9rem; }
+  .entry > :nth-child(2) { max-width: 105px; font-size: 0.85rem; }
+  .chooser button { padding: 10px; font-size: 0.78rem; }
+  .sortable thead th { font-size: 0.75rem; }
+  .interval { min-width: 90px; }
   .entry small { display: none; }
 }
 `;

@@ -1,0 +1,40 @@
+import { hangSecondsSchema } from "../../experiments/leaderboard/index.ts";
+import { workersSchema } from "../../experiments/run.ts";
+import { type Command, valued } from "../cli/command.ts";
+import { numberFlag, textFlag, warn } from "../cli/flags.ts";
+import { progressLine } from "../cli/progress.ts";
+import { seedsFrom } from "../cli/racing.ts";
+import { SITE_DIR, site as writeSite } from "../site/index.ts";
+import { leaderboard } from "./leaderboard.ts";
+
+export const site: Command = {
+  usage: "site [paths..]",
+  summary: "Write the leaderboards and both games as a static site",
+  positionals: leaderboard.positionals,
+  options: {
+    ...leaderboard.options,
+    out: valued("The site's folder", { defaultDescription: SITE_DIR }),
+    boards: valued("Reuse this leaderboard.json, ridden from the same paths"),
+  },
+  examples: [
+    ["derny site runs --seeds 0..19", "A quick site of your runs"],
+    ["derny site --boards results/leaderboard.json", "The published results, without riding them again"],
+  ],
+  async run(flags) {
+    const paths = flags.paths as string[] | undefined;
+    const options = {
+      out: textFlag(flags, "out"),
+      boards: textFlag(flags, "boards"),
+      seeds: flags.seeds === undefined ? undefined : seedsFrom(flags),
+      workers: numberFlag(flags, "workers", workersSchema),
+      hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema),
+    };
+    const progress = progressLine("Riding");
+    const json = await writeSite(paths?.length ? paths : undefined, {
+      ...options,
+      onProgress: (share) => progress.update({ share, trials: 1, trialsDone: 0 }),
+    }).finally(progress.end);
+    json.warnings.forEach(warn);
+    return { json, text: `Open ${json.index}` };
+  },
+};

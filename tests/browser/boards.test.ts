@@ -1,0 +1,159 @@
+import { cpSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { beforeAll, describe, expect, test } from "vitest";
+import { formatDuration } from "../../web/format.ts";
+import { derny, dernyJson, scratchFolder } from "../support/cli.ts";
+import { openPage } from "./support.ts";
+
+const path = scratchFolder();
+const read = (name) => readFileSync(path(name), "utf8");
+const ODD_NAMES = ["<script>", "=1+1", "a|b"];
+const POLICIES = `const jumpAt = (metres) => (race) => ({ gas: race.you.distanceLeft < metres });
+export const POLICIES = { "<script>": jumpAt(150), "=1+1": jumpAt(200), "a|b": jumpAt(250) }; // </script> é
+POLICIES.broken = Object.assign(() => { throw new Error("<b>no legs</b>"); }, { about: { environment: "Sprint-v1" } });`;
+const KNOTS = [...Array(8000).keys()];
+const HILL = { name: "<i>hill", distance: KNOTS.map((i) => i / 4), elevation: KNOTS.map((i) => 9 * Math.sin(i / 999)) };
+const SPEC = {
+  name: "it's mine",
+  environment: { id: "Pacing-v1", course: HILL, rider: { cp: 301 } },
+  agent: { type: "cma-es" },
+  budget: { steps: 100 },
+};
+
+const paths = [path("mine.mjs"), path("run"), path("imports.mjs"), path("unloadable.mjs")];
+const reuse = (out, from = paths) => ["site", ...from, "--boards", path("leaderboard.json"), "--out", path(out)];
+let [boards, site] = [null, null];
+
+beforeAll(async () => {
+  path("mine.mjs", POLICIES);
+  path("imports.mjs", `import { POLICIES as P } from "./mine.mjs";\nexport const POLICIES = { borrowed: P["a|b"] };`);
+  path("unloadable.mjs", "export {");
+  await dernyJson("run", path("spec.json", SPEC), "--out", path("run"));
+  ({ boards } = await dernyJson("leaderboard", ...paths, "--seeds", "3..5", "--out", path()));
+  site = await dernyJson("site", ...paths, "--seeds", "3..5", "--out", path("site"));
+}, 600_000);
+
+const shownTable = (page, game = "sprint") => page.locator(`#${game} table:visible`);
+const namesIn = (table) => table.locator(".entry > :nth-child(2)").allTextContents();
+const gameDataIn = (name) => JSON.parse(/id="page-data">(.*?)<\/script>/.exec(read(name))[1]);
+
+async function downloaded(page, link) {
+  const [download] = await Promise.all([page.waitForEvent("download"), link.click()]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+describe("the page", () => {
+  test("shows each board in the order of derny leaderboard, and names as text", async () => {
+    const page = await openPage(site.index);
+    for (const [i, { game, rows, failed }] of boards.entries()) {
+      await page.locator(".chooser button").nth(i).click();
+      expect(await namesIn(shownTable(page, game))).toEqual([...rows, ...failed].map(({ entry }) => entry));
+    }
+    expect(await namesIn(shownTable(page))).toEqual(expect.arrayContaining(ODD_NAMES));
+    expect(await page.getByRole("table", { name: "Failed" }).textContent()).toMatch(/unloadable.*<b>no legs<\/b>/s);
+    expect(await page.locator("main script, main i").count()).toBe(0);
+    expect(await page.textContent("#method")).toMatch(/was ridden for this page.*--seeds 3\.\.5/s);
+    expect(site.warnings).toHaveLength(2);
+  });
+
+  test("sorts by number from the keyboard, with failed entries last both ways", async () => {
+    const table = shownTable(await openPage(site.index));
+    for (const direction of [1, -1]) {
+      await table.getByRole("button", { name: "Mean margin" }).press("Enter");
+      const expected = boards[0].rows.toSorted((a, b) => direction * (a.score - b.score));
+      expect(await namesIn(table)).toEqual([...expected.map(({ entry }) => entry), "broken"]);
+    }
+    expect(await table.locator("[aria-sort=descending]").textContent()).toContain("Mean margin");
+  });
+
+  test("draws the intervals of wins on one scale", async () => {
+    const bars = shownTable(await openPage(site.index)).locator("td:nth-child(3) .interval");
+    const drawn = await bars.evaluateAll((all) =>
+      all.map((bar) => Number.parseFloat(getComputedStyle(bar, "::before").width) / bar.getBoundingClientRect().width),
+    );
+    const rates = boards[0].rows.map(({ winRate }) => winRate);
+    const most = Math.max(...rates.map(({ high }) => high));
+    expect(drawn).toEqual(rates.map(({ low, high }) => expect.closeTo((high - low) / most, 2)));
+  });
+
+  test("gives the very policy, and a spec that runs to the digest shown", async () => {
+    const page = await openPage(site.index);
+    await shownTable(page).getByRole("link", { name: "a|b", exact: true }).click();
+    expect(await downloaded(page, page.locator(":target").getByText("Download policy"))).toBe(POLICIES);
+
+    const card = page.locator(".run", { hasText: SPEC.name });
+    expect(await card.locator("figure svg").count()).toBe(1);
+    const spec = path(`site/${await card.getByText("Download spec").getAttribute("href")}`);
+    const { digest } = await dernyJson("run", spec, "--out", path("again"));
+    expect(await card.textContent()).toContain(digest);
+    expect(statSync(site.index).size).toBeLessThan(statSync(spec).size);
+  });
+
+  test("fits a phone", async () => {
+    const page = await openPage(site.index, { phone: true });
+    await page.locator("#sprint .chooser button").nth(1).tap();
+    expect(await shownTable(page).getAttribute("aria-label")).toBe(boards[1].id);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  });
+});
+
+describe("replays", () => {
+  test("are offered only for entries that have a score and need no other file", async () => {
+    const { contenders, modules } = gameDataIn("site/sprint.html");
+    expect(contenders.map(({ id }) => id).sort()).toEqual(ODD_NAMES);
+    expect(modules).toEqual([POLICIES]);
+    const table = shownTable(await openPage(site.index));
+    expect(await table.getByLabel(/^Replay (broken|borrowed)/).count()).toBe(0);
+    const link = new URL(await table.getByLabel("Replay =1+1").evaluate(({ href }) => href));
+    expect(link.pathname).toBe(path("site/sprint.html"));
+    const { rival, start } = boards[0];
+    const fields = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
+    expect(fields).toEqual({ replay: "=1+1", rival, start, seed: "3" });
+  });
+
+  test("of a plan for a run's own course and rider end with the board's time", async () => {
+    const page = await openPage(site.index);
+    await page.getByRole("button", { name: HILL.name }).click();
+    await page.getByLabel(`Replay ${SPEC.name}`).click();
+    await page.locator("#replay-scrub:visible").press("End");
+    const { rows } = boards.find(({ course }) => course?.name === HILL.name);
+    const { time } = rows.find(({ entry }) => entry === SPEC.name);
+    await page.getByText(formatDuration(time)).locator("visible=true").first().waitFor();
+    expect(await page.title()).toContain("Time trial");
+  });
+});
+
+describe("the command", () => {
+  test("says that boards are reused, and gives the same games", async () => {
+    const page = await openPage((await dernyJson(...reuse("reused"))).index);
+    expect(await page.textContent("#method")).toContain("were not ridden again");
+    for (const name of ["sprint.html", "time-trial.html"]) {
+      expect(gameDataIn(`reused/${name}`)).toEqual(gameDataIn(`site/${name}`));
+    }
+    expect(read("reused/index.html")).not.toContain(path());
+  });
+
+  test("publishes a damaged run without its records", async () => {
+    cpSync(path("run"), path("damaged"), { recursive: true });
+    writeFileSync(path("damaged/metrics.jsonl"), "{");
+    const { warnings } = await dernyJson(...reuse("partial", paths.with(1, path("damaged"))));
+    expect(warnings.at(-1)).toContain("damaged/metrics.jsonl");
+    expect(gameDataIn("partial/time-trial.html").contenders).toHaveLength(1);
+  });
+
+  test("refuses what it cannot use, and keeps a page that is not its own", async () => {
+    mkdirSync(path("blog"));
+    path("blog/index.html", "my blog");
+    const gutted = path("gutted.json", read("leaderboard.json").replaceAll('"handicap"', '"other"'));
+    for (const [args, cause] of [
+      [reuse("blog"), "not a page of derny's"],
+      [reuse("none", paths.toReversed()), "in the same order"],
+      [[...reuse("none"), "--seeds", 1], "not both"],
+      [["site", "--boards", path("spec.json"), "--out", path("none")], "spec.json: boards is missing"],
+      [["site", "--boards", gutted, "--out", path("none")], "lack fields"],
+    ]) {
+      expect(await derny(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+    }
+    expect(read("blog/index.html")).toBe("my blog");
+    expect(existsSync(path("none/index.html"))).toBe(false);
+  });
+});
