@@ -34,7 +34,16 @@ export class Game {
   /** Puts the riders on the start line, or rides an entry's whole race and plays it back. */
   async open(lineup: Lineup): Promise<void> {
     this.#lineup = lineup;
-    this.#enter("stopped");
+    try {
+      await this.#load(lineup);
+    } catch (error) {
+      this.#enter("stopped");
+      throw error;
+    }
+  }
+
+  /** The page stays as it is meanwhile: the click that leaves the seed's field may be on its way to a button. */
+  async #load(lineup: Lineup): Promise<void> {
     const recording = new Recording(await raceOf(this.#data, lineup));
     const entry = lineup.replay && (await loadEntry(this.#data, lineup.replay));
     // Another lineup may have been chosen while a policy was loading.

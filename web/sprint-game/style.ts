@@ -39,7 +39,7 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
 [data-phase=ready] #ready, [data-phase=paused] #paused, [data-phase=racing] #pause { display: block; }
 [data-phase=stopped] #scene { opacity: 0.3; }
 #result { padding: 14px 16px; margin-top: 10px; border-radius: 12px; background: #0f1822f5; font-size: 0.9rem; }
-#result h2 { font-size: 1.35rem; line-height: 1.2; font-style: italic; margin: 0; overflow-wrap: anywhere; }
+#result h2 { font-size: 1.35rem; line-height: 1.2; font-style: italic; margin: 0; overflow-wrap: anywhere; text-wrap: balance; }
 #result p { margin: 2px 0 4px; }
 #result th, #result td { padding: 3px 0 3px 8px; }
 #result th:first-child { padding-left: 0; white-space: normal; }
