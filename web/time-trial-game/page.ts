@@ -40,7 +40,7 @@ const STAGE = html`
 <canvas id="scene" role="img" aria-label="The rider and the ghost on the road"></canvas>
 <dl id="readings">${[
   reading("clock", "Time"),
-  reading("gap", "To the ghost"),
+  reading("gap", "Ghost gap"),
   reading("speed", "km/h"),
   reading("power", "Watts"),
   reading("grade", "Gradient"),
@@ -81,6 +81,7 @@ const PLANNER = html`
 <button type="button" data-preset="steady-cp">Steady CP</button>
 <button type="button" data-preset="climb-recover">Climb and recover</button>
 <button id="optimise" class="primary" type="button">Optimise</button>
+</div><div id="plan-actions" class="row">
 <button id="preview" type="button">Preview</button>
 <button id="save-challenge" type="button">Save challenge</button>
 <label class="button"><input id="follow" type="checkbox"> Ride the plan</label>

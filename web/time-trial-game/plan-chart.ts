@@ -37,7 +37,7 @@ export function drawPlan({ pen, width, height }: Surface, game: Game, preview: T
   plan.forEach(({ untilM, watts }, i) => {
     const [x, y] = [xOf(plan[i - 1]?.untilM ?? 0), yOf(watts / topWatts(rider))];
     const across = Math.max(xOf(untilM) - x - 1, 0.5);
-    const color = watts > rider.cp ? COLORS.you : COLORS.rival;
+    const color = [COLORS.rival, COLORS.muted, COLORS.you][Math.sign(Math.round(watts - rider.cp)) + 1];
     pen.fillStyle = `${color}66`;
     pen.fillRect(x, y, across, bottom - y);
     pen.fillStyle = color;

@@ -28,9 +28,9 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
 #stage { position: relative; border-radius: 14px; overflow: hidden; background: var(--ink); color: #fff; }
 #scene { height: 380px; }
 #route { height: 56px; }
-#readings { position: absolute; inset: 12px 20px auto; display: flex; gap: 0 12px; margin: 0; color: var(--ink); }
-#readings div { min-width: 92px; text-align: right; }
-#readings div:nth-child(-n + 2) { min-width: 160px; text-align: left; }
+#readings { position: absolute; inset: 12px 20px auto; display: flex; gap: 0 28px; margin: 0; color: var(--ink); }
+#readings div { min-width: 70px; text-align: right; }
+#readings div:nth-child(-n + 2) { min-width: 130px; text-align: left; }
 #readings div:nth-child(2) { margin-right: auto; }
 #readings dt { font-size: 0.7rem; font-weight: 600; letter-spacing: 0.06em; text-transform: uppercase; }
 #readings dd { margin: 0; font-size: 1.5rem; font-weight: 800; line-height: 1.15; white-space: nowrap; }
@@ -57,10 +57,11 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
 #ride { min-width: 6.5em; }
 #power-controls { flex: 1 1 480px; }
 #handle { flex: 1 1 140px; min-height: 44px; margin: 0; }
-#speeds { gap: 4px; }
+#speeds { gap: 3px; }
 .keys { flex-basis: 100%; margin: 0; }
 #replay-note { overflow-wrap: anywhere; }
 #plan { height: 240px; margin-bottom: 12px; touch-action: none; cursor: crosshair; }
+#plan-actions { margin-top: 8px; }
 #plan-note { margin: 12px 0 0; font-weight: 600; }
 #telemetry { height: 300px; margin-bottom: 8px; }
 #results { margin-bottom: 12px; }
@@ -78,11 +79,11 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
   #readings { inset: 8px 12px auto; display: grid; grid-template-columns: repeat(3, 1fr); gap: 2px 8px; }
   #readings div:nth-child(n) { min-width: 0; text-align: left; }
   #readings dd { font-size: 1.05rem; }
-  #warning { top: 232px; font-size: 0.85rem; }
+  #warning { top: 88px; font-size: 0.85rem; }
   #finish { font-size: 0.85rem; }
   #deck { gap: 8px; justify-content: space-between; }
-  #deck button { padding: 0 8px; }
-  #ride { min-width: 5em; }
+  #deck button { padding: 0 6px; min-width: 42px; font-size: 0.9rem; }
+  #deck #ride { min-width: 5.4em; }
   #power-controls { order: 1; }
   #power-controls button { flex: 1 1 20%; }
   #handle { flex-basis: 60%; }
