@@ -1,9 +1,9 @@
 import { InputError } from "../../env/core/errors.ts";
 import { mean } from "../../env/core/math.ts";
-import { finishRace, type RaceOptions, raceFields, STARTS, type Start, summary } from "../../env/sprint/race.ts";
+import { type RaceOptions, raceFields, STARTS, type Start, summary } from "../../env/sprint/race.ts";
 import type { Ledger } from "../../env/sprint/rider.ts";
 import { RIVALS } from "../../env/sprint/rival.ts";
-import { type RaceSample, traceRace, tracesCsv } from "../../env/sprint/telemetry.ts";
+import { type RaceSample, type RiderSample, traceRace, tracesCsv } from "../../env/sprint/telemetry.ts";
 import { writeWhole } from "../../experiments/files.ts";
 import { seedsIn } from "../../experiments/games/game.ts";
 import { asRival, tally, withRace } from "../../experiments/games/races.ts";
@@ -27,8 +27,19 @@ async function raceOptionsFrom(flags: Flags): Promise<RaceOptions> {
   };
 }
 
-function meanLedger(ledgers: Ledger[]): Ledger {
-  const fields = Object.keys(ledgers[0]) as (keyof Ledger)[];
+const rivalName = ({ rival }: RaceOptions): string => (typeof rival === "function" ? rival.name : String(rival));
+
+type RaceFacts = Ledger & { lowestSpeed: number; highestLane: number };
+
+function extremesOf(samples: RiderSample[]): Omit<RaceFacts, keyof Ledger> {
+  return {
+    lowestSpeed: Math.min(...samples.map(({ speed }) => speed)),
+    highestLane: Math.max(...samples.map(({ lane }) => lane)),
+  };
+}
+
+function meanLedger(ledgers: RaceFacts[]): RaceFacts {
+  const fields = Object.keys(ledgers[0]) as (keyof RaceFacts)[];
   const means = fields.map((field) => [field, mean(ledgers.map((ledger) => Number(ledger[field])))]);
   return { ...Object.fromEntries(means), finished: ledgers.every(({ finished }) => finished) };
 }
@@ -59,8 +70,14 @@ export const race: Command = {
     const traces: { seed: number; samples: RaceSample[] }[] = [];
     const results = seeds.map((seed) =>
       withRace(name, { ...options, seed }, (race) => {
-        if (csvPath) traces.push({ seed, samples: traceRace(race, policy) });
-        return summary(finishRace(race, policy));
+        const samples = traceRace(race, policy);
+        if (csvPath) traces.push({ seed, samples });
+        const result = summary(race);
+        const extended = (rider: "you" | "rival"): RaceFacts => ({
+          ...result[rider],
+          ...extremesOf(samples.map((sample) => sample[rider])),
+        });
+        return { margin: result.margin, you: extended("you"), rival: extended("rival") };
       }),
     );
     if (csvPath) writeWhole(csvPath, tracesCsv(traces));
@@ -77,9 +94,16 @@ export const race: Command = {
       ["Wins", `${wins} of ${races} (${percent(wins / races)})`],
       ["Mean margin", `${signed(meanMargin, 3)} s, from ${signed(worstMargin, 3)} to ${signed(bestMargin, 3)}`],
     ];
+    const both = [ledger.you, ledger.rival];
+    const rows = [
+      ["Mean", name, rivalName(options)],
+      ...ledgerRows(ledger),
+      ["Lowest speed", ...both.map(({ lowestSpeed }) => `${(3.6 * lowestSpeed).toFixed(1)} km/h`)],
+      ["Highest lane", ...both.map(({ highestLane }) => `${highestLane.toFixed(1)} m`)],
+    ];
     return {
       json: { races, wins, meanMargin, worstMargin, bestMargin, ledger },
-      text: `${table(headline, 2)}\n\n${table([["Mean", name, flags.rival as string], ...ledgerRows(ledger)])}`,
+      text: `${table(headline, 2)}\n\n${table(rows)}`,
     };
   },
 };
