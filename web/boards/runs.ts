@@ -2,6 +2,7 @@
 import { type MetricsRow, type RunRecord, rideSettingOf } from "../../experiments/records.ts";
 import { learningCurves } from "../charts/curves.ts";
 import { type Content, type Html, html } from "../html.ts";
+import { leagueSections } from "../report/league.ts";
 import { commandBlock, shellWord } from "./commands.ts";
 import type { PublishedFile } from "./publication.ts";
 import { runsInPage } from "./replays.ts";
@@ -12,7 +13,8 @@ export type Attach = (name: string, text: string) => string;
 type RunSection = (run: RunRecord, file: PublishedFile) => Content | Promise<Content>;
 
 const LONGEST_SHOWN_LIST = 24;
-const CURVES = ["validation", "modelTime"];
+/** The first of these that a run logs more than once a trial is its learning curve. */
+const PROGRESS_METRICS = ["validation", "modelTime", "trainingScore", "cost"];
 const MOST_CHARTS = 4;
 
 export const cardId = ({ slug }: PublishedFile): string => `run-${slug}`;
@@ -22,8 +24,10 @@ const curves: RunSection = async (run) => {
   const { spec, metrics, result } = run;
   const trials = result.trials.map((trial) => ({ ...trial, name: trial.name.slice(spec.name.length + 1) }));
   const courses = trials.map((trial) => (trial.test.kind === "ride" ? rideSettingOf(spec, trial).course.name : ""));
+  const isCurve = (key: string): boolean => metrics.filter((row) => key in row).length > trials.length;
+  const shown = [PROGRESS_METRICS.find(isCurve) ?? "validation"];
   const chart = async (heading: string, rows: MetricsRow[]): Promise<Html> =>
-    html`<h4>${heading}</h4>${await learningCurves({ ...run, metrics: rows, result: { ...result, trials } }, CURVES)}`;
+    html`<h4>${heading}</h4>${await learningCurves({ ...run, metrics: rows, result: { ...result, trials } }, shown)}`;
   const distinct = [...new Set(courses)];
   if (distinct.length === 1 || distinct.length > MOST_CHARTS) return chart("Learning curve", metrics);
   const rowsOn = (course: string): MetricsRow[] => metrics.filter(({ trial }) => courses[trial] === course);
@@ -51,7 +55,7 @@ const specification: RunSection = ({ spec }) => {
 };
 
 /** What a run's card shows, in order. Add a section here; one that does not apply to a run gives nothing. */
-const RUN_SECTIONS: RunSection[] = [curves, reproduction, specification];
+const RUN_SECTIONS: RunSection[] = [curves, leagueSections, reproduction, specification];
 
 function facts({ run, entries, path }: PublishedFile): string {
   const policies = `${entries.length} ${entries.length === 1 ? "policy" : "policies"}`;

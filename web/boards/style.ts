@@ -62,6 +62,8 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
 .run header div { flex: 1 1 280px; min-width: 0; }
 .run p { margin: 4px 0; overflow-wrap: anywhere; }
 .run figure svg { max-width: 880px; }
+.run section { border: 0; padding: 0; }
+.run section h2 { font-size: 1rem; }
 .run details { margin-top: 12px; }
 .run .note { padding: 8px 12px; margin-top: 12px; border-radius: 6px; }
 .command { margin: 6px 0; padding: 9px 12px; border-radius: 6px; background: var(--ink); color: #fff; user-select: all; }
@@ -70,7 +72,7 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
   .hero { flex-direction: row; }
   section { padding: 14px 12px; }
   .sortable :is(th, td) { padding: 6px; }
-  .entry > :nth-child(2) { max-width: 105px; font-size: 0.85rem; }
+  .entry > :nth-child(2) { max-width: 92px; font-size: 0.85rem; }
   .chooser button { padding: 10px; font-size: 0.78rem; }
   .sortable thead th { font-size: 0.75rem; }
   .interval { min-width: 90px; }
