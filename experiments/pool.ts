@@ -12,7 +12,7 @@ import { costsOf } from "./trial.ts";
 import { trialStore } from "./trial-store.ts";
 
 /** Left alone, V8 enlarges a busy worker's young heap as time passes, so a long grid would need more memory. */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 };
+export const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 async function withPool(threads: number, workerData: unknown, work: (pool: Piscina) => Promise<void>): Promise<void> {
   const filename = new URL("./pool-worker.js", import.meta.url).href;

@@ -6,6 +6,7 @@ import type { Executor } from "./executor.ts";
 import { readBytes, writeWhole } from "./files.ts";
 import { localPool } from "./pool.ts";
 import { preflight } from "./preflight.ts";
+import { queueExecutor } from "./queue/submit.ts";
 import type { RunRecord } from "./records.ts";
 import { type ResolveOptions, resolveSpec, storedCodePath } from "./resolve.ts";
 import { clearWork, completeFolder, defaultFolder, isComplete, openFolder, readRun } from "./run-folder.ts";
@@ -25,6 +26,8 @@ export interface RunOptions extends ResolveOptions {
   out?: string;
   /** Threads; by default one for each core. The result does not depend on it. */
   workers?: number;
+  /** The URL of a Redis whose `derny worker`s run the trials, in place of threads here. */
+  queue?: string;
   /** Stops the run at a checkpoint. The promise then rejects with `Interrupted`. */
   signal?: AbortSignal;
   /** The most work that a kill can cost each trial; 5 by default. */
@@ -42,8 +45,11 @@ export interface Run extends RunRecord {
 export const CHECKPOINT_SECONDS = 5;
 export const workersSchema = z.int().min(1).max(256).default(availableParallelism());
 
-const executorOf = ({ executor, workers }: RunOptions): Executor =>
-  executor ?? localPool(validate(workersSchema, workers, under("workers")));
+function executorOf({ executor, queue, workers, onWarning }: RunOptions): Executor {
+  if (executor) return executor;
+  if (queue !== undefined) return queueExecutor(queue, onWarning);
+  return localPool(validate(workersSchema, workers, under("workers")));
+}
 
 /** Runs those of the trials that `dir` does not hold yet, and gives the outcomes of all. */
 export async function runTrials(trials: Trial[], dir: string, options: RunOptions): Promise<TrialOutcome[]> {

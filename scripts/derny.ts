@@ -2,6 +2,7 @@
 import yargs from "yargs";
 import { hideBin } from "yargs/helpers";
 import { InputError, messageOf } from "../env/core/errors.ts";
+import { withoutCredentials } from "../experiments/queue/address.ts";
 import { Interrupted } from "../experiments/resumable.ts";
 import { VERSION } from "../experiments/version.ts";
 import type { Command, Flags } from "./cli/command.ts";
@@ -16,7 +17,9 @@ import { reproduce } from "./commands/reproduce.ts";
 import { ride } from "./commands/ride.ts";
 import { rider } from "./commands/rider.ts";
 import { run } from "./commands/run.ts";
+import { serve } from "./commands/serve.ts";
 import { site } from "./commands/site.ts";
+import { worker } from "./commands/worker.ts";
 
 const COMMANDS: Command[] = [
   course,
@@ -25,12 +28,14 @@ const COMMANDS: Command[] = [
   pace,
   race,
   run,
+  worker,
   reproduce,
   exportPolicy,
   leaderboard,
   site,
   exploit,
   measure,
+  serve,
 ];
 
 async function perform(command: Command, flags: Flags): Promise<void> {
@@ -82,6 +87,7 @@ try {
   await parser.parseAsync();
 } catch (error) {
   const interrupted = error instanceof Interrupted;
-  process.stderr.write(interrupted ? "Stopped. The same command resumes the run.\n" : `derny: ${messageOf(error)}\n`);
+  const message = withoutCredentials(messageOf(error));
+  process.stderr.write(interrupted ? "Stopped. The same command resumes the run.\n" : `derny: ${message}\n`);
   process.exitCode = interrupted ? 130 : error instanceof InputError ? 2 : 1;
 }

@@ -15,13 +15,20 @@ export const runOptions = {
   out: valued("The run's folder; one that holds the same run is resumed", { defaultDescription: "under runs/" }),
 };
 
+export const QUEUE_VARIABLE = "DERNY_QUEUE";
+export const queueOption = (describe: string) => ({
+  queue: valued(describe, { defaultDescription: `$${QUEUE_VARIABLE}` }),
+});
+export const queueFrom = (flags: Flags): string | undefined =>
+  textFlag(flags, "queue") ?? (process.env[QUEUE_VARIABLE] || undefined);
+
 export const seedFrom = (flags: Flags): number | undefined => numberFlag(flags, "seed", z.int().min(0).optional());
 
 /** Gives `work` the options that show progress and stop at a checkpoint on Ctrl-C. A second Ctrl-C ends it at once. */
 export async function inTerminal<T>(
   label: string,
   flags: Flags,
-  work: (options: RunOptions) => Promise<T>,
+  work: (options: RunOptions & { workers: number; signal: AbortSignal }) => Promise<T>,
 ): Promise<T> {
   const workers = numberFlag(flags, "workers", workersSchema);
   const progress = progressLine(label);

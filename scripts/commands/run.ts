@@ -6,8 +6,8 @@ import { type WrittenSpec, withOverride } from "../../experiments/overrides.ts";
 import { CHECKPOINT_SECONDS } from "../../experiments/run.ts";
 import { parseWrittenSpec } from "../../experiments/spec.ts";
 import { type Command, valued } from "../cli/command.ts";
-import { numberFlag } from "../cli/flags.ts";
-import { runInTerminal, runOptions, seedFrom } from "../cli/running.ts";
+import { numberFlag, warn } from "../cli/flags.ts";
+import { queueFrom, queueOption, runInTerminal, runOptions, seedFrom } from "../cli/running.ts";
 import { table } from "../cli/table.ts";
 
 export const run: Command = {
@@ -18,11 +18,13 @@ export const run: Command = {
     set: valued("Override a field, as path=value; may be repeated", { array: true }),
     steps: valued("Override each trial's budget"),
     ...runOptions,
+    ...queueOption("Send the trials to the workers of this Redis or Valkey, as a URL"),
     "checkpoint-seconds": valued("Time between checkpoints", { defaultDescription: String(CHECKPOINT_SECONDS) }),
   },
   examples: [
     ["derny run spec.json --out runs/first", "Run it; the same command resumes it"],
     ["derny run spec.json --steps 500 --set agent.sigma=0.5", "A short run with another setting"],
+    ["derny run spec.json --queue redis://127.0.0.1:6379", "Run it on other machines; see derny worker"],
   ],
   async run(flags) {
     const path = flags.spec as string;
@@ -35,9 +37,12 @@ export const run: Command = {
     const checkpointSeconds = numberFlag(flags, "checkpoint-seconds", z.number().min(0).optional());
     const seed = seedFrom(flags);
     if (seed !== undefined) spec.seeds = [seed];
+    const queue = queueFrom(flags);
+    if (queue && flags.workers) warn("--workers has no effect with a queue; give it to derny worker");
     const { dir, digest, result } = await runInTerminal("Running", spec, flags, {
       baseDir: dirname(path),
       checkpointSeconds,
+      queue,
     });
     const rows = result.trials.map(({ name, chosen, test }) => [
       name,
