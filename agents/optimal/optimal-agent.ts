@@ -7,6 +7,7 @@ import type { Agent } from "../agent.ts";
 import { planSource } from "../export/plan.ts";
 import { planSetting, startingWatts } from "../pacing/plan-problem.ts";
 import { repairPlan } from "../pacing/repair.ts";
+import { planFields } from "../search/problem.ts";
 import { advanceSolver, type SolverState, startSolver } from "./solver.ts";
 
 /** The best known plan: a local optimum of the search model, made safe on the engine. */
@@ -17,7 +18,7 @@ export function optimalPlan(course: Course, rider: Rider, edges = equalEdges(cou
   return repairPlan(planOver(edges, state.watts), course, rider);
 }
 
-const settings = z.strictObject({});
+const settings = z.strictObject(planFields);
 
 /** Its budget counts Newton iterations, of which it seldom needs 300. */
 export const optimalAgent: Agent<z.output<typeof settings>, SolverState> = {

@@ -8,8 +8,9 @@ import { type Rider, resolveRider } from "../../env/pacing/rider.ts";
 import { buildSearchModel, rideModel } from "../../env/pacing/search-model.ts";
 import type { Task } from "../agent.ts";
 import { planSource } from "../export/plan.ts";
-import type { SearchProblem } from "../search/problem.ts";
+import type { PlanSettings, SearchProblem } from "../search/problem.ts";
 import { repairPlan } from "./repair.ts";
+import { terrainSteps } from "./steps.ts";
 
 /** One unit of a search coordinate, as a share of CP. */
 const STEP_SHARE = 0.13;
@@ -22,13 +23,16 @@ const FLAT_SPOT = 0.5;
 const DEFICIT_PRICE = 1.25;
 
 /** The one course, rider and set of blocks that a fixed plan is for. */
-export function planSetting({ environment }: Task): { course: Course; rider: Rider; edges: number[] } {
+export function planSetting({ environment, settings }: Task): { course: Course; rider: Rider; edges: number[] } {
   const { course: given, rider, blocks } = environment.options as PacingOptions;
   if (environment.id !== "Pacing-v1" || given === "generated" || rider === "generated") {
     throw new InputError("a fixed plan needs Pacing-v1 with one course and one rider");
   }
   const course = typeof given === "string" ? builtInCourse(given) : given;
-  return { course, rider: resolveRider(rider), edges: equalEdges(courseLength(course), blocks) };
+  const resolved = resolveRider(rider);
+  const { planSteps } = settings as PlanSettings;
+  const edges = planSteps ? terrainSteps(course, resolved, planSteps).edges : equalEdges(courseLength(course), blocks);
+  return { course, rider: resolved, edges };
 }
 
 /** The watts of the task's stored plan in each block, if it has one. */

@@ -2,8 +2,20 @@ import { z } from "zod";
 import type { Cost } from "../agent.ts";
 import type { PolicySource } from "../export/source.ts";
 
+/** The settings of every agent that makes a fixed plan. */
+export const planFields = {
+  planSteps: z
+    .int()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe("For a plan: this many steps that follow the terrain, in place of the environment's equal blocks"),
+};
+export type PlanSettings = z.output<z.ZodObject<typeof planFields>>;
+
 /** The settings that every search shares. */
 export const problemFields = {
+  ...planFields,
   policy: z
     .enum(["plan", "tactics", "network"])
     .optional()

@@ -3,6 +3,7 @@ import { generateCourse } from "../../env/course/generate.ts";
 import { doubtAbout } from "../../env/pacing/doubts.ts";
 import type { PacingOptions } from "../../env/pacing/environment.ts";
 import { generateRider } from "../../env/pacing/generate-rider.ts";
+import { ghostFinishTime } from "../../env/pacing/ghost.ts";
 import type { Plan } from "../../env/pacing/plan.ts";
 import { POLICIES } from "../../env/pacing/presets.ts";
 import { createRide, finishRide, type PacingPolicy, type Ride, rideBlock, summary } from "../../env/pacing/ride.ts";
@@ -13,7 +14,8 @@ import { type Game, type SeedRange, seedsIn } from "./game.ts";
 export function baselinesOf(startRide: () => Ride): Baselines {
   const timeOf = (policy: PacingPolicy): number | null => summary(finishRide(startRide(), policy)).time;
   return {
-    steadyCp: timeOf(POLICIES["steady-cp"]),
+    // The ghost has ridden this one already.
+    steadyCp: ghostFinishTime(startRide().ghost),
     bestConstant: timeOf(POLICIES["best-constant"]),
     climbRecover: timeOf(POLICIES["climb-recover"]),
   };

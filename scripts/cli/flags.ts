@@ -1,16 +1,14 @@
-import type { Options } from "yargs";
 import { z } from "zod";
 import { InputError } from "../../env/core/errors.ts";
 import { validate } from "../../env/core/validate.ts";
 import { DEFAULT_SMOOTH_M } from "../../env/course/clean.ts";
 import { MAX_SMOOTH_M } from "../../env/course/limits.ts";
-import { DEFAULT_RIDER, type Rider, riderFields, riderSchema } from "../../env/pacing/rider.ts";
 import { type LoadedCourse, loadCourse } from "../../experiments/files.ts";
 import { type Flags, valued } from "./command.ts";
 
 export const textFlag = (flags: Flags, name: string): string | undefined => flags[name] as string | undefined;
 
-function typedNumber(flags: Flags, name: string): number | undefined {
+export function typedNumber(flags: Flags, name: string): number | undefined {
   const text = textFlag(flags, name);
   if (text === undefined) return undefined;
   if (text.trim() === "" || !Number.isFinite(Number(text))) {
@@ -39,26 +37,4 @@ export async function courseFrom(source: string, flags: Flags): Promise<LoadedCo
   const loaded = await loadCourse(source, { smoothM });
   for (const warning of loaded.warnings) warn(`${source}: ${warning}`);
   return loaded;
-}
-
-const RIDER_FIELDS = Object.keys(riderFields.shape) as (keyof Rider)[];
-const dashed = (field: PropertyKey): string => String(field).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-
-export const riderOptions: Record<string, Options> = Object.fromEntries(
-  RIDER_FIELDS.map((field) => [
-    dashed(field),
-    valued(riderFields.shape[field].description ?? "", {
-      group: "Rider:",
-      defaultDescription: String(DEFAULT_RIDER[field]),
-    }),
-  ]),
-);
-
-/** The rider flags, laid over `base`. */
-export function riderFrom(flags: Flags, base: Partial<Rider> = {}): Rider {
-  const given = RIDER_FIELDS.filter((field) => flags[dashed(field)] !== undefined).map((field) => [
-    field,
-    (typeof DEFAULT_RIDER[field] === "string" ? textFlag : typedNumber)(flags, dashed(field)),
-  ]);
-  return validate(riderSchema, { ...base, ...Object.fromEntries(given) }, ([field]) => `--${dashed(field)}`);
 }

@@ -5,11 +5,13 @@ import { type Challenge, parseChallenge } from "../../env/pacing/challenge.ts";
 import { resolvePlan } from "../../env/pacing/plan.ts";
 import { isPreset, PRESET_NAMES, presetPlan } from "../../env/pacing/presets.ts";
 import { createRide, finishRide, planPolicy, type RideSummary, summary } from "../../env/pacing/ride.ts";
+import { type Rider, wPrimeFloor } from "../../env/pacing/rider.ts";
 import { recordTelemetry, telemetryCsv } from "../../env/pacing/telemetry.ts";
 import { readJson, writeWhole } from "../../experiments/files.ts";
 import { formatDuration, kilojoules } from "../../web/format.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
-import { COURSE_ARGUMENT, courseFrom, riderFrom, riderOptions, smoothOption, textFlag, warn } from "../cli/flags.ts";
+import { COURSE_ARGUMENT, courseFrom, smoothOption, textFlag, warn } from "../cli/flags.ts";
+import { realismTable, riderFrom, riderOptions } from "../cli/rider.ts";
 import { table } from "../cli/table.ts";
 
 type PlanFile = Partial<Omit<Challenge, "plan">> & { plan: unknown };
@@ -38,8 +40,8 @@ async function chooseCourse(flags: Flags, stored: Course | undefined): Promise<C
 async function challengeFrom(flags: Flags): Promise<Challenge> {
   const planName = flags.plan as string;
   const file = isPreset(planName) ? undefined : readPlanFile(planName);
-  const rider = riderFrom(flags, file?.rider);
   const course = await chooseCourse(flags, file?.course);
+  const rider = riderFrom(flags, course, file?.rider && { path: planName, fields: file.rider });
   const plan = file
     ? readingFrom(planName, () => resolvePlan(file.plan, courseLength(course), rider))
     : presetPlan(planName, course, rider);
@@ -59,10 +61,22 @@ function describeRide(ride: RideSummary): string {
   return table([
     ...outcome,
     ["Work", kilojoules(ride.work)],
+    ["Normalised power", `${ride.normalisedPower.toFixed(0)} W`],
     ["W′ left", kilojoules(ride.wPrimeLeft)],
+    ["Lowest W′", kilojoules(ride.lowestWPrime)],
     ["Depletions", String(ride.depletions)],
     ["Lost to braking", kilojoules(ride.brakedEnergy)],
   ]);
+}
+
+/** The engine rides any plan as it is given, so it only measures these limits. */
+function warnOfBrokenLimits({ normalisedPower, lowestWPrime }: RideSummary, rider: Rider): void {
+  if (normalisedPower > (rider.maxNp ?? Infinity)) {
+    warn(`this ride's normalised power of ${normalisedPower.toFixed(1)} W breaks --max-np ${rider.maxNp}`);
+  }
+  if (rider.reserve && lowestWPrime < wPrimeFloor(rider)) {
+    warn(`this ride takes W′ down to ${kilojoules(lowestWPrime)}, which breaks --reserve ${rider.reserve}`);
+  }
 }
 
 export const ride: Command = {
@@ -78,6 +92,7 @@ export const ride: Command = {
   examples: [
     ["derny ride race.gpx --plan climb-recover --cp 260", "A preset, for your own CP"],
     ["derny ride --plan challenge.json --csv ride.csv", "A stored ride, with telemetry"],
+    ["derny ride race.gpx --plan best-constant --rider me.json --realistic", "With corners and a power cap"],
   ],
   async run(flags) {
     const { course, rider, plan } = await challengeFrom(flags);
@@ -86,6 +101,7 @@ export const ride: Command = {
     const telemetry = csvPath ? recordTelemetry(ride) : undefined;
     const result = summary(finishRide(ride, planPolicy(plan)));
     if (csvPath && telemetry) writeWhole(csvPath, telemetryCsv(telemetry));
-    return { json: result, text: describeRide(result) };
+    warnOfBrokenLimits(result, rider);
+    return { json: { ...result, rider }, text: realismTable(rider) + describeRide(result) };
   },
 };

@@ -1,0 +1,85 @@
+import type { Options } from "yargs";
+import { InputError } from "../../env/core/errors.ts";
+import { validate } from "../../env/core/validate.ts";
+import type { Course } from "../../env/course/course.ts";
+import { realisticRider, unappliedOptions } from "../../env/pacing/realism.ts";
+import { DEFAULT_RIDER, type Rider, riderConflict, riderFields } from "../../env/pacing/rider.ts";
+import { parseRiderFile } from "../../env/pacing/rider-file.ts";
+import { DEFAULT_BRAKING } from "../../env/pacing/road.ts";
+import { readJson } from "../../experiments/files.ts";
+import { realismInWords } from "../../web/realism.ts";
+import { type Flags, valued } from "./command.ts";
+import { textFlag, typedNumber, warn } from "./flags.ts";
+import { table } from "./table.ts";
+
+const FIELDS = Object.keys(riderFields.shape) as (keyof Rider)[];
+const REALISM_GROUP = "Realism (each is off unless given):";
+
+const dashed = (field: PropertyKey): string => String(field).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export const flagOf = (field: PropertyKey): string => `--${dashed(field)}`;
+
+function optionFor(field: keyof Rider): Options {
+  const fallback = field === "braking" ? `${DEFAULT_BRAKING} with --cornering` : DEFAULT_RIDER[field];
+  return valued(riderFields.shape[field].description ?? "", {
+    group: field in DEFAULT_RIDER ? "Rider:" : REALISM_GROUP,
+    ...(fallback !== undefined && { defaultDescription: String(fallback) }),
+  });
+}
+
+export const fieldOptions: Record<string, Options> = Object.fromEntries(
+  FIELDS.map((field) => [dashed(field), optionFor(field)]),
+);
+
+export const riderOptions: Record<string, Options> = {
+  rider: valued("A rider file, as derny rider writes it; flags override it", { group: "Rider:" }),
+  realistic: {
+    type: "boolean",
+    describe: "Choose the temperature, cornering, top speed, fade, power cap and reserve, where not given",
+    group: REALISM_GROUP,
+  },
+  ...fieldOptions,
+};
+
+/** Some of a rider's fields, and the file that they came from. */
+export interface RiderSource {
+  path: string;
+  fields: Partial<Rider>;
+}
+
+export const readRiderFile = (path: string): RiderSource => ({ path, fields: readJson(path, parseRiderFile) });
+
+/** The fields that the files and then the flags set, checked together. A complaint names each where it was set. */
+export function givenFields(flags: Flags, files: readonly RiderSource[]): Partial<Rider> {
+  const typed = Object.fromEntries(
+    FIELDS.filter((field) => flags[dashed(field)] !== undefined).map((field) => [
+      field,
+      (typeof DEFAULT_RIDER[field] === "string" ? textFlag : typedNumber)(flags, dashed(field)),
+    ]),
+  );
+  const name = (field: PropertyKey): string => {
+    const file = field in typed ? undefined : files.findLast(({ fields }) => field in fields);
+    return file ? `"${String(field)}" in ${file.path}` : flagOf(field);
+  };
+  const given = Object.assign({}, ...files.map(({ fields }) => fields), typed);
+  const rider = validate(riderFields, given, ([field]) => name(field));
+  const conflict = riderConflict(rider, name);
+  if (conflict) throw new InputError(`${name(conflict[0])} ${conflict[1]}`);
+  return given;
+}
+
+/** The rider for a course: a challenge's, under the rider file, under the flags. `--realistic` fills what is left. */
+export function riderFrom(flags: Flags, course: Course, challenge?: RiderSource): Rider {
+  const path = textFlag(flags, "rider");
+  const files = [challenge, path === undefined ? undefined : readRiderFile(path)].filter((file) => file !== undefined);
+  const given = givenFields(flags, files);
+  const rider = flags.realistic ? realisticRider(course, given) : riderFields.parse(given);
+  for (const warning of unappliedOptions(course, rider)) warn(warning);
+  if (rider.windFrom !== undefined && rider.wind === 0) warn("--wind-from has no effect without a speed in --wind");
+  return rider;
+}
+
+/** The realism options that are on, as the flags that would set them, and a blank line. */
+export function realismTable(rider: Rider): string {
+  const rows = realismInWords(rider).map(([field, meaning]) => [`${flagOf(field)} ${rider[field]}`, meaning]);
+  return rows.length > 0 ? `${table(rows, 2)}\n\n` : "";
+}

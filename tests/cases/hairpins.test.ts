@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+import { beforeAll, expect, test } from "vitest";
+import { createRide, planPolicy, recordTelemetry, rideBlock } from "../../env/pacing/index.ts";
+import { dernyJson, scratchFolder } from "../support/cli.ts";
+
+const path = scratchFolder();
+const EARTH_RADIUS_M = 6_371_000;
+const HAIRPIN_RADIUS_M = 25;
+
+function valueAt(xs, ys, x) {
+  const i = xs.findIndex((value) => value >= x);
+  return ys[i - 1] + ((ys[i] - ys[i - 1]) * (x - xs[i - 1])) / (xs[i] - xs[i - 1]);
+}
+
+/** Of the circle through the road at three points, 15 m apart, on a spherical Earth. */
+function radiusAt({ distance, latitude, longitude }, metres) {
+  const points = [-15, 0, 15].map((offset) => {
+    const [north, east] = [latitude, longitude].map(
+      (list) => (valueAt(distance, list, metres + offset) * Math.PI) / 180,
+    );
+    return [Math.cos(north) * Math.cos(east), Math.cos(north) * Math.sin(east), Math.sin(north)];
+  });
+  const [a, b, c] = points.map(
+    (point, i) => EARTH_RADIUS_M * Math.hypot(...point.map((x, k) => x - points[(i + 1) % 3][k])),
+  );
+  return (a * b * c) / Math.sqrt((a + b + c) * (b + c - a) * (a + c - b) * (a + b - c));
+}
+
+/** The highest speed in any hairpin as a share of √(a·r), for the rider with some fields changed. */
+let highestShareOfLimit = (_changes) => NaN;
+
+beforeAll(async () => {
+  const flags = ["--method", "optimal", "--realistic", "--blocks", 1000, "--out", path("etape")];
+  const result = await dernyJson("pace", "../shared/cases/real/etape_du_tour_2025.gpx", ...flags);
+  expect(result.depletions).toBe(0);
+  const { course, rider, plan } = JSON.parse(readFileSync(path("etape/challenge.json"), "utf8"));
+  const hairpins = course.distance
+    .filter((metres) => metres > 20 && metres < result.distance - 20)
+    .map((metres) => ({ metres, radius: radiusAt(course, metres) }))
+    .filter(({ radius }) => radius < HAIRPIN_RADIUS_M);
+  expect(hairpins.length).toBeGreaterThan(50);
+
+  highestShareOfLimit = (changes) => {
+    const ride = createRide({ course, rider: { ...rider, ...changes } });
+    const { distance, speed } = recordTelemetry(ride, 0.2);
+    while (!ride.done) rideBlock(ride, planPolicy(plan)(ride));
+    return Math.max(
+      ...hairpins.map(({ metres, radius }) => valueAt(distance, speed, metres) / Math.sqrt(rider.cornering * radius)),
+    );
+  };
+}, 120_000);
+
+test("the rider brakes for every hairpin on the Étape, to within 20% of its limit", () => {
+  expect(highestShareOfLimit({})).toBeLessThan(1.2);
+  expect(highestShareOfLimit({ cornering: undefined })).toBeGreaterThan(2);
+});
+
+// A known shortfall: the engine samples bends every 5 m, which misses an apex, and reads the tightest as wider.
+test.fails("no hairpin on the Étape is taken faster than its limit", () => {
+  expect(highestShareOfLimit({})).toBeLessThan(1.01);
+});
