@@ -33,4 +33,16 @@ export const SPECS = [
     seeds: [0, 1],
     evaluation,
   },
+  {
+    name: "league",
+    environment: { id: "Sprint-v1", shaping: true, jitter: 1 },
+    agent: {
+      type: "league",
+      iterations: 4,
+      meetings: 2,
+      responder: { type: "ppo", hidden: [8], copies: 2, rolloutSteps: 64, epochs: 1 },
+    },
+    budget: { steps: 25_600 },
+    evaluation,
+  },
 ];

@@ -1,4 +1,5 @@
 import type { Board, GameName } from "../../experiments/leaderboard/types.ts";
+import { payoffHeatMap } from "../charts/heat-map.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { type Table, tablesOf } from "../leaderboard/tables.ts";
 import { PAGES } from "../site/game-data.ts";
@@ -33,19 +34,28 @@ function entryOn(board: Board, publication: Publication): EntryView {
 const withNote = (table: Table, entryView: EntryView): Html =>
   html`${sortableTable(table, entryView)}<p class="muted">${table.note}</p>`;
 
-function gameSection(game: GameName, tables: readonly Table[], publication: Publication): Content {
+function heatMapOf(board: Board): Promise<Html> | null {
+  if (board.kind !== "round-robin") return null;
+  return payoffHeatMap(
+    board.rows.map(({ entry }) => entry),
+    board.rows.map(({ margins }) => margins),
+  );
+}
+
+async function gameSection(game: GameName, tables: readonly Table[], publication: Publication): Promise<Content> {
   const panels = tables.flatMap((table, i) => {
     const board = publication.leaderboard.boards.find(({ id }) => id === table.title);
     return board?.game === game ? [{ table, board, id: `board-${i}` }] : [];
   });
   if (panels.length === 0) return null;
+  const heatMaps = await Promise.all(panels.map(({ board }) => heatMapOf(board)));
   const buttons = panels.map(({ board, id }, i) => {
     const label = board.id.replace(/^(Sprint|Pacing)(:| on) /, "");
     return html`<button aria-controls="${id}" aria-pressed="${String(i === 0)}">${label}</button>`;
   });
   return html`<section id="${game}"><h2>${GAMES[game].title}</h2>
 <div class="chooser" role="group" aria-label="${GAMES[game].title} boards">${buttons}</div>
-${panels.map(({ table, board, id }, i) => html`<div id="${id}"${i > 0 && " hidden"}>${withNote(table, entryOn(board, publication))}</div>`)}
+${panels.map(({ table, board, id }, i) => html`<div id="${id}"${i > 0 && " hidden"}>${withNote(table, entryOn(board, publication))}${heatMaps[i]}</div>`)}
 </section>`;
 }
 
@@ -71,7 +81,7 @@ ${reused && html`<a href="#method">The boards are reused from an earlier ride.</
 ${GAME_NAMES.map((game) => html`<a class="button" href="${PAGES[game]}">${GAMES[game].invitation}</a> `)}
 </div></header>
 <main>
-${GAME_NAMES.map((game) => gameSection(game, tables, publication))}
+${await Promise.all(GAME_NAMES.map((game) => gameSection(game, tables, publication)))}
 ${others.map((table) => html`<section><h2>${table.title}</h2>${withNote(table, (id) => id)}</section>`)}
 ${provenance(publication)}
 ${files.length > 0 && html`<h2 class="part">Runs and policies</h2>`}
