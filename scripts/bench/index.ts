@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { unknownName } from "../../env/core/validate.ts";
 import { table } from "../cli/table.ts";
+import { bridge } from "./bridge.ts";
 import { learners } from "./learners.ts";
 import type { Benchmark } from "./measure.ts";
 import { optimal } from "./optimal.ts";
@@ -8,7 +9,7 @@ import { pacing } from "./pacing.ts";
 import { runner } from "./runner.ts";
 import { sprint } from "./sprint.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { pacing, optimal, sprint, learners, runner };
+const BENCHMARKS: Record<string, Benchmark> = { pacing, optimal, sprint, learners, runner, bridge };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);

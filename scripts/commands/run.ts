@@ -5,10 +5,12 @@ import { readJson } from "../../experiments/files.ts";
 import { type WrittenSpec, withOverride } from "../../experiments/overrides.ts";
 import { CHECKPOINT_SECONDS } from "../../experiments/run.ts";
 import { parseWrittenSpec } from "../../experiments/spec.ts";
+import { writeEvents } from "../../experiments/tensorboard/index.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { numberFlag, warn } from "../cli/flags.ts";
 import { queueFrom, queueOption, runInTerminal, runOptions, seedFrom } from "../cli/running.ts";
 import { table } from "../cli/table.ts";
+import { executorWithEvents } from "../cli/tensorboard.ts";
 
 export const run: Command = {
   usage: "run <spec>",
@@ -19,6 +21,7 @@ export const run: Command = {
     steps: valued("Override each trial's budget"),
     ...runOptions,
     ...queueOption("Send the trials to the workers of this Redis or Valkey, as a URL"),
+    tensorboard: { type: "boolean", describe: "Also write the metrics as event files, in the run's tensorboard/" },
     "checkpoint-seconds": valued("Time between checkpoints", { defaultDescription: String(CHECKPOINT_SECONDS) }),
   },
   examples: [
@@ -39,19 +42,22 @@ export const run: Command = {
     if (seed !== undefined) spec.seeds = [seed];
     const queue = queueFrom(flags);
     if (queue && flags.workers) warn("--workers has no effect with a queue; give it to derny worker");
-    const { dir, digest, result } = await runInTerminal("Running", spec, flags, {
+    const finished = await runInTerminal("Running", spec, flags, {
       baseDir: dirname(path),
       checkpointSeconds,
       queue,
+      executor: flags.tensorboard ? executorWithEvents(flags, queue) : undefined,
     });
+    const { dir, digest, result } = finished;
+    const tensorboard = flags.tensorboard ? writeEvents(finished) : undefined;
     const rows = result.trials.map(({ name, chosen, test }) => [
       name,
       chosen.validation.toFixed(3),
       test.score.toFixed(3),
     ]);
     return {
-      json: { dir, digest, trials: result.trials },
-      text: `${table([["Trial", "Validation", "Test"], ...rows])}\n\nDigest: ${digest}\nReport: ${join(dir, "report.html")}`,
+      json: { dir, digest, tensorboard, trials: result.trials },
+      text: `${table([["Trial", "Validation", "Test"], ...rows])}\n\nDigest: ${digest}\nReport: ${join(dir, "report.html")}${tensorboard ? `\nEvents: ${tensorboard}` : ""}`,
     };
   },
 };

@@ -1,0 +1,90 @@
+/** What `derny serve` answers. One session holds copies of one environment. docs/python.md describes the requests. */
+import { z } from "zod";
+import type { Task } from "../../agents/agent.ts";
+import { networkSource } from "../../agents/export/network.ts";
+import { policiesModule } from "../../agents/export/source.ts";
+import { outputCount, weightCount } from "../../agents/networks/layers.ts";
+import { INPUT_LIMIT, scalingOf } from "../../agents/networks/scaling.ts";
+import { InputError, messageOf } from "../../env/core/errors.ts";
+import { validate } from "../../env/core/validate.ts";
+import { resolveSpec } from "../resolve.ts";
+import { trialsOf } from "../spec.ts";
+import { taskOf } from "../task.ts";
+import { VERSION } from "../version.ts";
+import { AUTORESET_MODES, type Batch, createBatch } from "./batch.ts";
+import type { Frame } from "./frames.ts";
+
+const PROTOCOL_VERSION = 1;
+const MAX_COPIES = 4096;
+
+/** The first frame, sent unasked. Its shape stays the same in every version of the protocol. */
+export const GREETING: Frame = { message: { protocol: PROTOCOL_VERSION, derny: VERSION } };
+
+const makeSchema = z.strictObject({
+  op: z.literal("make"),
+  environment: z.unknown(),
+  copies: z.int().min(1).max(MAX_COPIES),
+  autoreset: z.enum(AUTORESET_MODES),
+});
+const exportSchema = z.strictObject({
+  op: z.literal("export"),
+  name: z.string().min(1),
+  sizes: z.array(z.int().min(1)).min(2),
+});
+const requestSchema = z.discriminatedUnion("op", [
+  z.strictObject({ op: z.literal("step") }),
+  z.strictObject({ op: z.literal("reset"), seed: z.int().min(0).optional(), options: z.looseObject({}).optional() }),
+  makeSchema,
+  exportSchema,
+]);
+
+/** Goes through a spec, so that options may name course and policy files as a spec's do. Its agent never runs. */
+async function taskFor(environment: unknown, onWarning: (warning: string) => void): Promise<Task> {
+  const written = { name: "serve", environment, agent: { type: "ppo" }, budget: { steps: 1 } };
+  const { spec, code } = await resolveSpec(written, { onWarning });
+  return taskOf(trialsOf(spec, code)[0]);
+}
+
+function exportNetwork(task: Task, { name, sizes }: z.output<typeof exportSchema>, weights: Float64Array): string {
+  const env = task.makeEnv();
+  const [inputs, outputs] = [env.observationSpace.names.length, outputCount(env.actionSpace)];
+  if (sizes[0] !== inputs || sizes.at(-1) !== outputs) {
+    throw new InputError(
+      `a network for ${task.environment.id} has ${inputs} inputs and ${outputs} outputs, not ${sizes[0]} and ${sizes.at(-1)}`,
+    );
+  }
+  if (weights.length !== weightCount(sizes)) {
+    throw new InputError(`layers of ${sizes.join(", ")} have ${weightCount(sizes)} weights, not ${weights.length}`);
+  }
+  if (!weights.every(Number.isFinite)) throw new InputError("a weight is NaN or infinite; did the training diverge?");
+  return policiesModule([{ name, source: networkSource(task.environment, env, sizes, weights) }]);
+}
+
+/** Gives the function that answers each request. A fault becomes an answer too, and the session goes on. */
+export function createSession(): (request: Required<Frame>) => Promise<Frame> {
+  let made: { task: Task; batch: Batch } | undefined;
+
+  async function make({ environment, copies, autoreset }: z.output<typeof makeSchema>): Promise<Frame> {
+    if (autoreset === "Disabled" && copies > 1) throw new InputError("several copies need NextStep or SameStep");
+    const warnings: string[] = [];
+    const task = await taskFor(environment, (warning) => warnings.push(warning));
+    const envs = Array.from({ length: copies }, () => task.makeEnv());
+    made = { task, batch: createBatch(task.environment.id, envs, autoreset) };
+    const [{ observationSpace, actionSpace }] = envs;
+    const scaling = { ...scalingOf(observationSpace), limit: INPUT_LIMIT };
+    return { message: { observationSpace, actionSpace, scaling, warnings } };
+  }
+
+  return async ({ message, numbers }) => {
+    try {
+      const request = validate(requestSchema, message);
+      if (request.op === "make") return await make(request);
+      if (!made) throw new InputError(`"make" must come before "${request.op}"`);
+      if (request.op === "step") return made.batch.step(numbers);
+      if (request.op === "reset") return made.batch.reset({ seed: request.seed, options: request.options });
+      return { message: { module: exportNetwork(made.task, request, numbers) } };
+    } catch (error) {
+      return { message: { error: messageOf(error), badInput: error instanceof InputError } };
+    }
+  };
+}
