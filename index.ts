@@ -2,7 +2,7 @@ export { z } from "zod";
 export type { Agent, Cost, Evaluate, Progress, Task } from "./agents/agent.ts";
 export * from "./agents/cma-es/index.ts";
 export type { PolicySource } from "./agents/export/source.ts";
-export { optimalPlan } from "./agents/optimal/optimal-agent.ts";
+export { optimalPlan } from "./agents/optimal/optimal-plan.ts";
 export { InputError } from "./env/core/errors.ts";
 export * from "./env/index.ts";
 export { realisticRider } from "./env/pacing/realism.ts";

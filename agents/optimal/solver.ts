@@ -5,10 +5,10 @@ import type { SearchModel } from "../../env/pacing/search-model.ts";
 import { newtonStep, type Path, ridePath, takeStep } from "./newton.ts";
 import type { Terms } from "./smooth-model.ts";
 
-/** As shares of CP. Wide roundings make an easy problem, whose answer starts the next, sharper one. */
+/** As a share of CP. Wide roundings make an easy problem, whose answer starts the next, sharper one. */
 const FIRST_SOFTNESS = 0.1;
-const LAST_SOFTNESS = 2e-4;
 const SHARPENING = 0.4;
+export const SOLVER_STAGES = 8;
 const MAX_ITERATIONS_A_STAGE = 25;
 /** Of the time, for each watt of softness: a smaller gain ends a stage. */
 const TOLERANCE = 1e-6;
@@ -21,6 +21,7 @@ export interface SolverState {
   softness: number;
   /** The logarithm of λ/(1 − λ), for the multiplier λ of the cap on normalised power. */
   fatigueOdds: number;
+  stages: number;
   iterations: number;
   /** On the smoothed model. */
   time: number;
@@ -33,6 +34,7 @@ export function startSolver({ rider, firstCell }: SearchModel, watts?: ArrayLike
     watts: watts ? Float64Array.from(watts) : new Float64Array(firstCell.length - 1).fill(steady),
     softness: FIRST_SOFTNESS * rider.cp,
     fatigueOdds: -2,
+    stages: 0,
     iterations: 0,
     time: Infinity,
     converged: false,
@@ -88,9 +90,9 @@ function minimiseUnderCap(model: SearchModel, state: SolverState, cap: number): 
 
 /** Solves at the present softness, and sharpens it. */
 export function advanceSolver(model: SearchModel, state: SolverState): void {
-  const { maxNp, cp } = model.rider;
+  const { maxNp } = model.rider;
   const terms = { softness: state.softness, fatigueWeight: 0 };
   state.time = (maxNp === undefined ? minimise(model, terms, state) : minimiseUnderCap(model, state, maxNp)).time;
-  state.converged = state.softness <= LAST_SOFTNESS * cp;
+  state.converged = ++state.stages === SOLVER_STAGES;
   state.softness *= SHARPENING;
 }

@@ -5,7 +5,7 @@ import { type Course, courseLength } from "../../env/course/course.ts";
 import { type Cue, rideCues } from "../../env/pacing/cues.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import { RideState } from "../../env/pacing/state.ts";
-import { optimalPlan } from "../optimal/optimal-agent.ts";
+import { optimalPlan } from "../optimal/optimal-plan.ts";
 
 /** Distances that read well on a cue sheet, coarsest first. */
 const ROUND_METRES = [5000, 2000, 1000, 500, 200, 100, 50, 20, 10, 5, 2, 1];

@@ -1,4 +1,4 @@
-import { atan2, clamp, cos, hypot, interpolate, radians } from "../core/math.ts";
+import { atan2, clamp, cos, hypot, interpolate, radians, sin } from "../core/math.ts";
 import { type Course, courseLength } from "./course.ts";
 import { METRES_PER_DEGREE, wrapLongitude } from "./geometry.ts";
 
@@ -41,7 +41,9 @@ export function bendsAt(course: Course, distances: Float64Array): Bends | undefi
     ];
     bends.heading[i] = atan2(inEast + outEast, inNorth + outNorth);
     const turn = atan2(inEast * outNorth - inNorth * outEast, inEast * outEast + inNorth * outNorth);
-    bends.curvature[i] = Math.abs(turn) / CHORD_M;
+    // The circle through the three points; but an out-and-back lies on no circle, and there the angle tells.
+    const circle = (2 * sin(Math.abs(turn))) / (hypot(inEast + outEast, inNorth + outNorth) || Infinity);
+    bends.curvature[i] = Math.max(circle, Math.abs(turn) / CHORD_M);
   }
   return bends;
 }

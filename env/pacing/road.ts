@@ -33,6 +33,17 @@ export function airDensity(elevationM: number, celsius: number): number {
   return pascals / (287.053 * (celsius + 273.15));
 }
 
+/** A bend is tightest at one of the course's own points, so the values on both sides of each take its curvature. */
+function curvatureOf(course: Course, atSpacing: Float64Array): Float64Array {
+  const curvature = atSpacing.slice();
+  const atPoints = bendsAt(course, Float64Array.from(course.distance))?.curvature ?? [];
+  for (const [i, bend] of atPoints.entries()) {
+    const place = course.distance[i] / SPACING_M;
+    for (const side of [Math.floor(place), Math.ceil(place)]) curvature[side] = Math.max(curvature[side], bend);
+  }
+  return curvature;
+}
+
 function speedLimits(rider: Rider, curvature: Float64Array): Float64Array {
   const { topSpeed = FREE_SPEED, cornering = Infinity, braking = DEFAULT_BRAKING } = rider;
   const limits = curvature.map((bend) => Math.min(square(topSpeed), cornering / bend));
@@ -59,7 +70,9 @@ function surveyRoad(course: Course, rider: Rider): Road {
       bends && windFrom !== undefined ? wind * cos(bends.heading[i] - radians(windFrom)) : wind,
     ),
     dragFactor: distances.map((metres) => 0.5 * densityAt(metres) * rider.cda),
-    limitSquared: isLimited ? speedLimits(rider, bends?.curvature ?? new Float64Array(distances.length)) : null,
+    limitSquared: isLimited
+      ? speedLimits(rider, curvatureOf(course, bends?.curvature ?? new Float64Array(distances.length)))
+      : null,
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { courseFingerprint } from "../../agents/export/plan.ts";
-import { optimalPlan } from "../../agents/optimal/optimal-agent.ts";
+import { optimalPlan } from "../../agents/optimal/optimal-plan.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { BUILT_IN_COURSES, builtInCourse } from "../../env/course/built-in.ts";
 import type { Course } from "../../env/course/course.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { optimalPlan } from "../../agents/optimal/optimal-agent.ts";
+import { optimalPlan } from "../../agents/optimal/optimal-plan.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import { type Course, courseLength } from "../../env/course/course.ts";
 import { generateCourse } from "../../env/course/generate.ts";

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { SOLVER_STAGES } from "../../agents/optimal/solver.ts";
 import { terrainSteps } from "../../agents/pacing/steps.ts";
 import { planFields } from "../../agents/search/problem.ts";
 import { InputError } from "../../env/core/errors.ts";
@@ -20,7 +21,6 @@ import { table } from "../cli/table.ts";
 
 const DEFAULT_COURSE = "rolling-12km";
 const DEFAULT_RIDES = 48_000;
-const SOLVER_ITERATIONS = 1000;
 
 function searchFrom(flags: Flags, planSteps: number | undefined): Pick<Spec, "agent" | "budget"> {
   const agent = { type: flags.method as string, ...(planSteps && { planSteps }) };
@@ -28,7 +28,7 @@ function searchFrom(flags: Flags, planSteps: number | undefined): Pick<Spec, "ag
     return { agent, budget: { steps: numberFlag(flags, "rides", z.int().min(1).default(DEFAULT_RIDES)) } };
   }
   if (flags.rides !== undefined) throw new InputError("--rides is for --method cma-es; --method optimal needs none");
-  return { agent, budget: { steps: SOLVER_ITERATIONS } };
+  return { agent, budget: { steps: SOLVER_STAGES } };
 }
 
 /** The solver names the rider's fields as a spec does. */

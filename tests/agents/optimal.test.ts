@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { newtonStep, ridePath } from "../../agents/optimal/newton.ts";
-import { optimalPlan } from "../../agents/optimal/optimal-agent.ts";
+import { optimalPlan } from "../../agents/optimal/optimal-plan.ts";
 import { createStream } from "../../env/core/random.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import { generateCourse } from "../../env/course/generate.ts";

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { BASELINES } from "../../agents/baselines.ts";
 import { planSource } from "../../agents/export/plan.ts";
 import { compilePolicy, policiesModule } from "../../agents/export/source.ts";
-import { optimalPlan } from "../../agents/optimal/optimal-agent.ts";
+import { optimalPlan } from "../../agents/optimal/optimal-plan.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import { generateCourse } from "../../env/course/generate.ts";
 import { generateRider } from "../../env/pacing/generate-rider.ts";

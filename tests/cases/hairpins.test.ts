@@ -42,7 +42,7 @@ beforeAll(async () => {
 
   highestShareOfLimit = (changes) => {
     const ride = createRide({ course, rider: { ...rider, ...changes } });
-    const { distance, speed } = recordTelemetry(ride, 0.2);
+    const { distance, speed } = recordTelemetry(ride, 0.025);
     while (!ride.done) rideBlock(ride, planPolicy(plan)(ride));
     return Math.max(
       ...hairpins.map(({ metres, radius }) => valueAt(distance, speed, metres) / Math.sqrt(rider.cornering * radius)),
@@ -50,12 +50,8 @@ beforeAll(async () => {
   };
 }, 120_000);
 
-test("the rider brakes for every hairpin on the Étape, to within 20% of its limit", () => {
-  expect(highestShareOfLimit({})).toBeLessThan(1.2);
+test("no hairpin on the Étape is taken faster than its limit", () => {
+  // The thousandth is for this test's own Earth, and its reading of the speed between samples.
+  expect(highestShareOfLimit({})).toBeLessThan(1.001);
   expect(highestShareOfLimit({ cornering: undefined })).toBeGreaterThan(2);
-});
-
-// A known shortfall: the engine samples bends every 5 m, which misses an apex, and reads the tightest as wider.
-test.fails("no hairpin on the Étape is taken faster than its limit", () => {
-  expect(highestShareOfLimit({})).toBeLessThan(1.01);
 });
