@@ -58,11 +58,13 @@ export async function withConnection<T>(
   work: (connection: Connection) => Promise<T>,
 ): Promise<T> {
   const [bullmq, { Redis }] = await loadPeers();
+  let isOver = false;
   const redis = new Redis({
     ...options,
     lazyConnect: true,
     maxRetriesPerRequest: null,
-    retryStrategy: () => RECONNECT_MS,
+    // BullMQ copies these options to a connection of its own, which must not outlive this one.
+    retryStrategy: () => (isOver ? null : RECONNECT_MS),
     socketTimeout: SILENCE_MS,
     disconnectTimeout: 0,
   });
@@ -88,6 +90,7 @@ export async function withConnection<T>(
     });
     return await work({ bullmq, redis, describe });
   } finally {
+    isOver = true;
     redis.disconnect();
   }
 }

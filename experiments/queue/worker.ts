@@ -32,7 +32,9 @@ function latestWriter({ redis, describe }: Connection, { onWarning }: Listeners)
     isSending = true;
     for (const [key, { value, seconds }] of unsent) {
       unsent.delete(key);
-      await redis.set(key, value, "EX", seconds).catch((error) => onWarning?.(describe(error)));
+      await redis.set(key, value, "EX", seconds).catch((error) => {
+        if (redis.status !== "end") onWarning?.(describe(error));
+      });
     }
     isSending = false;
   };
@@ -87,6 +89,7 @@ async function takeJobs(connection: Connection, options: WorkerOptions, label: s
 
   async function processJob(job: Job, token?: string): Promise<Envelope> {
     const result = await compute(job.id as string, job.data).catch((error) => {
+      if (redis.status === "end") return undefined;
       onWarning?.(`a job failed: ${messageOf(error)}`);
       throw new (error instanceof InputError ? InputError : Error)(`on ${hostname()}: ${messageOf(error)}`);
     });
@@ -106,7 +109,7 @@ async function takeJobs(connection: Connection, options: WorkerOptions, label: s
   worker.on("lockRenewalFailed", (jobIds) => jobIds.forEach(stop));
   worker.on("error", (error) => {
     // A lost connection is reported once, not at every attempt to restore it.
-    if (redis.status === "ready" && !("syscall" in error)) onWarning?.(describe(error));
+    if (redis.status === "ready" && !signal.aborted && !("syscall" in error)) onWarning?.(describe(error));
   });
   const beat = (): void => writer.set(KEYS.heartbeat, VERSION, HEARTBEAT.lastsSeconds);
   const heartbeat = setInterval(beat, HEARTBEAT.everyMs);
@@ -115,11 +118,11 @@ async function takeJobs(connection: Connection, options: WorkerOptions, label: s
 
   if (!signal.aborted) await once(signal, "abort");
   clearInterval(heartbeat);
-  const handedBack = worker.pause().catch(() => {});
+  const handedBack = worker.close();
   for (const jobId of stopFlags.keys()) stop(jobId);
   await Promise.allSettled(computing);
   await Promise.race([handedBack, sleep(HAND_BACK_MS, undefined, { ref: false })]);
-  await Promise.all([worker.close(true), threads.close()]);
+  await threads.close();
   return finished;
 }
 

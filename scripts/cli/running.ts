@@ -34,9 +34,13 @@ export async function inTerminal<T>(
   const progress = progressLine(label);
   const stop = new AbortController();
   const onSignal = (): void => stop.abort();
+  const onWarning = (warning: string): void => {
+    progress.end();
+    warn(warning);
+  };
   process.once("SIGINT", onSignal).once("SIGTERM", onSignal);
   try {
-    return await work({ workers, signal: stop.signal, onProgress: progress.update, onWarning: warn });
+    return await work({ workers, signal: stop.signal, onProgress: progress.update, onWarning });
   } finally {
     process.off("SIGINT", onSignal).off("SIGTERM", onSignal);
     progress.end();
