@@ -43,16 +43,19 @@ interface Round {
 
 const settingsFor = (agentOf: (type: string) => Agent) =>
   z.strictObject({
-    responder: z
-      .looseObject({ type: z.string().refine((type) => type !== "league", "cannot be another league") })
-      .transform(({ type, ...settings }) => ({
-        type,
-        ...(validate(agentOf(type).settings, settings, under("agent", "responder")) as object),
-      }))
-      .describe("The agent that trains each best response, with its settings"),
+    responders: z
+      .array(z.looseObject({ type: z.string().refine((type) => type !== "league", "cannot be another league") }))
+      .min(1)
+      .transform((responders) =>
+        responders.map(({ type, ...settings }, i) => ({
+          type,
+          ...(validate(agentOf(type).settings, settings, under("agent", "responders", i)) as object),
+        })),
+      )
+      .describe("The agents that take turns to train a best response, with their settings"),
     iterations: z.int().min(1).max(200).default(8).describe("Best responses; they share the budget equally"),
     meetings: z.int().min(1).max(10_000).default(64).describe("Seeds for each pair, each raced from both starts"),
-    warmStart: z.boolean().default(true).describe("Starts each response from the last one"),
+    warmStart: z.boolean().default(true).describe("Starts each response from the last one of its agent"),
     rivalShare: z.number().min(0).max(0.9).default(0.2).describe("Of training races, against the environment's rivals"),
     uniformShare: z.number().min(0).max(1).default(0.2).describe("Of the rest, against any member and not the mixture"),
   });
@@ -73,18 +76,23 @@ function opponents(task: Task<Settings>, { members, mixture = [] }: Round): Line
   return [...own, ...seeded].filter(({ weight }) => weight > 0);
 }
 
+/** Whose turn it is. The founder is nobody's response. */
+const responderFor = ({ responders }: Settings, members: readonly Member[]) =>
+  responders[Math.max(members.length - 1, 0) % responders.length];
+
 function responseTask(task: Task<Settings>, round: Round): Task {
-  const { type: _type, ...settings } = task.settings.responder;
   const { members } = round;
+  const { type: _type, ...settings } = responderFor(task.settings, members);
   const rivals = opponents(task, round);
-  const isWarm = task.settings.warmStart && members.length > 1;
+  const lastOwn = members.length - task.settings.responders.length;
+  const isWarm = task.settings.warmStart && lastOwn > 0;
   return {
     environment: task.environment,
     makeEnv: (changes) => task.makeEnv({ rivals, ...changes }),
     settings,
     seed: deriveSeed(task.seed, "response", members.length),
     steps: Math.ceil(task.steps / task.settings.iterations),
-    startFrom: isWarm ? compilePolicy(members[members.length - 1].source).parameters : task.startFrom,
+    startFrom: isWarm ? compilePolicy(members[lastOwn].source).parameters : task.startFrom,
   };
 }
 
@@ -135,11 +143,11 @@ export function leagueAgent(agentOf: (type: string) => Agent): Agent<Settings, L
     cost(task, context) {
       const round: Round = context ? JSON.parse(context) : { members: [], mixture: [] };
       if (!round.mixture) return meetingCost(task, round);
-      return agentOf(task.settings.responder.type).cost?.(responseTask(task, round)) as Cost;
+      return agentOf(responderFor(task.settings, round.members).type).cost?.(responseTask(task, round)) as Cost;
     },
 
     async advance(state, task, evaluate) {
-      const responder = agentOf(task.settings.responder.type);
+      const responder = agentOf(responderFor(task.settings, state.members).type);
       const training = trainingFor(state, task);
       state.response ??= { agent: await responder.start(training.task) };
       const progress = await responder.advance(state.response.agent, training.task, (candidates, round) =>
@@ -148,7 +156,7 @@ export function leagueAgent(agentOf: (type: string) => Agent): Agent<Settings, L
       const isTrained = progress.converged || progress.steps >= training.task.steps;
       if (isTrained) {
         const source = responder.export(state.response.agent, training.task);
-        await admit(state, { name: `response ${state.members.length}`, source }, evaluate);
+        await admit(state, { name: `${responder.type} ${state.members.length}`, source }, evaluate);
         state.response = null;
         state.steps += training.task.steps;
       }

@@ -40,7 +40,7 @@ export const SPECS = [
       type: "league",
       iterations: 4,
       meetings: 2,
-      responder: { type: "ppo", hidden: [8], copies: 2, rolloutSteps: 64, epochs: 1 },
+      responders: [{ type: "ppo", hidden: [8], copies: 2, rolloutSteps: 64, epochs: 1 }],
     },
     budget: { steps: 25_600 },
     evaluation,

@@ -62,7 +62,7 @@ test("a league gives one digest on 1 and 3 workers, and its champion is beaten b
       type: "league",
       iterations: 3,
       meetings: 2,
-      responder: { type: "cma-es", episodes: 2, populationSize: 6 },
+      responders: [{ type: "cma-es", episodes: 2, populationSize: 6 }],
     },
     budget: { steps: 36 },
     evaluation: { validationEpisodes: 1, testEpisodes: 1 },
