@@ -15,9 +15,7 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 def create_model(agent: str) -> BaseAlgorithm:
     network = {"net_arch": [64, 64], "activation_fn": torch.nn.ReLU}
     if agent == "ppo":
-        return PPO(
-            "MlpPolicy", "CartPole-v1", policy_kwargs=network, seed=0, device="cpu"
-        )
+        return PPO("MlpPolicy", "CartPole-v1", policy_kwargs=network, seed=0, device="cpu")
     return DQN(
         "MlpPolicy",
         "CartPole-v1",
@@ -42,11 +40,7 @@ def main(agent: str, steps: int) -> None:
     model = create_model(agent)
     started = time.process_time()
     model.learn(steps)
-    print(
-        json.dumps(
-            {"steps": model.num_timesteps, "seconds": time.process_time() - started}
-        )
-    )
+    print(json.dumps({"steps": model.num_timesteps, "seconds": time.process_time() - started}))
 
 
 if __name__ == "__main__":

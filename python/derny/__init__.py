@@ -1,0 +1,18 @@
+"""derny's environments for Gymnasium. Importing this package registers `Pacing-v1` and `Sprint-v1`."""
+
+from gymnasium import register
+
+from derny._envs import DernyEnv, DernyVectorEnv
+from derny._export import export_policy
+from derny._server import DernyError, InputError
+from derny._session import Scaling
+
+__all__ = ["DernyEnv", "DernyError", "DernyVectorEnv", "InputError", "Scaling", "export_policy"]
+
+for _env_id in ("Pacing-v1", "Sprint-v1"):
+    register(
+        _env_id,
+        entry_point="derny:DernyEnv",
+        vector_entry_point="derny:DernyVectorEnv",
+        kwargs={"env_id": _env_id},
+    )

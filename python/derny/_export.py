@@ -1,0 +1,48 @@
+"""Brings a trained network back to derny."""
+
+import os
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium import Env
+from gymnasium.vector import VectorEnv
+from numpy.typing import ArrayLike
+
+from derny._envs import DernyEnv, DernyVectorEnv
+from derny._server import InputError, encode
+from derny._session import Session
+
+
+def export_policy(
+    env: Env[Any, Any] | VectorEnv[Any, Any, Any],
+    layers: Iterable[tuple[ArrayLike, ArrayLike]],
+    path: str | os.PathLike[str],
+    name: str,
+) -> None:
+    """Writes a `policies.mjs` whose policy `name` acts greedily on a network trained in `env`.
+
+    The network takes `env.unwrapped.scaling(observation)`, and has ReLU between its dense layers. Each layer is a
+    weight matrix, outputs by inputs as in PyTorch, and its biases. Continuous outputs from -1 to 1 span the bounds.
+    """
+    base = env.unwrapped
+    if not isinstance(base, DernyEnv | DernyVectorEnv):
+        raise InputError(f"export_policy needs one of derny's environments, not a {type(base).__name__}")
+    sizes = [len(base.observation_names)]
+    parts = [np.empty(0)]
+    for index, layer in enumerate(layers):
+        weights, biases = (np.asarray(part, np.float64) for part in layer)
+        if weights.shape != (biases.size, sizes[-1]):
+            raise InputError(
+                f"layer {index} has {sizes[-1]} inputs and {biases.size} biases, so its weights must have the shape "
+                f"{(biases.size, sizes[-1])}, not {weights.shape}"
+            )
+        sizes.append(biases.size)
+        parts += [weights.T.ravel(), biases.ravel()]
+    # A server of its own, so that a training that was interrupted or closed can still be saved.
+    with closing(Session(base._session.command, base._session.environment).server) as server:
+        reply, _ = server.request(encode(op="export", name=name, sizes=sizes), np.concatenate(parts))
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(reply["module"], encoding="utf-8")

@@ -1,0 +1,78 @@
+"""Copies of one environment in a server, and their spaces."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode
+from numpy.typing import ArrayLike
+
+from derny._server import Command, Doubles, InputError, Server, encode
+
+STEP = encode(op="step")
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """What an exported network does to an observation first. Call it on one observation or on a batch."""
+
+    centre: Doubles
+    spread: Doubles
+    limit: float
+
+    def __call__(self, observation: Doubles) -> Doubles:
+        return np.clip((observation - self.centre) / self.spread, -self.limit, self.limit)
+
+
+def _space(described: dict[str, Any]) -> spaces.Space[Any]:
+    if described["kind"] == "discrete":
+        return spaces.Discrete(described["count"])
+    # JSON has no infinity, and holds null for it.
+    low = [-np.inf if bound is None else bound for bound in described["low"]]
+    high = [np.inf if bound is None else bound for bound in described["high"]]
+    return spaces.Box(np.array(low, np.float64), np.array(high, np.float64), dtype=np.float64)
+
+
+class Session:
+    def __init__(
+        self,
+        command: Command | None,
+        environment: dict[str, Any],
+        copies: int = 1,
+        autoreset: AutoresetMode = AutoresetMode.DISABLED,
+    ) -> None:
+        self.command = command
+        self.environment = environment
+        request = encode(op="make", environment=environment, copies=copies, autoreset=autoreset.value)
+        self.server = Server(command)
+        try:
+            made, _ = self.server.request(request)
+        except BaseException:
+            self.server.close()
+            raise
+        for warning in made["warnings"]:
+            warnings.warn(warning, stacklevel=2)
+        self.observation_space = _space(made["observationSpace"])
+        self.action_space = _space(made["actionSpace"])
+        self.observation_names: tuple[str, ...] = tuple(made["observationSpace"]["names"])
+        scaling = made["scaling"]
+        self.scaling = Scaling(np.array(scaling["centre"]), np.array(scaling["spread"]), scaling["limit"])
+        self._seeded = False
+
+    def reset(self, seed: int | None, options: dict[str, Any] | None, rng: np.random.Generator) -> tuple[Any, Doubles]:
+        # Gymnasium expects environments that were never seeded to differ. In derny they all start from seed 0.
+        if seed is None and not self._seeded:
+            seed = int(rng.integers(2**32))
+        seeding = {} if seed is None else {"seed": seed}
+        reply = self.server.request(encode(op="reset", options=options or {}, **seeding))
+        self._seeded = True
+        return reply
+
+    def step(self, actions: ArrayLike) -> tuple[Any, Doubles]:
+        try:
+            numbers = np.asarray(actions, np.float64)
+        except (TypeError, ValueError):
+            raise InputError(f"{self.environment['id']}: an action is made of numbers, not {actions!r}") from None
+        return self.server.request(STEP, numbers)
