@@ -7,8 +7,8 @@ import { InputError } from "../../env/core/errors.ts";
 import { mean, sum } from "../../env/core/math.ts";
 import { deriveSeed } from "../../env/core/random.ts";
 import { under, validate } from "../../env/core/validate.ts";
-import type { Lineup, SprintOptions } from "../../env/sprint/environment.ts";
-import { STARTS } from "../../env/sprint/race.ts";
+import { type Lineup, raceOptionsOf, type SprintOptions } from "../../env/sprint/environment.ts";
+import { createRace, finishRace, marginOf, STARTS } from "../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import type { Agent, Cost, Evaluate, Task } from "../agent.ts";
 import { type Member, mixtureSource } from "../export/mixture.ts";
@@ -22,13 +22,18 @@ export interface LeagueDetails {
   members: string[];
   /** The mean margin in seconds of each row's member over each column's. */
   payoffs: number[][];
+  /** The champion's share of each member. */
   mixture: number[];
   /** What each iteration's response took from the mixture before it. */
   exploitability: number[];
 }
 
-interface LeagueState extends Omit<LeagueDetails, "members"> {
+interface LeagueState extends Pick<LeagueDetails, "payoffs" | "exploitability"> {
+  /** Over all members: what the next response is trained against. */
+  mixture: number[];
   members: Member[];
+  /** Whether each member wins often enough against the environment's rivals to be part of the champion. */
+  qualifies: boolean[];
   /** Of the responses that are finished. */
   steps: number;
   /** The state of the response in training. */
@@ -55,6 +60,14 @@ const settingsFor = (agentOf: (type: string) => Agent) =>
       .describe("The agents that take turns to train a best response, with their settings"),
     iterations: z.int().min(1).max(200).default(8).describe("Best responses; they share the budget equally"),
     meetings: z.int().min(1).max(10_000).default(64).describe("Seeds for each pair, each raced from both starts"),
+    leastWinRate: z
+      .number()
+      .min(0)
+      .max(1)
+      .default(0)
+      .describe(
+        "A member that wins less often against any of the environment's rivals only spars, and is left out of the champion",
+      ),
     warmStart: z.boolean().default(true).describe("Starts each response from the last one of its agent"),
     rivalShare: z.number().min(0).max(0.9).default(0.2).describe("Of training races, against the environment's rivals"),
     uniformShare: z.number().min(0).max(1).default(0.2).describe("Of the rest, against any member and not the mixture"),
@@ -96,24 +109,45 @@ function responseTask(task: Task<Settings>, round: Round): Task {
   };
 }
 
-/** A candidate is the index of an older member; its cost is what the newest takes from it. */
+/**
+ * A candidate is an index into the older members, followed by the environment's rivals. Its cost is the newest
+ * member's mean margin over that member, or its win rate against that rival.
+ */
 function meetingCost(task: Task<Settings>, { members }: Round): Cost {
-  const { jitter, delay, constants } = task.environment.options as SprintOptions;
-  const policies = members.map(policyOf);
+  const options = task.environment.options as SprintOptions;
+  const { jitter, delay, constants } = options;
+  const older = members.map(policyOf);
+  const newest = older.pop() as SprintPolicy;
   const seeds = Array.from({ length: task.settings.meetings }, (_, i) => deriveSeed(task.seed, "meeting", i));
-  const newest = policies[policies.length - 1];
-  return ([older]) =>
-    mean(seeds.map((seed) => marginOverBothStarts(newest, { rival: policies[older], seed, jitter, delay, constants })));
+  const marginOver = (rival: SprintPolicy, seed: number): number =>
+    marginOverBothStarts(newest, { rival, seed, jitter, delay, constants });
+  const winOver = (lineup: Lineup, seed: number): number =>
+    Number(marginOf(finishRace(createRace({ ...raceOptionsOf(options, lineup), seed }), newest)) > 0);
+  return ([index]) =>
+    mean(
+      seeds.map((seed) =>
+        index < older.length ? marginOver(older[index], seed) : winOver(options.rivals[index - older.length], seed),
+      ),
+    );
 }
 
-async function admit(state: LeagueState, member: Member, evaluate: Evaluate): Promise<void> {
-  const candidates = state.members.map((_, older) => Float64Array.of(older));
+async function admit(state: LeagueState, member: Member, task: Task<Settings>, evaluate: Evaluate): Promise<void> {
+  const { rivals } = task.environment.options as SprintOptions;
+  const candidates = [...state.members, ...rivals].map((_, index) => Float64Array.of(index));
   const round: Round = { members: [...state.members, member] };
   const margins = [...(await evaluate(candidates, 0, JSON.stringify(round)))];
+  state.qualifies.push(Math.min(...margins.splice(state.members.length)) >= task.settings.leastWinRate);
   state.exploitability.push(sum(margins.map((margin, i) => margin * state.mixture[i])));
   state.members.push(member);
   state.payoffs = [...state.payoffs.map((row, i) => [...row, 0 - margins[i]]), [...margins, 0]];
   state.mixture = nashMixture(state.payoffs);
+}
+
+/** The Nash mixture among the members that qualify. The founder always does, so there is one. */
+function championMixture({ payoffs, qualifies }: LeagueState): number[] {
+  const kept = [...qualifies.keys()].filter((i) => qualifies[i]);
+  const shares = nashMixture(kept.map((i) => kept.map((j) => payoffs[i][j])));
+  return qualifies.map((_, i) => shares[kept.indexOf(i)] ?? 0);
 }
 
 /** `agentOf` is handed in, since the registry holds this agent too. */
@@ -137,7 +171,15 @@ export function leagueAgent(agentOf: (type: string) => Agent): Agent<Settings, L
         throw new InputError("a league needs environment.jitter above 0, or two policies always ride the same race");
       }
       const founder = { name: "founder", source: tacticsSource(FOUNDING_TACTICS, environment) };
-      return { members: [founder], payoffs: [[0]], mixture: [1], exploitability: [], steps: 0, response: null };
+      return {
+        members: [founder],
+        qualifies: [true],
+        payoffs: [[0]],
+        mixture: [1],
+        exploitability: [],
+        steps: 0,
+        response: null,
+      };
     },
 
     cost(task, context) {
@@ -156,7 +198,7 @@ export function leagueAgent(agentOf: (type: string) => Agent): Agent<Settings, L
       const isTrained = progress.converged || progress.steps >= training.task.steps;
       if (isTrained) {
         const source = responder.export(state.response.agent, training.task);
-        await admit(state, { name: `${responder.type} ${state.members.length}`, source }, evaluate);
+        await admit(state, { name: `${responder.type} ${state.members.length}`, source }, task, evaluate);
         state.response = null;
         state.steps += training.task.steps;
       }
@@ -167,10 +209,11 @@ export function leagueAgent(agentOf: (type: string) => Agent): Agent<Settings, L
       };
     },
 
-    export: ({ members, mixture }) => mixtureSource(members, mixture),
+    export: (state) => mixtureSource(state.members, championMixture(state)),
 
-    details({ members, payoffs, mixture, exploitability }): LeagueDetails {
-      return { members: members.map(({ name }) => name), payoffs, mixture, exploitability };
+    details(state): LeagueDetails {
+      const { members, payoffs, exploitability } = state;
+      return { members: members.map(({ name }) => name), payoffs, mixture: championMixture(state), exploitability };
     },
   };
 }

@@ -78,6 +78,13 @@ test("a league gives one digest on 1 and 3 workers, and its champion is beaten b
     expect(row.map((value, j) => value + payoffs[j][i])).toEqual([0, 0, 0, 0]);
     expect(row.reduce((taken, value, j) => taken + value * mixture[j], 0)).toBeLessThan(1e-6);
   }
+  // Nobody beats a rival with three times the legs, so only the founder is left for the champion.
+  const environment = { ...spec.environment, rivals: [{ legs: 3 }] };
+  const strict = await runSpec(
+    { ...spec, environment, agent: { ...spec.agent, leastWinRate: 0.5 } },
+    { workers: 1, out: path("strict") },
+  );
+  expect(strict.result.trials[0].details.mixture).toEqual([1, 0, 0, 0]);
   const still = { ...spec, environment: { id: "Sprint-v1" } };
   await expect(runSpec(still, { out: path("still") })).rejects.toThrow(/jitter/);
 });
