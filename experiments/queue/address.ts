@@ -30,8 +30,9 @@ export function parseAddress(text: string): Address {
     };
   } catch {
     throw new InputError(
-      "the queue's URL must be like redis://[user:password@]host[:port][/database], or rediss:// for TLS, " +
-        "with any / ? # or % in the password percent-encoded",
+      // The schemes come last, or `withoutCredentials` would take this pattern for a real password.
+      "the queue's URL must be [user:password@]host[:port][/database], with any / ? # or % in the password " +
+        "percent-encoded, after redis:// or, for TLS, rediss://",
     );
   }
 }
