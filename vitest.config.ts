@@ -17,6 +17,8 @@ const project = (name: string, include: string, exclude: string[] = []) => ({
 
 export default defineConfig({
   test: {
+    // The default leaves a core idle, which on two cores is half the machine.
+    maxWorkers: "100%",
     projects: [
       project(
         "unit",

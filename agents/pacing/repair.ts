@@ -1,3 +1,4 @@
+import { InputError } from "../../env/core/errors.ts";
 import type { Course } from "../../env/course/course.ts";
 import { rideTo } from "../../env/pacing/engine.ts";
 import { holdToCap, normalisedPower } from "../../env/pacing/limits.ts";
@@ -14,7 +15,7 @@ const MILLIWATTS = 1000;
  * Makes a plan from the search model safe on the exact engine. The best plans end their efforts with W′ all but
  * empty, so the model's small errors matter: a block that would deplete gets the highest power that does not.
  */
-export function repairPlan(plan: Plan, course: Course, rider: Rider): Plan {
+function repairBlocks(plan: Plan, course: Course, rider: Rider): { repaired: Plan; ride: RideState } {
   let ride = new RideState(course, rider);
   const repaired = plan.map(({ untilM, watts: asked }) => {
     const after = (watts: number): RideState => {
@@ -38,12 +39,19 @@ export function repairPlan(plan: Plan, course: Course, rider: Rider): Plan {
     ride = end;
     return { untilM, watts };
   });
-  const isOverCap = rider.maxNp !== undefined && normalisedPower(ride) > rider.maxNp;
-  return isOverCap
-    ? repairPlan(
-        holdToCap(repaired, course, rider, (rider.maxNp as number) / normalisedPower(ride) - 1e-4),
-        course,
-        rider,
-      )
-    : repaired;
+  return { repaired, ride };
+}
+
+/** Holding to the cap can cause a stall, and lifting a stall can break the cap. After this many turns it is hopeless. */
+const MOST_REPAIRS = 3;
+
+/** A plan that keeps to all the rider's limits on the exact engine. */
+export function repairPlan(plan: Plan, course: Course, rider: Rider): Plan {
+  const { maxNp = Infinity } = rider;
+  for (let pass = 0, asked = plan; pass < MOST_REPAIRS; pass++) {
+    const { repaired, ride } = repairBlocks(asked, course, rider);
+    if (normalisedPower(ride) <= maxNp) return repaired;
+    asked = holdToCap(repaired, course, rider, maxNp / normalisedPower(ride) - 1e-4);
+  }
+  throw new InputError("the rider stalls at the power that maxNp allows, given this mass, maxForce, wind and road");
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { newtonStep, ridePath } from "../../agents/optimal/newton.ts";
 import { optimalPlan } from "../../agents/optimal/optimal-plan.ts";
+import { repairPlan } from "../../agents/pacing/repair.ts";
 import { createStream } from "../../env/core/random.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import { generateCourse } from "../../env/course/generate.ts";
@@ -63,4 +64,12 @@ describe.each([
     }
     expect(rides[0].time).toBeLessThan(Math.min(rides[1].time, rides[2].time));
   });
+});
+
+test("a cap too low for a hill is named, and not searched for ever", () => {
+  const hill = { name: "hill", distance: [0, 100, 400], elevation: [0, 0, 60] };
+  const plan = [{ untilM: 400, watts: 10 }];
+  expect(() => repairPlan(plan, hill, resolveRider({ maxNp: 20, mass: 150 }))).toThrow(
+    /stalls at the power that maxNp/,
+  );
 });
