@@ -11,7 +11,7 @@ export { checkEnv } from "./core/checker.ts";
 export type { Env, Info, ResetArguments, ResetResult, StepResult } from "./core/env.ts";
 export { checkAction, createEpisodeSeeder } from "./core/env.ts";
 export { createStream, deriveSeed, type Stream, TEST_SEEDS, VALIDATION_SEEDS } from "./core/random.ts";
-export { definitionOf, type EnvDefinition, environmentIds, make, register } from "./core/registry.ts";
+export { type EnvDefinition, environmentIds, make, register } from "./core/registry.ts";
 export type { Action, Box, Discrete, Space } from "./core/spaces.ts";
 export { box, contains, discrete, sampleSpace } from "./core/spaces.ts";
 export { createVectorEnv, type VectorEnv, type VectorStep, vectorSeed } from "./core/vector.ts";
@@ -24,5 +24,4 @@ export {
   withShaping,
   withTimeLimit,
 } from "./core/wrappers.ts";
-export { type PacingOptions, pacingOptionsSchema } from "./pacing/environment.ts";
 export { generateRider } from "./pacing/generate-rider.ts";

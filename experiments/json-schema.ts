@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { agentOf, agentTypes } from "../agents/registry.ts";
-import { definitionOf, environmentIds } from "../env/index.ts";
+import { definitionOf } from "../env/core/registry.ts";
+import { environmentIds } from "../env/index.ts";
 import { courseFileSchema } from "./resolve.ts";
 import { specSchema } from "./spec.ts";
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { agentOf } from "../agents/registry.ts";
 import { InputError, readingFrom } from "../env/core/errors.ts";
+import { definitionOf } from "../env/core/registry.ts";
 import { checkFormatVersion, under, validate } from "../env/core/validate.ts";
-import { definitionOf, TEST_SEEDS, VALIDATION_SEEDS } from "../env/index.ts";
+import { TEST_SEEDS, VALIDATION_SEEDS } from "../env/index.ts";
 import type { CodePaths } from "./code.ts";
 import { rewardOf } from "./plugins.ts";
 import { variantOf } from "./records.ts";

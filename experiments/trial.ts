@@ -16,7 +16,7 @@ export interface TrialState {
   steps: number;
   spent: boolean;
   metrics: MetricsRow[];
-  best: { steps: number; validation: number; source: PolicySource } | null;
+  best: { steps: number; validation: number; source: PolicySource; details?: unknown } | null;
   seconds: number;
 }
 
@@ -90,7 +90,8 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
         ...VALIDATION_SEEDS,
         count: evaluation.validationEpisodes,
       });
-      if (!state.best || validation >= state.best.validation) state.best = { steps, validation, source };
+      if (!state.best || validation >= state.best.validation)
+        state.best = { steps, validation, source, details: structuredClone(agent.details?.(state.agent)) };
       row.validation = validation;
     }
     if (isDue(METRIC_ROWS) || "validation" in row) state.metrics.push(row);
@@ -98,10 +99,9 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
     await host.onAdvance?.(state);
   }
 
-  const { source, ...chosen } = state.best as NonNullable<TrialState["best"]>;
+  const { source, details, ...chosen } = state.best as NonNullable<TrialState["best"]>;
   const test = game.test(compilePolicy(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
   const { name, seed, variant } = trial;
-  const details = agent.details && { details: agent.details(state.agent) };
-  const result = { name, seed, variant, steps: state.steps, chosen, test, ...details };
+  const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
   return { result, metrics: state.metrics, source, seconds: elapsedSeconds() };
 }

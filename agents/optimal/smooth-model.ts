@@ -214,7 +214,12 @@ export function rideSmoothBlock(
       fadePedal(model, ride.balance.value, watts, terms.softness);
     else pedal.set(watts, 0, 0, 1);
     drive(model, cell, ride.speed.value);
-    if (endSpeed.value < 1.001 * STALL_SPEED) ride.cost.value = Infinity;
+    if (endSpeed.value < 1.001 * STALL_SPEED) {
+      // The rule also overshoots to a stop where a rider only slows to a crawl. That rider goes on.
+      const crawlWatts = (model.roadForce[cell] * STALL_SPEED) / rider.eta;
+      if (pedal.value <= 2 * crawlWatts || model.roadForce[cell] >= rider.maxForce) ride.cost.value = Infinity;
+      endSpeed.set(endSpeed.value, 0, 0, 0);
+    }
     if (model.speedLimit[cell] < Infinity) obeyLimit(model, cell, ride.speed.value, terms.softness);
     account(model, cell, terms, ride);
     addTo(ride.cost, cellCost.value, 1, cellCost);

@@ -12,6 +12,7 @@ import { createRide, type PacingPolicy, rideBlock } from "../../env/pacing/ride.
 import { DEFAULT_RIDER, type Rider, riderSchema } from "../../env/pacing/rider.ts";
 import type { SprintOptions } from "../../env/sprint/environment.ts";
 import { keysOf } from "../../env/sprint/input.ts";
+import { SCRIPTS } from "../../env/sprint/policies.ts";
 import { createRace } from "../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import { loadPolicies } from "../code.ts";
@@ -65,7 +66,8 @@ function trialFacts({ spec, seed, index, name }: Trial): Partial<PolicyFacts> {
   }
   if (spec.environment.id === "Sprint-v1" && spec.name.startsWith(RESPONSE_PREFIX)) {
     const [{ rival }] = (spec.environment as unknown as SprintOptions).rivals;
-    facts.respondsTo = typeof rival === "object" ? rival : { policy: String(rival) };
+    if (typeof rival === "object") facts.respondsTo = rival;
+    else if (SCRIPTS.some((name) => name === rival)) facts.respondsTo = { policy: String(rival) };
   }
   return facts;
 }

@@ -73,3 +73,13 @@ test("a cap too low for a hill is named, and not searched for ever", () => {
     /stalls at the power that maxNp/,
   );
 });
+
+test("a weak rider who slows to a crawl on a wall gets a plan that beats steady CP", () => {
+  const wall = { name: "wall", distance: [0, 500, 1000, 1500], elevation: [0, 0, 90, 20] };
+  const rider = resolveRider({ cp: 100, mass: 110, wind: -5 });
+  const [best, steady] = [optimalPlan(wall, rider), [{ untilM: 1500, watts: 100 }]].map((plan) =>
+    ridePlan(wall, rider, plan),
+  );
+  expect([best.finished, best.depletions]).toEqual([true, 0]);
+  expect(best.time).toBeLessThan(steady.time);
+});

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { InputError } from "../../../env/core/errors.ts";
 import { sum } from "../../../env/core/math.ts";
 import { generateCourse } from "../../../env/course/generate.ts";
-import { type Action, checkEnv, type Env, generateRider, make, pacingOptionsSchema } from "../../../env/index.ts";
+import { type Action, checkEnv, type Env, generateRider, make } from "../../../env/index.ts";
+import { pacingOptionsSchema } from "../../../env/pacing/environment.ts";
 import { createRide, finishRide, rideBlock } from "../../../env/pacing/ride.ts";
 import { scoreRide } from "../../../env/pacing/score.ts";
 
