@@ -20,25 +20,28 @@ function secondsToSolve(course: Course, blocks = DEFAULT_BLOCKS): number {
   return (performance.now() - startedMs) / 1000;
 }
 
-/** IPOPT gets cells of 25 m, which is coarser than ours and so to its advantage. */
-function ipoptJob(course: Course): string {
+function ipoptJob(course: Course, cellM: number): string {
   const launch = [0, 0.5, 1, 2, 4, 7, 11, 16, 20];
-  const distance = [...launch, ...equalEdges(courseLength(course), 6 * DEFAULT_BLOCKS)];
+  const cells = equalEdges(courseLength(course), courseLength(course) / cellM);
+  const distance = [...launch, ...cells.filter((metres) => metres > 20)];
   const heights = distance.map((metres) => elevationAt(profileOf(course), metres));
   const slope = distance.slice(1).map((end, i) => (heights[i + 1] - heights[i]) / (end - distance[i]));
   return JSON.stringify({ distance, slope, blocks: DEFAULT_BLOCKS, reserve: 0, rider: DEFAULT_RIDER });
 }
 
-function againstIpopt(): Finding {
+/** Our cells are 10 m. IPOPT gets those, and also coarser ones. Our cold time includes compiling the solver. */
+function againstIpopt(): Finding[] {
   const course = builtInCourse("rolling-12km");
   const first = secondsToSolve(course);
   const later = median([0, 1, 2, 3, 4].map(() => secondsToSolve(course)));
-  const peer = runPeer<{ seconds: number }>(join(SHARED, "peers/ipopt_pacing.py"), [], ipoptJob(course));
-  const finding = { what: "solve and repair rolling-12km, against IPOPT", target: "no slower" };
   const ours = `${first.toFixed(2)} s cold, ${later.toFixed(2)} s warm`;
-  if (typeof peer === "string") return { ...finding, measured: `${ours}; ${peer}` };
-  const measured = `${ours}; IPOPT ${peer.seconds.toFixed(2)} s: ${(peer.seconds / first).toFixed(1)}× cold`;
-  return { ...finding, measured, met: first <= peer.seconds };
+  return [10, 25].map((cellM) => {
+    const peer = runPeer<{ seconds: number }>(join(SHARED, "peers/ipopt_pacing.py"), [], ipoptJob(course, cellM));
+    const finding = { what: `solve and repair rolling-12km, against IPOPT on ${cellM} m cells`, target: "no slower" };
+    if (typeof peer === "string") return { ...finding, measured: `${ours}; ${peer}` };
+    const measured = `${ours}; IPOPT ${peer.seconds.toFixed(2)} s: ${(peer.seconds / first).toFixed(1)}× cold`;
+    return { ...finding, measured, met: first <= peer.seconds };
+  });
 }
 
 function growth(): Finding {
@@ -86,5 +89,5 @@ async function againstCmaEs(): Promise<Finding> {
 }
 
 export async function optimal(): Promise<Finding[]> {
-  return [againstIpopt(), growth(), await etape(), await againstCmaEs()];
+  return [...againstIpopt(), growth(), await etape(), await againstCmaEs()];
 }
