@@ -12,23 +12,53 @@ const PER_SECOND = 10_000;
 
 const jobOf = ({ source, policy }: Entrant) => ({ source, policy });
 
-/** `field` has its baselines first. Each entry meets those before it, so a baseline's job runs no user's code. */
+/**
+ * Each entry meets those before it. With the baselines first in `field`, a baseline's job runs no user's code.
+ * An opponent that hangs or exits takes the job down with it, so the entry then races again without that opponent.
+ */
+async function meetAll(
+  field: readonly Entrant[],
+  seeds: SeedRange,
+  supervision: Supervision,
+): Promise<{ margins: number[][]; causes: Map<number, string> }> {
+  const margins = field.map((): number[] => []);
+  const causes = new Map<number, string>();
+  const isStanding = (i: number): boolean => !causes.has(i);
+  const blame = (i: number, cause: string): void => {
+    if (isStanding(i)) causes.set(i, cause);
+  };
+  for (let waiting = [...field.keys()]; waiting.length > 0; ) {
+    const heats = waiting.map((i) => ({ i, opponents: [...field.keys()].slice(0, i).filter(isStanding) }));
+    const jobs = heats.map(({ i, opponents }) => ({
+      ...jobOf(field[i]),
+      opponents: opponents.map((j) => jobOf(field[j])),
+      seeds,
+    }));
+    const interrupted: number[] = [];
+    for (const [heat, outcome] of (await runJobs("meet", jobs, supervision)).entries()) {
+      const { i, opponents } = heats[heat];
+      if ("cause" in outcome) {
+        blame([i, ...opponents][outcome.seat], outcome.cause);
+        interrupted.push(i);
+        continue;
+      }
+      for (const [place, meeting] of outcome.value.entries()) {
+        if ("margin" in meeting) margins[i][opponents[place]] = meeting.margin;
+        else blame(opponents[place], meeting.rivalFault);
+      }
+    }
+    waiting = interrupted.filter(isStanding);
+  }
+  return { margins, causes };
+}
+
 export async function roundRobin(
   field: readonly Entrant[],
   testSeeds: SeedRange,
   supervision: Supervision,
 ): Promise<RoundRobinBoard> {
   const seeds = { first: testSeeds.first, count: Math.min(testSeeds.count, ROUND_ROBIN_SEEDS) };
-  const jobs = field.map((entrant, i) => ({ ...jobOf(entrant), opponents: field.slice(0, i).map(jobOf), seeds }));
-  const outcomes = await runJobs("meet", jobs, supervision);
-  const causes = new Map<number, string>();
-  const margins = outcomes.map((outcome, i) => {
-    if ("cause" in outcome) causes.set(i, outcome.cause);
-    return ("value" in outcome ? outcome.value : []).map((meeting, j) => {
-      if ("rivalFault" in meeting) causes.set(j, causes.get(j) ?? meeting.rivalFault);
-      return "margin" in meeting ? meeting.margin : 0;
-    });
-  });
+  const { margins, causes } = await meetAll(field, seeds, supervision);
   const kept = [...field.keys()].filter((i) => !causes.has(i));
   const payoffs = kept.map((i) => kept.map((j) => (i > j ? margins[i][j] : i < j ? 0 - margins[j][i] : 0)));
   const mixture = nashMixture(payoffs);

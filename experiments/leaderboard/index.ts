@@ -73,7 +73,9 @@ export async function leaderboard(
     }
     return boardOf(contest, field, failedHere, exploited.byEntry);
   });
-  failed.push(...outcomes.flatMap((outcome, i) => ("cause" in outcome ? [{ entry: jobs[i].id, ...outcome }] : [])));
+  failed.push(
+    ...outcomes.flatMap((outcome, i) => ("cause" in outcome ? [{ entry: jobs[i].id, cause: outcome.cause }] : [])),
+  );
   const entrants = competitors.filter((entrant) => contests.some((contest) => takesPart(entrant, contest)));
   const sprintBoards = boards.filter(({ game }) => game === "sprint").length;
   return {

@@ -1,6 +1,7 @@
 import { dirname, sep } from "node:path";
 import { Piscina } from "piscina";
 import { messageOf } from "../../env/core/errors.ts";
+import { BEATS, createPulse, SEAT } from "./pulse.ts";
 import type { Source } from "./sources.ts";
 import type * as worker from "./worker.ts";
 
@@ -10,7 +11,9 @@ const HEAP_LIMIT_MB = 2048;
 
 type Jobs = typeof worker;
 type JobOf<Name extends keyof Jobs> = Parameters<Jobs[Name]>[0];
-export type Outcome<Name extends keyof Jobs> = { value: Awaited<ReturnType<Jobs[Name]>> } | { cause: string };
+/** A failure's `seat` is 0 if the job's own policy ran last, and counts its opponents from 1. */
+export type Outcome<Name extends keyof Jobs> =
+  { value: Awaited<ReturnType<Jobs[Name]>> } | { cause: string; seat: number };
 
 export interface Supervision {
   workers: number;
@@ -24,7 +27,7 @@ interface Thread {
 }
 
 function startThread(): Thread {
-  const pulse = new Uint32Array(new SharedArrayBuffer(4));
+  const pulse = createPulse();
   const pool = new Piscina({
     filename: new URL("./worker.js", import.meta.url).href,
     minThreads: 0,
@@ -43,7 +46,7 @@ async function runWatched({ pool, pulse }: Thread, name: string, job: unknown, h
   const stop = new AbortController();
   let [lastPulse, stillLooks] = [0, 0];
   const look = (): void => {
-    const now = Atomics.load(pulse, 0);
+    const now = Atomics.load(pulse, BEATS);
     stillLooks = now !== 0 && now === lastPulse ? stillLooks + 1 : 0;
     lastPulse = now;
     if (stillLooks >= LOOKS) stop.abort();
@@ -79,9 +82,10 @@ export async function runJobs<Name extends keyof Jobs>(
         thread ??= startThread();
         const { source } = job;
         if (source) {
+          const { pulse } = thread;
           outcomes[index] = (await runWatched(thread, name, job, hangSeconds).then(
             (value) => ({ value }),
-            (error) => ({ cause: causeOf(error, source) }),
+            (error) => ({ cause: causeOf(error, source), seat: Atomics.load(pulse, SEAT) }),
           )) as Outcome<Name>;
           await thread.pool.destroy();
           thread = undefined;

@@ -10,14 +10,14 @@ import { exploitabilityOf, JITTER } from "../exploit.ts";
 import { type SeedRange, seedsIn } from "../games/game.ts";
 import { asRival, type Entrant, marginsOf, RivalFailure } from "../games/races.ts";
 import { environmentOf, inspectSource, type PolicyFacts } from "./inspect.ts";
+import { BEATS, SEAT } from "./pulse.ts";
 import { type Contest, type Results, raceAll, rideAll } from "./rides.ts";
 import type { Source } from "./sources.ts";
 import type { Estimate } from "./types.ts";
 
-/** Zero until the first job begins; after that, any change is a sign of life. */
 const pulse: Uint32Array = Piscina.workerData;
 function beat(): void {
-  pulse[0]++;
+  pulse[BEATS]++;
 }
 
 // What a policy prints would spoil the boards on stdout, and millions of lines would pile up in memory.
@@ -37,8 +37,9 @@ async function load(source: Source, name: string): Promise<Policy> {
   return policy;
 }
 
-function watched(name: string, policy: Policy): Entrant {
+function watched(name: string, policy: Policy, seat = 0): Entrant {
   const beating: SprintPolicy = (race) => {
+    pulse[SEAT] = seat;
     beat();
     return (policy as SprintPolicy)(race);
   };
@@ -67,15 +68,20 @@ export async function ride({
   );
 }
 
-async function entrantOf({ source, policy: name }: PolicyJob): Promise<Entrant> {
-  return watched(name, source ? await load(source, name) : BASELINES.sprint[name]);
+async function seated(jobs: readonly PolicyJob[]): Promise<Entrant[]> {
+  const entrants: Entrant[] = [];
+  for (const [seat, { source, policy: name }] of jobs.entries()) {
+    pulse[SEAT] = seat;
+    entrants.push(watched(name, source ? await load(source, name) : BASELINES.sprint[name], seat));
+  }
+  return entrants;
 }
 
 /** The mean margin over each opponent. An opponent's failure is its own. */
 export async function meet(
   job: PolicyJob & { opponents: PolicyJob[]; seeds: SeedRange },
 ): Promise<({ margin: number } | { rivalFault: string })[]> {
-  const [entrant, ...opponents] = await Promise.all([job, ...job.opponents].map(entrantOf));
+  const [entrant, ...opponents] = await seated([job, ...job.opponents]);
   return opponents.map((opponent) => {
     const options = { rival: asRival(opponent), jitter: JITTER };
     try {
@@ -84,6 +90,7 @@ export async function meet(
       };
     } catch (error) {
       if (error instanceof RivalFailure) return { rivalFault: error.message };
+      pulse[SEAT] = 0;
       throw error;
     }
   });
@@ -95,6 +102,6 @@ export async function exploit(job: {
   responses: PolicyJob[];
   seeds: SeedRange;
 }): Promise<Estimate> {
-  const [target, ...responses] = await Promise.all([job.target, ...job.responses].map(entrantOf));
+  const [target, ...responses] = await seated([job.target, ...job.responses]);
   return exploitabilityOf(target, responses, job.seeds).margin;
 }

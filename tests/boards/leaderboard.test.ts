@@ -112,6 +112,30 @@ describe("a stranger's sprint policies", () => {
   });
 });
 
+test("a policy that fails only in the round robin takes no other entry with it", async () => {
+  // Only jitter starts a rider up the track, and only the round robin uses it.
+  const policies = `const inDuels = (fault) => (race) => (race.tick === 0 && race.you.lane > 0 ? fault() : {});
+    export const POLICIES = {
+      hangs: inDuels(() => { for (;;); }),
+      quits: inDuels(() => process.exit(3)),
+      babbles: inDuels(() => "faster"),
+      honest: (race) => ({ gas: race.you.distanceLeft < 200 }),
+    };`;
+  const options = { seeds: { first: 3, count: 1 }, hangSeconds: 2 };
+  const { boards, failed } = await leaderboard([path("duellists.mjs", policies)], options);
+  const board = boards.find(({ kind }) => kind === "round-robin");
+  expect(failed).toEqual([]);
+  expect(board.failed).toEqual([
+    { entry: "hangs", cause: expect.stringContaining("hung") },
+    { entry: "quits", cause: expect.stringContaining("exited") },
+    { entry: "babbles", cause: expect.stringContaining("babbles") },
+  ]);
+  expect(board.rows.map(({ entry }) => entry).sort()).toEqual(
+    [...Object.keys(POLICIES), "random-actions", "honest"].sort(),
+  );
+  expect(rowOf(board, "honest").margins.every(Number.isFinite)).toBe(true);
+});
+
 describe("published pacing runs", () => {
   const course = { name: "lane", distance: [0, 300, 600], elevation: [10, 20, 12] };
   const spec = {
