@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Piscina } from "piscina";
 import type { Evaluate } from "../agents/agent.ts";
 import { agentOf } from "../agents/registry.ts";
@@ -47,6 +48,8 @@ async function poolEvaluator(trial: Trial, pool: Piscina): Promise<Evaluate> {
   let population: Population | undefined;
   let others: Promise<unknown> | undefined;
   return async (candidates, round, context) => {
+    // Node handles a port's messages up to 1,000 at a go, so prompt replies alone would keep Ctrl-C waiting.
+    await nextTurn();
     await others;
     population = sharePopulation(candidates, round, population);
     others = Promise.all(

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { CLI, derny, execute, scratchFolder } from "../support/cli.ts";
-import { runIn, toySpec } from "./support.ts";
+import { runIn, sprintSpec, toySpec } from "./support.ts";
 
 const path = scratchFolder();
 const spec = toySpec({ seeds: [0, 1, 2], agent: { type: "counter", fuse: path("fuse") } });
@@ -67,4 +67,20 @@ test("a folder is never taken from another run, from other files, or from a proc
   };
   const second = await runIn(path("busy"), spec, { executor }).catch((ending) => ending);
   expect(second).toMatchObject({ status: 2, stderr: expect.stringContaining(`in use by process ${process.pid}`) });
+});
+
+test("a search on two threads lets the event loop turn between rounds, so that it hears Ctrl-C", async () => {
+  const search = sprintSpec({ environment: { id: "Pacing-v1", course: "flat-4km" }, budget: { steps: 1600 } });
+  const heard = [];
+  let hasTurned = true;
+  function onProgress({ trialsDone }) {
+    if (trialsDone > 0) return;
+    heard.push(hasTurned);
+    hasTurned = false;
+    setImmediate(() => (hasTurned = true));
+  }
+  // A checkpoint after each round gives the other thread time to answer first.
+  await runIn(path("listening"), search, { workers: 2, checkpointSeconds: 0, onProgress });
+  expect(heard.length).toBeGreaterThan(1);
+  expect(heard).not.toContain(false);
 });
