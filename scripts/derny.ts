@@ -2,9 +2,9 @@
 import yargs from "yargs";
 import { hideBin } from "yargs/helpers";
 import { InputError, messageOf } from "../env/core/errors.ts";
-import { withoutCredentials } from "../experiments/queue/address.ts";
-import { Interrupted } from "../experiments/resumable.ts";
-import { VERSION } from "../experiments/version.ts";
+import { withoutCredentials } from "../experiments/executors/queue/address.ts";
+import { Interrupted } from "../experiments/runner/resumable.ts";
+import { VERSION } from "../experiments/store/version.ts";
 import type { Command, Flags } from "./cli/command.ts";
 import { course } from "./commands/course.ts";
 import { exploit } from "./commands/exploit.ts";

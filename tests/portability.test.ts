@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
@@ -11,7 +11,9 @@ const MAY_IMPORT: Record<string, string[]> = {
   agents: ["env"],
   experiments: ["agents", "env"],
   web: ["agents", "env"],
-  scripts: ["experiments", "agents", "env", "web", "index.ts"],
+  library: ["experiments", "agents", "env", "web"],
+  "index.ts": ["library", "experiments", "agents", "env"],
+  scripts: ["library", "experiments", "agents", "env", "web", "index.ts"],
 };
 
 /** What ECMAScript specifies to the bit. Any other use of `Math`, aliases included, is refused. */
@@ -56,9 +58,12 @@ function faultsIn(path: string, source: string): string[] {
 
 test("env and agents are portable, and imports run one way", () => {
   const paths = Object.keys(MAY_IMPORT)
-    .filter((layer) => existsSync(new URL(layer, ROOT)))
     .flatMap((layer) =>
-      readdirSync(new URL(layer, ROOT), { recursive: true }).map((name) => `${layer}/${name}`.replaceAll("\\", "/")),
+      layer.endsWith(".ts")
+        ? [layer]
+        : readdirSync(new URL(layer, ROOT), { recursive: true }).map((name) =>
+            `${layer}/${name}`.replaceAll("\\", "/"),
+          ),
     )
     .filter((path) => path.endsWith(".ts"));
   expect(paths).toContain("env/core/math.ts");
@@ -84,6 +89,7 @@ test.each([
   ["env/a.ts", 'await import("fs")', "fs"],
   ["env/core/a.ts", 'import type {\n  A,\n} from "../../agents/a.ts";', "../../agents/a.ts"],
   ["agents/a.ts", 'export * from "../experiments/a.ts";', "../experiments/a.ts"],
+  ["index.ts", 'export { run } from "./scripts/a.ts";', "./scripts/a.ts"],
   ["experiments/a.ts", 'import "../web/a.ts";', "../web/a.ts"],
   ["web/a.ts", 'import { run } from "../experiments/a.ts";', "../experiments/a.ts"],
 ])("the check catches, in %s, %j", (path, source, fault) => {

@@ -7,10 +7,10 @@ import { outputCount, weightCount } from "../../agents/networks/layers.ts";
 import { INPUT_LIMIT, scalingOf } from "../../agents/networks/scaling.ts";
 import { InputError, messageOf } from "../../env/core/errors.ts";
 import { validate } from "../../env/core/validate.ts";
-import { resolveSpec } from "../resolve.ts";
-import { trialsOf } from "../spec.ts";
-import { taskOf } from "../task.ts";
-import { VERSION } from "../version.ts";
+import { taskOf } from "../runner/task.ts";
+import { resolveSpec } from "../spec/resolve.ts";
+import { trialsOf } from "../spec/spec.ts";
+import { VERSION } from "../store/version.ts";
 import { AUTORESET_MODES, type Batch, createBatch } from "./batch.ts";
 import type { Frame } from "./frames.ts";
 

@@ -1,5 +1,5 @@
 import type { Policy } from "../../agents/export/source.ts";
-import type { TestResult } from "../records.ts";
+import type { TestResult } from "../store/records.ts";
 
 export interface SeedRange {
   first: number;

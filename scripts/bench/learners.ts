@@ -2,8 +2,8 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { BACKENDS, type BackendName, loadBackend } from "../../agents/networks/backends.ts";
 import { messageOf } from "../../env/core/errors.ts";
-import { parseSpec, trialsOf } from "../../experiments/spec.ts";
-import { runTrial, type TrialState } from "../../experiments/trial.ts";
+import { runTrial, type TrialState } from "../../experiments/runner/trial.ts";
+import { parseSpec, trialsOf } from "../../experiments/spec/spec.ts";
 import { type Benchmark, type Finding, median, runPeer } from "./measure.ts";
 
 const PEER = "scripts/bench/sb3_cartpole.py";

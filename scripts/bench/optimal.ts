@@ -8,8 +8,8 @@ import { elevationAt, profileOf } from "../../env/course/profile.ts";
 import { ridePlan } from "../../env/pacing/limits.ts";
 import { DEFAULT_BLOCKS, equalEdges } from "../../env/pacing/plan.ts";
 import { DEFAULT_RIDER } from "../../env/pacing/rider.ts";
-import type { RideTest } from "../../experiments/records.ts";
-import { runSpec } from "../../experiments/run.ts";
+import { runSpec } from "../../experiments/runner/run.ts";
+import type { RideTest } from "../../experiments/store/records.ts";
 import { type Finding, inScratchFolder, median, runPeer, SHARED, timeCommand } from "./measure.ts";
 
 const ETAPE = join(SHARED, "cases/real/etape_du_tour_2025.gpx");

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { runSpec } from "../../experiments/run.ts";
+import { runSpec } from "../../experiments/runner/run.ts";
 import { type Finding, inScratchFolder, median, runPeer, SHARED, timeCommand } from "./measure.ts";
 
 export const BEST_KNOWN_ROLLING_S = 1099.49;

@@ -4,9 +4,9 @@ import { unknownName } from "../../env/core/validate.ts";
 import { POLICIES, SCRIPTS, type ScriptName } from "../../env/sprint/policies.ts";
 import { raceFields } from "../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
-import { checkGame, loadPolicy, splitReference } from "../../experiments/code.ts";
 import type { SeedRange } from "../../experiments/games/game.ts";
-import type { Entrant } from "../../experiments/games/races.ts";
+import type { Entrant } from "../../experiments/games/sprint/races.ts";
+import { checkGame, loadPolicy, splitReference } from "../../experiments/spec/code.ts";
 import { type Flags, valued } from "./command.ts";
 import { numberFlag, textFlag } from "./flags.ts";
 

@@ -6,7 +6,7 @@ import { realisticRider, unappliedOptions } from "../../env/pacing/realism.ts";
 import { DEFAULT_RIDER, type Rider, riderConflict, riderFields } from "../../env/pacing/rider.ts";
 import { parseRiderFile } from "../../env/pacing/rider-file.ts";
 import { DEFAULT_BRAKING } from "../../env/pacing/road.ts";
-import { readJson } from "../../experiments/files.ts";
+import { readJson } from "../../experiments/store/files.ts";
 import { realismInWords } from "../../web/realism.ts";
 import { type Flags, valued } from "./command.ts";
 import { textFlag, typedNumber, warn } from "./flags.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type Run, type RunOptions, workersSchema } from "../../experiments/run.ts";
-import type { Spec } from "../../experiments/spec.ts";
-import { run } from "../run-and-report.ts";
+import { type Run, type RunOptions, workersSchema } from "../../experiments/runner/run.ts";
+import type { Spec } from "../../experiments/spec/spec.ts";
+import { run } from "../../library/run.ts";
 import { type Flags, valued } from "./command.ts";
 import { numberFlag, textFlag, warn } from "./flags.ts";
 import { progressLine } from "./progress.ts";

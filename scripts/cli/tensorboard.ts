@@ -1,8 +1,8 @@
-import type { Executor } from "../../experiments/executor.ts";
-import { localPool } from "../../experiments/pool.ts";
-import { queueExecutor } from "../../experiments/queue/submit.ts";
-import { workersSchema } from "../../experiments/run.ts";
-import { withLiveEvents } from "../../experiments/tensorboard/index.ts";
+import type { Executor } from "../../experiments/executors/executor.ts";
+import { localPool } from "../../experiments/executors/pool.ts";
+import { queueExecutor } from "../../experiments/executors/queue/submit.ts";
+import { workersSchema } from "../../experiments/runner/run.ts";
+import { withLiveEvents } from "../../experiments/store/tensorboard/index.ts";
 import type { Flags } from "./command.ts";
 import { numberFlag, warn } from "./flags.ts";
 

@@ -1,7 +1,7 @@
 import { storedNetwork } from "../../agents/export/network.ts";
 import { InputError, readingFrom } from "../../env/core/errors.ts";
-import { loadPolicy, splitReference } from "../../experiments/code.ts";
-import { saveTfjsModel } from "../../experiments/tfjs-files.ts";
+import { loadPolicy, splitReference } from "../../experiments/spec/code.ts";
+import { saveTfjsModel } from "../../experiments/store/tfjs-files.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { textFlag } from "../cli/flags.ts";
 

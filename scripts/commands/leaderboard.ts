@@ -1,9 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../env/core/errors.ts";
-import { prettyJson, systemCause, writeWhole } from "../../experiments/files.ts";
-import { leaderboard as buildBoards, hangSecondsSchema, RESULTS_DIR } from "../../experiments/leaderboard/index.ts";
-import { workersSchema } from "../../experiments/run.ts";
+import {
+  leaderboard as buildBoards,
+  hangSecondsSchema,
+  RESULTS_DIR,
+} from "../../experiments/analysis/leaderboard/index.ts";
+import { workersSchema } from "../../experiments/runner/run.ts";
+import { prettyJson, systemCause, writeWhole } from "../../experiments/store/files.ts";
 import { csvOf, markdownOf } from "../../web/leaderboard/formats.ts";
 import { type Table, tablesOf } from "../../web/leaderboard/tables.ts";
 import { type Command, valued } from "../cli/command.ts";

@@ -1,5 +1,5 @@
-import type { Figure } from "../../experiments/sprint-figures/figure.ts";
-import { sprintFigures } from "../../experiments/sprint-figures/index.ts";
+import type { Figure } from "../../experiments/games/sprint/figures/figure.ts";
+import { sprintFigures } from "../../experiments/games/sprint/figures/index.ts";
 import type { Command } from "../cli/command.ts";
 import { table } from "../cli/table.ts";
 

@@ -4,9 +4,9 @@ import { type RaceOptions, raceFields, STARTS, type Start, summary } from "../..
 import type { Ledger } from "../../env/sprint/rider.ts";
 import { RIVALS } from "../../env/sprint/rival.ts";
 import { type RaceSample, type RiderSample, traceRace, tracesCsv } from "../../env/sprint/telemetry.ts";
-import { writeWhole } from "../../experiments/files.ts";
 import { seedsIn } from "../../experiments/games/game.ts";
-import { asRival, tally, withRace } from "../../experiments/games/races.ts";
+import { asRival, tally, withRace } from "../../experiments/games/sprint/races.ts";
+import { writeWhole } from "../../experiments/store/files.ts";
 import { percent, signed } from "../../web/format.ts";
 import { ledgerRows } from "../../web/sprint-ledger.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type Reproduction, reproduce as reproduceRun } from "../../experiments/reproduce.ts";
-import { Interrupted } from "../../experiments/resumable.ts";
-import { VERSION } from "../../experiments/version.ts";
+import { type Reproduction, reproduce as reproduceRun } from "../../experiments/runner/reproduce.ts";
+import { Interrupted } from "../../experiments/runner/resumable.ts";
+import { VERSION } from "../../experiments/store/version.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { numberFlag } from "../cli/flags.ts";
 import { inTerminal, workersOption } from "../cli/running.ts";

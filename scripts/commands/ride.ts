@@ -7,7 +7,7 @@ import { isPreset, PRESET_NAMES, presetPlan } from "../../env/pacing/presets.ts"
 import { createRide, finishRide, planPolicy, type RideSummary, summary } from "../../env/pacing/ride.ts";
 import { type Rider, wPrimeFloor } from "../../env/pacing/rider.ts";
 import { recordTelemetry, telemetryCsv } from "../../env/pacing/telemetry.ts";
-import { readJson, writeWhole } from "../../experiments/files.ts";
+import { readJson, writeWhole } from "../../experiments/store/files.ts";
 import { formatDuration, kilojoules } from "../../web/format.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
 import { COURSE_ARGUMENT, courseFrom, smoothOption, textFlag, warn } from "../cli/flags.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { InputError } from "../../env/core/errors.ts";
 import { riderFileJson } from "../../env/pacing/rider-file.ts";
-import { writeWhole } from "../../experiments/files.ts";
+import { writeWhole } from "../../experiments/store/files.ts";
 import type { Command } from "../cli/command.ts";
 import { fieldOptions, flagOf, givenFields, readRiderFile } from "../cli/rider.ts";
 import { table } from "../cli/table.ts";

@@ -1,11 +1,11 @@
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { readingFrom } from "../../env/core/errors.ts";
-import { readJson } from "../../experiments/files.ts";
-import { type WrittenSpec, withOverride } from "../../experiments/overrides.ts";
-import { CHECKPOINT_SECONDS } from "../../experiments/run.ts";
-import { parseWrittenSpec } from "../../experiments/spec.ts";
-import { writeEvents } from "../../experiments/tensorboard/index.ts";
+import { CHECKPOINT_SECONDS } from "../../experiments/runner/run.ts";
+import { type WrittenSpec, withOverride } from "../../experiments/spec/overrides.ts";
+import { parseWrittenSpec } from "../../experiments/spec/spec.ts";
+import { readJson } from "../../experiments/store/files.ts";
+import { writeEvents } from "../../experiments/store/tensorboard/index.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { numberFlag, warn } from "../cli/flags.ts";
 import { queueFrom, queueOption, runInTerminal, runOptions, seedFrom } from "../cli/running.ts";

@@ -1,10 +1,10 @@
-import { hangSecondsSchema } from "../../experiments/leaderboard/index.ts";
-import { workersSchema } from "../../experiments/run.ts";
+import { hangSecondsSchema } from "../../experiments/analysis/leaderboard/index.ts";
+import { workersSchema } from "../../experiments/runner/run.ts";
+import { SITE_DIR, site as writeSite } from "../../library/site/index.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { numberFlag, textFlag, warn } from "../cli/flags.ts";
 import { progressLine } from "../cli/progress.ts";
 import { seedsFrom } from "../cli/racing.ts";
-import { SITE_DIR, site as writeSite } from "../site/index.ts";
 import { leaderboard } from "./leaderboard.ts";
 
 export const site: Command = {

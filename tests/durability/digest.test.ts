@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
 import { createStream } from "../../env/core/random.ts";
-import { decodeCheckpoint } from "../../experiments/checkpoint.ts";
+import { decodeCheckpoint } from "../../experiments/store/checkpoint.ts";
 import { CLI, dernyJson, execute, scratchFolder } from "../support/cli.ts";
 import { SPECS } from "./specs.ts";
 

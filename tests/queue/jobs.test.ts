@@ -4,8 +4,8 @@ import { createServer } from "node:net";
 import { Worker } from "bullmq";
 import { test } from "vitest";
 import { run } from "../../dist/index.js";
-import { decodeCheckpoint, encodeCheckpoint } from "../../experiments/checkpoint.ts";
-import { VERSION } from "../../experiments/version.ts";
+import { decodeCheckpoint, encodeCheckpoint } from "../../experiments/store/checkpoint.ts";
+import { VERSION } from "../../experiments/store/version.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { cluster, digestOf, freePort, start, startDerny, until } from "./support.ts";
 

@@ -4,7 +4,7 @@ import { SaxesParser } from "saxes";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { InputError } from "../../dist/env/core/errors.js";
 import { DEFAULT_RIDER } from "../../dist/env/pacing/rider.js";
-import { fitWorkout, zwoWorkout } from "../../dist/experiments/workouts.js";
+import { fitWorkout, zwoWorkout } from "../../dist/experiments/games/pacing/workouts.js";
 import { pace } from "../../dist/scripts/commands/pace.js";
 import { ride } from "../../dist/scripts/commands/ride.js";
 import { rider } from "../../dist/scripts/commands/rider.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { run } from "../../dist/scripts/run-and-report.js";
+import { run } from "../../dist/library/run.js";
 import { formatDuration, formatFinish } from "../../web/format.ts";
 import { scratchFolder } from "../support/cli.ts";
 

@@ -1,4 +1,4 @@
-import type { Board, GameName } from "../../experiments/leaderboard/types.ts";
+import type { Board, GameName } from "../../experiments/analysis/leaderboard/types.ts";
 import { payoffHeatMap } from "../charts/heat-map.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { type Table, tablesOf } from "../leaderboard/tables.ts";

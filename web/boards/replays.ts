@@ -1,7 +1,7 @@
 /** What the games' pages are given, and the links that open a replay in them. */
 import type { Course } from "../../env/course/course.ts";
 import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
-import type { Board, GameName } from "../../experiments/leaderboard/types.ts";
+import type { Board, GameName } from "../../experiments/analysis/leaderboard/types.ts";
 import { type Contender, type GameData, PAGES } from "../site/game-data.ts";
 import type { Publication, PublishedFile } from "./publication.ts";
 

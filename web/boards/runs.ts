@@ -1,5 +1,5 @@
 /** A card for each run or file of policies. */
-import { type MetricsRow, type RunRecord, rideSettingOf } from "../../experiments/records.ts";
+import { type MetricsRow, type RunRecord, rideSettingOf } from "../../experiments/store/records.ts";
 import { learningCurves } from "../charts/curves.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { leagueSections } from "../report/league.ts";

@@ -1,4 +1,4 @@
-import type { RunRecord } from "../../experiments/records.ts";
+import type { RunRecord } from "../../experiments/store/records.ts";
 import type { Html } from "../html.ts";
 import { lineChart, type Panel } from "./lines.ts";
 

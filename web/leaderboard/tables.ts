@@ -1,7 +1,8 @@
 /** The boards as columns and rows. Every format renders these, so a new column is added here alone. */
+
+import type * as data from "../../experiments/analysis/leaderboard/types.ts";
 import type { SeedRange } from "../../experiments/games/game.ts";
-import type * as data from "../../experiments/leaderboard/types.ts";
-import type { Baselines } from "../../experiments/records.ts";
+import type { Baselines } from "../../experiments/store/records.ts";
 import { formatFinish, percent, signed } from "../format.ts";
 
 type Value = string | number | null;

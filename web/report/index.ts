@@ -1,7 +1,13 @@
 import type { Policy } from "../../agents/export/source.ts";
 import type { SprintOptions } from "../../env/sprint/environment.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
-import { bestTrial, type RunRecord, rideSettingOf, type TrialResult, variantOf } from "../../experiments/records.ts";
+import {
+  bestTrial,
+  type RunRecord,
+  rideSettingOf,
+  type TrialResult,
+  variantOf,
+} from "../../experiments/store/records.ts";
 import { learningCurves } from "../charts/curves.ts";
 import { type Html, html, htmlTable, page, tiles } from "../html.ts";
 import { BASE_CSS } from "../theme.ts";

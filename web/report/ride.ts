@@ -6,7 +6,7 @@ import { unappliedOptions } from "../../env/pacing/realism.ts";
 import { telemetryOf } from "../../env/pacing/ride.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import type { Telemetry } from "../../env/pacing/telemetry.ts";
-import type { RideTest } from "../../experiments/records.ts";
+import type { RideTest } from "../../experiments/store/records.ts";
 import { lineChart, type Series } from "../charts/lines.ts";
 import { formatFinish, kilojoules, kilometres, signed } from "../format.ts";
 import { type Html, html, htmlTable, tiles } from "../html.ts";

@@ -3,7 +3,7 @@ import { createRace, summary } from "../../env/sprint/race.ts";
 import { RIVALS } from "../../env/sprint/rival.ts";
 import { type RiderSample, traceRace } from "../../env/sprint/telemetry.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
-import type { LineupResult, SprintTest } from "../../experiments/records.ts";
+import type { LineupResult, SprintTest } from "../../experiments/store/records.ts";
 import { lineChart, type Series } from "../charts/lines.ts";
 import { percent, signed } from "../format.ts";
 import { type Html, html, htmlTable, tiles } from "../html.ts";

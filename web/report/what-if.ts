@@ -2,7 +2,7 @@ import type { Challenge } from "../../env/pacing/challenge.ts";
 import { rideTo } from "../../env/pacing/engine.ts";
 import { type Rider, wPrimeFloor } from "../../env/pacing/rider.ts";
 import { RideState } from "../../env/pacing/state.ts";
-import type { RideTest } from "../../experiments/records.ts";
+import type { RideTest } from "../../experiments/store/records.ts";
 import { formatFinish, kilojoules, kilometres, signed } from "../format.ts";
 import { type Html, html, htmlTable } from "../html.ts";
 

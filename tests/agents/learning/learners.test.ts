@@ -14,11 +14,11 @@ import {
   transformReward,
   withTimeLimit,
 } from "../../../dist/env/index.js";
-import { decodeCheckpoint, encodeCheckpoint } from "../../../dist/experiments/checkpoint.js";
-import { runResumable } from "../../../dist/experiments/resumable.js";
-import { parseSpec, trialsOf } from "../../../dist/experiments/spec.js";
-import { runTrial } from "../../../dist/experiments/trial.js";
-import { trialStore } from "../../../dist/experiments/trial-store.js";
+import { runResumable } from "../../../dist/experiments/runner/resumable.js";
+import { runTrial } from "../../../dist/experiments/runner/trial.js";
+import { parseSpec, trialsOf } from "../../../dist/experiments/spec/spec.js";
+import { decodeCheckpoint, encodeCheckpoint } from "../../../dist/experiments/store/checkpoint.js";
+import { trialStore } from "../../../dist/experiments/store/trial-store.js";
 import { scratchFolder } from "../../support/cli.ts";
 import { farthest, taskFor, train } from "./support.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { figure } from "../../../experiments/sprint-figures/figure.ts";
-import { sprintFigures } from "../../../experiments/sprint-figures/index.ts";
+import { figure } from "../../../experiments/games/sprint/figures/figure.ts";
+import { sprintFigures } from "../../../experiments/games/sprint/figures/index.ts";
 import { derny, dernyJson } from "../../support/cli.ts";
 
 const figures = sprintFigures();

@@ -1,0 +1,153 @@
+/** The shape of `leaderboard.json`. Nothing here exists at run time, so a page can import it. */
+import type { Rider } from "../../../env/pacing/rider.ts";
+import type { Start } from "../../../env/sprint/race.ts";
+import type { RivalName } from "../../../env/sprint/rival.ts";
+import type { SeedRange } from "../../games/game.ts";
+import type { Baselines } from "../../store/records.ts";
+
+/** With its 95% interval. */
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+export type GameName = "sprint" | "pacing";
+
+/** The trial that made a policy. Its `spec.json` lies beside the policy's file. */
+export interface EntryRun {
+  name: string;
+  agent: string;
+  seed: number;
+  /** Its number in the run, as in `metrics.jsonl`. */
+  trial: number;
+}
+
+export interface EntryOrigin {
+  /** Which of the given paths holds it, from 0. */
+  pathIndex: number;
+  /** Relative to that folder, with forward slashes; for a path that is a file, its name. */
+  file: string;
+  run: EntryRun | null;
+}
+
+export interface Entry {
+  /** Its name on the boards, unique within its game. Rows refer to it by this. */
+  id: string;
+  game: GameName;
+  /** Its key in `POLICIES`. */
+  policy: string;
+  /** Null for a scripted policy and for random actions. */
+  origin: EntryOrigin | null;
+}
+
+/** A policy, or a whole file or folder, that has no score. */
+export interface Absence {
+  entry: string;
+  cause: string;
+}
+
+export interface Row {
+  entry: string;
+  /** Equal scores share a rank. */
+  rank: number;
+  /** What the board ranks by, in seconds: the mean margin, or the time gained on steady CP. Higher is better. */
+  score: number;
+}
+
+interface BoardOf<Kind extends string, Game extends GameName, OwnRow extends Row> {
+  kind: Kind;
+  game: Game;
+  /** Unique, and fit to be a title. */
+  id: string;
+  /** The best first. */
+  rows: OwnRow[];
+  failed: Absence[];
+}
+
+export interface SprintRow extends Row {
+  wins: number;
+  winRate: Estimate;
+  meanMargin: Estimate;
+  /** This margin less that of the next row, seed by seed. */
+  overNext: Estimate | null;
+  /** The highest factor on the rival's legs at which it wins half its races. Null if even the lowest is too much. */
+  handicap: number | null;
+  /** What its best stored responses take from it, over both starts: a lower bound. Null if it has none. */
+  exploitability: Estimate | null;
+}
+
+export interface SprintBoard extends BoardOf<"sprint", "sprint", SprintRow> {
+  rival: RivalName;
+  start: Start;
+  seeds: SeedRange;
+  handicapSeeds: SeedRange;
+}
+
+export interface CourseRow extends Row {
+  /** In seconds; null unless it finished. */
+  time: number | null;
+  depletions: number;
+  /** Seconds; null unless both finished. */
+  gained: Baselines;
+  /** Its time over the best known, less one. A plan of more blocks can be below zero. */
+  gap: number | null;
+}
+
+export interface CourseBoard extends BoardOf<"course", "pacing", CourseRow> {
+  /** `entry` names one whose spec holds the course. It is null for a built-in course. */
+  course: { name: string; fingerprint: string; entry: string | null };
+  rider: Rider;
+  /** Of the optimal solver's plan of 80 blocks. Null if it finds none. */
+  bestKnownTime: number | null;
+}
+
+export interface GeneratedRow extends Row {
+  finished: number;
+  /** Mean seconds. A ride that does not finish counts with the environment's penalty. */
+  gained: Record<keyof Baselines, Estimate>;
+  /** The share of courses. */
+  beatsBestConstant: Estimate;
+}
+
+/** One generated course and rider for each seed. */
+export interface GeneratedBoard extends BoardOf<"generated", "pacing", GeneratedRow> {
+  seeds: SeedRange;
+}
+
+/** Its `score` is its Nash average: the mean margin over the equilibrium mixture, which is zero at best. */
+export interface RoundRobinRow extends Row {
+  nashShare: number;
+  /** Over each row's entry, in the board's order, from both starts. */
+  margins: number[];
+}
+
+export interface RoundRobinBoard extends BoardOf<"round-robin", "sprint", RoundRobinRow> {
+  seeds: SeedRange;
+}
+
+export type Board = SprintBoard | RoundRobinBoard | CourseBoard | GeneratedBoard;
+
+/** The trials of one run that differ only in their training seed. */
+export interface AcrossSeedsRow {
+  name: string;
+  game: GameName;
+  /** Those that have scores. */
+  entries: string[];
+  /** How many others failed. */
+  failed: number;
+  boards: string[];
+  /** Of `score`, over those entries and boards. */
+  iqm: Estimate;
+}
+
+export interface Leaderboard {
+  version: 1;
+  derny: string;
+  boards: Board[];
+  acrossSeeds: AcrossSeedsRow[];
+  entries: Entry[];
+  /** Also those on no board, since their file would not load or their game is unknown. */
+  failed: Absence[];
+  skipped: Absence[];
+}

@@ -1,0 +1,65 @@
+/** Estimates with 95% intervals. Resampling is seeded, so the same values always give the same interval. */
+import { mean, square } from "../../env/core/math.ts";
+import { createStream, integer } from "../../env/core/random.ts";
+import type { Estimate } from "./leaderboard/types.ts";
+
+/** The normal distribution's 97.5th percentile. */
+const Z = 1.959963984540054;
+const MEAN_RESAMPLES = 2000;
+/** As in rliable. */
+const IQM_RESAMPLES = 50_000;
+
+/** A share with Wilson's score interval, which keeps its width at 0% and 100%. */
+export function wilson(successes: number, trials: number): Estimate {
+  const centre = (successes + square(Z) / 2) / (trials + square(Z));
+  const reach = (Z * Math.sqrt((successes * (trials - successes)) / trials + square(Z) / 4)) / (trials + square(Z));
+  return {
+    value: successes / trials,
+    low: successes === 0 ? 0 : centre - reach,
+    high: successes === trials ? 1 : centre + reach,
+  };
+}
+
+/** Linear between neighbours, as NumPy's is. */
+function quantile(sorted: Float64Array, share: number): number {
+  const place = share * (sorted.length - 1);
+  const below = sorted[Math.floor(place)];
+  return below + (place - Math.floor(place)) * (sorted[Math.ceil(place)] - below);
+}
+
+/** The percentile interval of a statistic of all values pooled. Each stratum is resampled within itself. */
+function bootstrap(
+  strata: readonly (readonly number[])[],
+  statistic: (values: ArrayLike<number>) => number,
+  resamples: number,
+): Estimate {
+  const stream = createStream(0, "bootstrap");
+  const sample = Float64Array.from(strata.flat());
+  const value = statistic(sample);
+  const replicates = new Float64Array(resamples).map(() => {
+    let at = 0;
+    for (const stratum of strata) {
+      for (let i = 0; i < stratum.length; i++) sample[at++] = stratum[integer(stream, stratum.length)];
+    }
+    return statistic(sample);
+  });
+  replicates.sort();
+  return { value, low: quantile(replicates, 0.025), high: quantile(replicates, 0.975) };
+}
+
+export const bootstrapMean = (values: readonly number[]): Estimate => bootstrap([values], mean, MEAN_RESAMPLES);
+
+/** The mean of `a − b`, where both met the same seeds. Pairing takes out the luck that they share. */
+export const pairedDifference = (a: readonly number[], b: readonly number[]): Estimate =>
+  bootstrapMean(a.map((value, i) => value - b[i]));
+
+/** The mean without the lowest and highest quarter, each rounded down to whole values, as SciPy's `trim_mean` does. */
+export function interquartileMean(values: ArrayLike<number>): number {
+  const cut = Math.floor(values.length / 4);
+  const sorted = new Float64Array(values).sort();
+  return mean(sorted.subarray(cut, values.length - cut));
+}
+
+/** rliable's aggregate, from `scores[task][run]`: runs are resampled for each task separately, and tasks never. */
+export const stratifiedIqm = (scores: readonly (readonly number[])[]): Estimate =>
+  bootstrap(scores, interquartileMean, IQM_RESAMPLES);

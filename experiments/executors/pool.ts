@@ -1,0 +1,114 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Piscina } from "piscina";
+import type { Evaluate } from "../../agents/agent.ts";
+import { agentOf } from "../../agents/registry.ts";
+import { InputError, messageOf } from "../../env/core/errors.ts";
+import { Interrupted, runResumable } from "../runner/resumable.ts";
+import { taskOf } from "../runner/task.ts";
+import { costsOf } from "../runner/trial.ts";
+import type { Trial } from "../spec/spec.ts";
+import { trialStore } from "../store/trial-store.ts";
+import type { Execution, Executor } from "./executor.ts";
+import type { StepsMessage, TrialJob } from "./pool-worker.ts";
+import { isScoredSoon, type Population, sharePopulation, takeCandidates } from "./population.ts";
+
+/** Left alone, V8 enlarges a busy worker's young heap as time passes, so a long grid would need more memory. */
+export const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 };
+
+async function withPool(threads: number, workerData: unknown, work: (pool: Piscina) => Promise<void>): Promise<void> {
+  const filename = new URL("./pool-worker.js", import.meta.url).href;
+  const pool = new Piscina({
+    filename,
+    minThreads: threads,
+    maxThreads: threads,
+    workerData,
+    recordTiming: false,
+    resourceLimits: RESOURCE_LIMITS,
+  });
+  // A worker that fails with a task rejects that task. One that fails while idle is replaced.
+  pool.on("error", () => {});
+  try {
+    await work(pool);
+  } finally {
+    await pool.destroy();
+  }
+}
+
+/** Names the trial, and restores the class of an error that crossed from another thread. */
+export function trialFailure(trial: Trial, error: unknown): Error {
+  const kind = (error as Error | undefined)?.stack?.split(/[:\n]/, 1)[0];
+  if (kind === "Interrupted") return new Interrupted();
+  const message = `trial "${trial.name}": ${messageOf(error)}`;
+  return kind === "InputError" ? new InputError(message) : new Error(message, { cause: error });
+}
+
+/** This thread takes candidates too: it would otherwise sleep, and be slow to wake between short rounds. */
+async function poolEvaluator(trial: Trial, pool: Piscina): Promise<Evaluate> {
+  const costFor = costsOf(trial, await taskOf(trial));
+  let population: Population | undefined;
+  let others: Promise<unknown> | undefined;
+  return async (candidates, round, context) => {
+    // Node handles a port's messages up to 1,000 at a go, so prompt replies alone would keep Ctrl-C waiting.
+    await nextTurn();
+    await others;
+    population = sharePopulation(candidates, round, population);
+    others = Promise.all(
+      Array.from({ length: pool.maxThreads }, () => pool.run({ population, context }, { name: "population" })),
+    );
+    // A failure surfaces at one of the two awaits. After the last round it no longer matters.
+    others.catch(() => {});
+    takeCandidates(population, costFor(context));
+    if (!isScoredSoon(population)) await others;
+    return population.costs.slice();
+  };
+}
+
+/** One trial in this thread, with its candidates on the pool. */
+function spreadCandidates(trial: Trial, workers: number, execution: Execution): Promise<void> {
+  return withPool(workers - 1, trial, async (pool) => {
+    const outcome = await runResumable(trial, {
+      ...trialStore(execution.dir, trial.index),
+      checkpointSeconds: execution.checkpointSeconds,
+      shouldStop: () => execution.signal.aborted,
+      onSteps: (steps) => execution.onSteps(trial, steps),
+      evaluate: await poolEvaluator(trial, pool),
+    }).catch((error) => Promise.reject(trialFailure(trial, error)));
+    execution.onOutcome(trial, outcome);
+  });
+}
+
+function spreadTrials(trials: readonly Trial[], workers: number, execution: Execution): Promise<void> {
+  const { dir, checkpointSeconds, signal } = execution;
+  const stopFlag = new Int32Array(new SharedArrayBuffer(4));
+  signal.addEventListener("abort", () => Atomics.store(stopFlag, 0, 1));
+  const byIndex = new Map(trials.map((trial) => [trial.index, trial]));
+  const waiting = trials.values();
+  const failures: Error[] = [];
+  return withPool(workers, null, async (pool) => {
+    pool.on("message", ({ trialIndex, steps }: StepsMessage) =>
+      execution.onSteps(byIndex.get(trialIndex) as Trial, steps),
+    );
+    const takeTrials = async (): Promise<void> => {
+      for (const trial of waiting) {
+        if (signal.aborted) throw new Interrupted();
+        try {
+          const job: TrialJob = { trial, dir, checkpointSeconds, stopFlag };
+          execution.onOutcome(trial, await pool.run(job, { name: "wholeTrial" }));
+        } catch (error) {
+          failures.push(trialFailure(trial, error));
+        }
+      }
+    };
+    const lanes = await Promise.allSettled(Array.from({ length: workers }, takeTrials));
+    if (failures.length > 0) throw failures[0];
+    if (lanes.some(({ status }) => status === "rejected")) throw new Interrupted();
+  });
+}
+
+/** This machine's threads. They run whole trials, or the candidates of a lone trial, but never both. */
+export function localPool(workers: number): Executor {
+  return (trials, execution) =>
+    trials.length === 1 && workers > 1 && agentOf(trials[0].spec.agent.type).cost
+      ? spreadCandidates(trials[0], workers, execution)
+      : spreadTrials(trials, Math.min(workers, trials.length), execution);
+}

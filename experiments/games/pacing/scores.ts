@@ -1,0 +1,58 @@
+import { mean } from "../../../env/core/math.ts";
+import { generateCourse } from "../../../env/course/generate.ts";
+import { doubtAbout } from "../../../env/pacing/doubts.ts";
+import type { PacingOptions } from "../../../env/pacing/environment.ts";
+import { generateRider } from "../../../env/pacing/generate-rider.ts";
+import { ghostFinishTime } from "../../../env/pacing/ghost.ts";
+import type { Plan } from "../../../env/pacing/plan.ts";
+import { POLICIES } from "../../../env/pacing/presets.ts";
+import { createRide, finishRide, type PacingPolicy, type Ride, rideBlock, summary } from "../../../env/pacing/ride.ts";
+import { scoreRide } from "../../../env/pacing/score.ts";
+import type { Baselines, RideTest } from "../../store/records.ts";
+import { type Game, type SeedRange, seedsIn } from "../game.ts";
+
+export function baselinesOf(startRide: () => Ride): Baselines {
+  const timeOf = (policy: PacingPolicy): number | null => summary(finishRide(startRide(), policy)).time;
+  return {
+    // The ghost has ridden this one already.
+    steadyCp: ghostFinishTime(startRide().ghost),
+    bestConstant: timeOf(POLICIES["best-constant"]),
+    climbRecover: timeOf(POLICIES["climb-recover"]),
+  };
+}
+
+function testRide(policy: PacingPolicy, startRide: () => Ride): RideTest {
+  const ride = startRide();
+  const plan: Plan = [];
+  while (!ride.done) {
+    rideBlock(ride, policy(ride));
+    plan.push({ untilM: ride.done ? ride.length : ride.distance, watts: ride.target });
+  }
+  return {
+    kind: "ride",
+    score: scoreRide(ride),
+    ...summary(ride),
+    baselines: baselinesOf(startRide),
+    doubt: doubtAbout(plan, ride.course, ride.rider),
+    plan,
+  };
+}
+
+export function pacingGame({ course, rider, blocks }: PacingOptions): Game {
+  const varies = course === "generated" || rider === "generated";
+  const startRide = (seed: number): Ride =>
+    createRide({
+      course: course === "generated" ? generateCourse(seed) : course,
+      rider: rider === "generated" ? generateRider(seed) : rider,
+      blocks,
+    });
+  const scores = (policy: PacingPolicy, seeds: SeedRange): number[] =>
+    (varies ? seedsIn(seeds) : [seeds.first]).map((seed) => scoreRide(finishRide(startRide(seed), policy)));
+  return {
+    score: (policy, seeds) => mean(scores(policy as PacingPolicy, seeds)),
+    test(policy, seeds) {
+      if (!varies) return testRide(policy as PacingPolicy, () => startRide(seeds.first));
+      return { kind: "episodes", score: mean(scores(policy as PacingPolicy, seeds)), episodes: seeds.count };
+    },
+  };
+}

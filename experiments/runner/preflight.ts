@@ -1,0 +1,42 @@
+import type { Task } from "../../agents/agent.ts";
+import { agentOf } from "../../agents/registry.ts";
+import { InputError, messageOf } from "../../env/core/errors.ts";
+import { trialFailure } from "../executors/pool.ts";
+import type { Trial } from "../spec/spec.ts";
+import { encodeCheckpoint } from "../store/checkpoint.ts";
+import { taskOf } from "./task.ts";
+
+async function rehearse(trial: Trial, onWarning?: (warning: string) => void): Promise<void> {
+  const { agent, observations, plugins, reward, startFrom } = trial.spec;
+  const task = await taskOf(trial);
+  task.makeEnv();
+  // A start can be slow, so a large grid pays for more than one only where it has more to get wrong.
+  if (trial.index > 0 && !(observations || reward || startFrom)) return;
+  let usesEnv = false;
+  const watched: Task = {
+    ...task,
+    makeEnv(changes) {
+      usesEnv = true;
+      return task.makeEnv(changes);
+    },
+  };
+  const learner = agentOf(agent.type);
+  const state = await learner.start(watched);
+  if ((observations || reward) && learner.cost?.(watched) && !usesEnv) {
+    onWarning?.(`"${trial.name}" scores candidates without an environment, so observations and reward have no effect`);
+  }
+  if (plugins.length === 0) return;
+  try {
+    encodeCheckpoint(state);
+  } catch (error) {
+    throw new InputError(`the state of the agent "${agent.type}" must be plain data: ${messageOf(error)}`);
+  }
+}
+
+/** Finds the faults that no schema can, before a folder is taken and before the trials ahead of them have run. */
+export async function preflight(trials: readonly Trial[], onWarning?: (warning: string) => void): Promise<void> {
+  for (const trial of trials) {
+    if (trial.seed !== trial.spec.seeds[0]) continue;
+    await rehearse(trial, onWarning).catch((error) => Promise.reject(trialFailure(trial, error)));
+  }
+}

@@ -1,0 +1,43 @@
+import type { Evaluate } from "../../agents/agent.ts";
+import type { Trial } from "../spec/spec.ts";
+import { runTrial, type TrialOutcome, type TrialState } from "./trial.ts";
+
+const PROGRESS_MS = 100;
+
+export class Interrupted extends Error {
+  override name = "Interrupted";
+}
+
+export interface Keeper {
+  loadState(): TrialState | undefined | Promise<TrialState | undefined>;
+  saveState(state: TrialState): void | Promise<void>;
+  checkpointSeconds: number;
+  shouldStop(): boolean;
+  onSteps(steps: number): void;
+  evaluate?: Evaluate;
+}
+
+/** Runs a trial from its last checkpoint, and stores a new one now and then, and before it stops early. */
+export async function runResumable(trial: Trial, keeper: Keeper): Promise<TrialOutcome> {
+  if (keeper.shouldStop()) throw new Interrupted();
+  const resume = await keeper.loadState();
+  if (resume) keeper.onSteps(resume.steps);
+  let savedMs = performance.now();
+  let reportedMs = -Infinity;
+  return runTrial(trial, {
+    resume,
+    evaluate: keeper.evaluate,
+    async onAdvance(state) {
+      const stopping = keeper.shouldStop();
+      if (stopping || performance.now() - savedMs >= 1000 * keeper.checkpointSeconds) {
+        await keeper.saveState(state);
+        savedMs = performance.now();
+      }
+      if (stopping) throw new Interrupted();
+      if (state.spent || performance.now() - reportedMs >= PROGRESS_MS) {
+        keeper.onSteps(state.steps);
+        reportedMs = performance.now();
+      }
+    },
+  });
+}

@@ -1,0 +1,107 @@
+import type { Cost, Evaluate, Task } from "../../agents/agent.ts";
+import { compilePolicy, type PolicySource } from "../../agents/export/source.ts";
+import { agentOf } from "../../agents/registry.ts";
+import { TEST_SEEDS, VALIDATION_SEEDS } from "../../env/index.ts";
+import { gameOf } from "../games/index.ts";
+import type { Trial } from "../spec/spec.ts";
+import type { MetricsRow, TrialResult } from "../store/records.ts";
+import { taskOf } from "./task.ts";
+
+/** A trial's curves have about this many points, however long it runs. */
+const METRIC_ROWS = 100;
+
+/** All that a trial has done so far, as plain data. */
+export interface TrialState {
+  agent: unknown;
+  steps: number;
+  spent: boolean;
+  metrics: MetricsRow[];
+  best: { steps: number; validation: number; source: PolicySource; details?: unknown } | null;
+  seconds: number;
+}
+
+export interface TrialOutcome {
+  result: TrialResult;
+  metrics: MetricsRow[];
+  source: PolicySource;
+  seconds: number;
+}
+
+export interface TrialHost {
+  /** The state to go on from. */
+  resume?: TrialState;
+  /** Scores populations. Without it they are scored in this thread. */
+  evaluate?: Evaluate;
+  /** Called after each slice of work. It may store the state, or throw to stop the trial. */
+  onAdvance?(state: TrialState): void | Promise<void>;
+}
+
+/** Gives the agent's cost for a context, building it only when the context is new. */
+export function costsOf(trial: Trial, task: Task): (context?: string) => Cost {
+  let last: { context?: string; cost: Cost } | undefined;
+  return (context) => {
+    if (last && last.context === context) return last.cost;
+    const cost = agentOf(trial.spec.agent.type).cost?.(task, context);
+    if (!cost) throw new Error(`the agent "${trial.spec.agent.type}" evaluates candidates, but has no cost()`);
+    last = { context, cost };
+    return cost;
+  };
+}
+
+function localEvaluator(trial: Trial, task: Task): Evaluate {
+  const costFor = costsOf(trial, task);
+  return async (candidates, round, context) => {
+    const cost = costFor(context);
+    return Float64Array.from(candidates, (candidate) => cost(candidate, round));
+  };
+}
+
+/** Trains, keeps the policy that does best on validation seeds, and scores that one on test seeds. */
+export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<TrialOutcome> {
+  const { evaluation, budget } = trial.spec;
+  const task = await taskOf(trial);
+  const agent = agentOf(trial.spec.agent.type);
+  const game = gameOf(task.environment, trial.name);
+  const evaluate = host.evaluate ?? localEvaluator(trial, task);
+  const startedMs = performance.now() - 1000 * (host.resume?.seconds ?? 0);
+  const elapsedSeconds = (): number => (performance.now() - startedMs) / 1000;
+  const state: TrialState = host.resume ?? {
+    agent: await agent.start(task),
+    steps: 0,
+    spent: false,
+    metrics: [],
+    best: null,
+    seconds: 0,
+  };
+
+  while (!state.spent) {
+    const before = state.steps;
+    const { steps, converged = false, metrics } = await agent.advance(state.agent, task, evaluate);
+    if (!(steps > before || converged))
+      throw new Error(`the agent "${agent.type}" did not advance beyond step ${before}`);
+    state.steps = steps;
+    state.spent = converged || steps >= budget.steps;
+    const isDue = (times: number): boolean =>
+      state.spent || Math.floor((steps * times) / budget.steps) > Math.floor((before * times) / budget.steps);
+    const row: MetricsRow = { trial: trial.index, steps, ...metrics };
+    if (isDue(evaluation.checks)) {
+      const source = agent.export(state.agent, task);
+      const validation = game.score(compilePolicy(source), {
+        ...VALIDATION_SEEDS,
+        count: evaluation.validationEpisodes,
+      });
+      if (!state.best || validation >= state.best.validation)
+        state.best = { steps, validation, source, details: structuredClone(agent.details?.(state.agent)) };
+      row.validation = validation;
+    }
+    if (isDue(METRIC_ROWS) || "validation" in row) state.metrics.push(row);
+    state.seconds = elapsedSeconds();
+    await host.onAdvance?.(state);
+  }
+
+  const { source, details, ...chosen } = state.best as NonNullable<TrialState["best"]>;
+  const test = game.test(compilePolicy(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
+  const { name, seed, variant } = trial;
+  const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
+  return { result, metrics: state.metrics, source, seconds: elapsedSeconds() };
+}

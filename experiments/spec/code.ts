@@ -1,0 +1,67 @@
+/** Users' code: policy files and plug-ins. A spec stores a file's name and hash, and never its path or its text. */
+import { basename, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Policy } from "../../agents/export/source.ts";
+import { InputError, messageOf, readingFrom } from "../../env/core/errors.ts";
+import { checkFormatVersion, unknownName } from "../../env/core/validate.ts";
+import { readBytes, sha256 } from "../store/files.ts";
+
+export interface CodeFile {
+  file: string;
+  sha256: string;
+}
+
+/** Where this machine has each file, by its hash. */
+export type CodePaths = Record<string, string>;
+
+export const codeFileAt = (path: string): CodeFile => ({ file: basename(path), sha256: sha256(readBytes(path)) });
+
+/** Runs the file. The hash in the URL keeps Node from answering with an older copy. */
+export async function importFile(path: string, expectedHash?: string): Promise<Record<string, unknown>> {
+  const hash = codeFileAt(path).sha256;
+  if (expectedHash !== undefined && hash !== expectedHash) throw new InputError(`${path} changed during the run`);
+  try {
+    return await import(`${pathToFileURL(resolve(path))}?${hash}`);
+  } catch (error) {
+    throw new InputError(`${path} cannot be loaded: ${messageOf(error)}`);
+  }
+}
+
+export async function loadPolicies(path: string, expectedHash?: string): Promise<Record<string, Policy>> {
+  const { POLICIES, POLICIES_VERSION: version } = await importFile(path, expectedHash);
+  return readingFrom(path, () => {
+    checkFormatVersion({ version }, "policy file", 1);
+    if (typeof POLICIES !== "object" || POLICIES === null) {
+      throw new InputError("it must export POLICIES, an object of named functions");
+    }
+    return POLICIES as Record<string, Policy>;
+  });
+}
+
+/** Splits `file.mjs#name`. Both a folder's name and a policy's may hold a `#` of their own. */
+export function splitReference(reference: string): { path: string; name?: string } | undefined {
+  const [, path, name] = /^(.*?\.[cm]?[jt]s)(?:#(.*))?$/s.exec(reference) ?? [];
+  return path ? { path, name } : undefined;
+}
+
+/** A file that holds one policy needs no name. */
+export async function loadPolicy(
+  path: string,
+  wanted?: string,
+  expectedHash?: string,
+): Promise<{ name: string; policy: Policy }> {
+  const policies = await loadPolicies(path, expectedHash);
+  const names = Object.keys(policies);
+  return readingFrom(path, () => {
+    const name = wanted ?? (names.length === 1 ? names[0] : undefined);
+    if (name === undefined) throw new InputError(`add # and the name of one of its policies: ${names.join(", ")}`);
+    if (!names.includes(name)) throw unknownName("policy", name, names);
+    if (typeof policies[name] !== "function") throw new InputError(`POLICIES["${name}"] is not a function`);
+    return { name, policy: policies[name] };
+  });
+}
+
+export function checkGame(name: string, policy: Policy, environmentId: string): void {
+  const madeFor = policy.about?.environment ?? environmentId;
+  if (madeFor !== environmentId) throw new InputError(`the policy "${name}" is for ${madeFor}, not ${environmentId}`);
+}

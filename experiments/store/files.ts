@@ -1,0 +1,107 @@
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { InputError, messageOf, readingFrom } from "../../env/core/errors.ts";
+import { parseJson } from "../../env/core/validate.ts";
+import { BUILT_IN_COURSES, builtInCourse } from "../../env/course/built-in.ts";
+import { smoothCourse } from "../../env/course/clean.ts";
+import type { Course } from "../../env/course/course.ts";
+import { checkFileSize } from "../../env/course/limits.ts";
+import { parseChallenge } from "../../env/pacing/challenge.ts";
+
+export const sha256 = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex");
+
+/** The system's own words for a failed file operation, without its code and call. */
+export function systemCause(error: unknown): string {
+  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+}
+
+export function readBytes(path: string): Uint8Array {
+  return readingFrom(path, () => {
+    try {
+      checkFileSize(statSync(path).size);
+      return readFileSync(path);
+    } catch (error) {
+      throw new InputError(systemCause(error));
+    }
+  });
+}
+
+export function readText(path: string): string {
+  const bytes = readBytes(path);
+  if (!isUtf8(bytes)) throw new InputError(`${path}: not saved as UTF-8; save it again with that encoding`);
+  return new TextDecoder().decode(bytes);
+}
+
+/** Reads a JSON file through `parse`, so that any complaint names the file. */
+export function readJson<T>(path: string, parse: (document: unknown) => T): T {
+  const text = readText(path);
+  return readingFrom(path, () => parse(parseJson(text)));
+}
+
+/** Not write-file-atomic: it takes a short write for a whole one, so a full disk leaves a cut file and no error. */
+function replaceFile(path: string, content: string | Uint8Array): void {
+  const old = statSync(path, { throwIfNoEntry: false });
+  // A device or a pipe is written to, never replaced.
+  if (old && !old.isFile()) {
+    writeFileSync(path, content);
+    return;
+  }
+  const temporary = `${path}.${process.pid}`;
+  try {
+    writeFileSync(temporary, content, { flush: true, mode: old?.mode });
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/** The file is whole or untouched, whatever happens to the process or the disk. */
+export function writeWhole(path: string, content: string | Uint8Array): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    replaceFile(existsSync(path) ? realpathSync(path) : path, content);
+  } catch (error) {
+    throw new InputError(`cannot write ${path}: ${systemCause(error)}`);
+  }
+}
+
+/** Indented, with each list of plain numbers on one line. */
+export function prettyJson(value: unknown): string {
+  const text = JSON.stringify(value, null, 2).replace(/\[\n[-+\d.e,\s]+\]/g, (list) => list.replace(/\s/g, ""));
+  return `${text}\n`;
+}
+
+export interface LoadedCourse {
+  course: Course;
+  warnings: string[];
+}
+
+/** A built-in course by name, or the course in a GPX, TCX, FIT, CSV or challenge file. */
+export async function loadCourse(source: string, { smoothM }: { smoothM?: number } = {}): Promise<LoadedCourse> {
+  const asStored = (course: Course): LoadedCourse => ({
+    course: smoothM ? smoothCourse(course, smoothM) : course,
+    warnings: [],
+  });
+  if (BUILT_IN_COURSES.includes(source)) return asStored(builtInCourse(source));
+  if (/^[\w-]+$/.test(source) && !statSync(source, { throwIfNoEntry: false })) {
+    throw new InputError(
+      `${source}: no such file or built-in course; the built-in ones are ${BUILT_IN_COURSES.join(", ")}`,
+    );
+  }
+  if (/\.json$/i.test(source)) return asStored(readJson(source, parseChallenge).course);
+  const bytes = readBytes(source);
+  const { readCourse } = await import("../../env/course/read.ts");
+  return readingFrom(source, () => readCourse(bytes, basename(source), { smoothM }));
+}

@@ -1,0 +1,131 @@
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { policiesModule } from "../../agents/export/source.ts";
+import { InputError, readingFrom } from "../../env/core/errors.ts";
+import { checkFormatVersion, parseJson, validate } from "../../env/core/validate.ts";
+import type { TrialOutcome } from "../runner/trial.ts";
+import { parseSpec, type ResolvedSpec } from "../spec/spec.ts";
+import { prettyJson, readBytes, readJson, readText, sha256, systemCause, writeWhole } from "./files.ts";
+import { isLockFile, lockFolder } from "./lock.ts";
+import type { MetricsRow, RunManifest, RunRecord, RunResult } from "./records.ts";
+import { metricsLines, WORK_DIR } from "./trial-store.ts";
+import { VERSION } from "./version.ts";
+
+const FORMAT_VERSION = 1;
+const MANIFEST = "run.json";
+/** What the digest covers, in its order. */
+export const DIGESTED_FILES = ["spec.json", "metrics.jsonl", "result.json", "policies.mjs"] as const;
+
+const manifestSchema = z.strictObject({
+  version: z.literal(FORMAT_VERSION),
+  derny: z.string(),
+  digest: z.string().nullable(),
+  seconds: z.array(z.number()),
+});
+
+export function readManifest(dir: string): RunManifest {
+  if (!existsSync(join(dir, MANIFEST))) throw new InputError(`${dir} is not a run folder: it has no ${MANIFEST}`);
+  return readJson(join(dir, MANIFEST), (document) => {
+    checkFormatVersion(document, "run", FORMAT_VERSION);
+    return validate(manifestSchema, document);
+  });
+}
+
+function writeManifest(dir: string, digest: string | null, seconds: number[]): void {
+  const manifest: RunManifest = { version: FORMAT_VERSION, derny: VERSION, digest, seconds };
+  writeWhole(join(dir, MANIFEST), prettyJson(manifest));
+}
+
+/** The SHA-256 of what `sha256sum` prints for the digested files. */
+export function digestOf(dir: string): string {
+  return sha256(DIGESTED_FILES.map((name) => `${sha256(readBytes(join(dir, name)))}  ${name}\n`).join(""));
+}
+
+/** `runs/`, then the spec's name and a hash of it: the same spec finds its folder again, and no other does. */
+export function defaultFolder(spec: ResolvedSpec): string {
+  const stem =
+    spec.name
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .slice(0, 60)
+      .replace(/^-|-$/g, "") || "run";
+  return join("runs", `${stem}-${sha256(VERSION + JSON.stringify(spec)).slice(0, 8)}`);
+}
+
+function claim(dir: string, spec: ResolvedSpec): void {
+  const specPath = join(dir, "spec.json");
+  // A kill may have left only a lock, or the temporary file of the first write.
+  const isEmpty = readdirSync(dir).every((name) => isLockFile(name) || /^spec\.json\.\d+$/.test(name));
+  if (isEmpty) writeWhole(specPath, prettyJson(spec));
+  else if (!existsSync(specPath)) throw new InputError(`${dir} holds other files; choose an empty or new folder`);
+  else if (readText(specPath) !== prettyJson(spec)) {
+    throw new InputError(`${dir} holds a different run, which is left as it is; choose another folder`);
+  }
+  if (!existsSync(join(dir, MANIFEST))) writeManifest(dir, null, []);
+  const { derny } = readManifest(dir);
+  if (derny !== VERSION) {
+    throw new InputError(
+      `${dir} was run by derny ${derny}, and this is ${VERSION}; install that or choose another folder`,
+    );
+  }
+  for (const name of readdirSync(dir)) {
+    if (/^(spec|run|result|metrics|policies|report|challenge|plan|telemetry)\.(jsonl?|mjs|html|csv)\.\d+$/.test(name))
+      rmSync(join(dir, name));
+  }
+}
+
+/** Locks `dir` for this spec's run, new or begun. Gives the function that unlocks it. */
+export function openFolder(dir: string, spec: ResolvedSpec): () => void {
+  try {
+    mkdirSync(dir, { recursive: true });
+  } catch (error) {
+    throw new InputError(`cannot make the folder ${dir}: ${systemCause(error)}`);
+  }
+  const release = lockFolder(dir);
+  try {
+    claim(dir, spec);
+    return release;
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+export function isComplete(dir: string): boolean {
+  const { digest } = readManifest(dir);
+  if (digest !== null && digest !== digestOf(dir)) {
+    throw new InputError(`the files in ${dir} were changed after its run; choose another folder`);
+  }
+  return digest !== null;
+}
+
+/** Writes the run's files. The manifest's digest comes last, and marks the run as complete. */
+export function completeFolder(dir: string, outcomes: readonly TrialOutcome[]): void {
+  const result: RunResult = { version: FORMAT_VERSION, trials: outcomes.map((outcome) => outcome.result) };
+  writeWhole(join(dir, "metrics.jsonl"), outcomes.map(({ metrics }) => metricsLines(metrics)).join(""));
+  writeWhole(join(dir, "result.json"), prettyJson(result));
+  writeWhole(join(dir, "policies.mjs"), policiesModule(outcomes.map(({ result, source }) => ({ ...result, source }))));
+  writeManifest(
+    dir,
+    digestOf(dir),
+    outcomes.map(({ seconds }) => Math.round(100 * seconds) / 100),
+  );
+}
+
+export function clearWork(dir: string): void {
+  rmSync(join(dir, WORK_DIR), { recursive: true, force: true });
+}
+
+export function readRun(dir: string): RunRecord {
+  const manifest = readManifest(dir);
+  if (manifest.digest === null) throw new InputError(`the run in ${dir} is not complete; run it again to resume it`);
+  const metricsPath = join(dir, "metrics.jsonl");
+  const lines = readText(metricsPath).split("\n").filter(Boolean);
+  return {
+    manifest,
+    spec: readJson(join(dir, "spec.json"), parseSpec),
+    metrics: readingFrom(metricsPath, () => lines.map((line) => parseJson(line) as MetricsRow)),
+    result: readJson(join(dir, "result.json"), (document) => document as RunResult),
+    policies: readText(join(dir, "policies.mjs")),
+  };
+}

@@ -1,0 +1,106 @@
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { InputError } from "../../env/core/errors.ts";
+import { validate } from "../../env/core/validate.ts";
+import {
+  hangSecondsSchema,
+  type LeaderboardOptions,
+  leaderboard,
+  RESULTS_DIR,
+} from "../../experiments/analysis/leaderboard/index.ts";
+import { workersSchema } from "../../experiments/runner/run.ts";
+import { readBytes, systemCause, writeWhole } from "../../experiments/store/files.ts";
+import { boardsPage } from "../../web/boards/page.ts";
+import type { Publication } from "../../web/boards/publication.ts";
+import { gameData } from "../../web/boards/replays.ts";
+import type { Attach } from "../../web/boards/runs.ts";
+import { PAGES } from "../../web/site/game-data.ts";
+import { sprintPage } from "../../web/sprint-game/page.ts";
+import { timeTrialPage } from "../../web/time-trial-game/page.ts";
+import { gatherFiles, publicPath } from "./gather.ts";
+import { readBoards } from "./stored-boards.ts";
+
+export const SITE_DIR = "site";
+/** A larger download lies beside the page, which then stays quick to open. */
+const LARGEST_EMBEDDED_BYTES = 100_000;
+
+export interface SiteOptions extends LeaderboardOptions {
+  /** The site's folder; by default `site`. */
+  out?: string;
+  /** A `leaderboard.json` of the same paths, to show in place of riding the boards. */
+  boards?: string;
+}
+
+export interface Site {
+  /** The path of the leaderboards' page. */
+  index: string;
+  /** Entries and files that have no score, and runs whose records cannot be shown. */
+  warnings: string[];
+}
+
+const optionsSchema = z.strictObject({
+  out: z.string().min(1).default(SITE_DIR),
+  boards: z.string().optional(),
+  seeds: z.custom<SiteOptions["seeds"]>().optional(),
+  workers: workersSchema,
+  hangSeconds: hangSecondsSchema,
+});
+
+const bundle = (folder: string): string =>
+  readFileSync(new URL(`../../web/bundles/${folder}.js`, import.meta.url), "utf8");
+
+/** Before the riding, which may take minutes. */
+function claimFolder(out: string): void {
+  try {
+    mkdirSync(out, { recursive: true });
+  } catch (error) {
+    throw new InputError(`cannot make the folder ${out}: ${systemCause(error)}`);
+  }
+  for (const path of Object.values(PAGES).map((name) => join(out, name))) {
+    if (existsSync(path) && !Buffer.from(readBytes(path)).includes(" · derny</title>")) {
+      throw new InputError(`${path} is not a page of derny's, and is left as it is; choose another folder`);
+    }
+  }
+}
+
+/** The text of each file, by its path in the site. */
+async function render(publication: Publication): Promise<Map<string, string>> {
+  const files = new Map<string, string>();
+  const attach: Attach = (name, text) => {
+    const bytes = Buffer.from(text);
+    if (bytes.length <= LARGEST_EMBEDDED_BYTES)
+      return `data:application/octet-stream;base64,${bytes.toString("base64")}`;
+    files.set(`downloads/${name}`, text);
+    return `downloads/${name}`;
+  };
+  files.set(PAGES.sprint, sprintPage(gameData(publication, "sprint"), bundle("sprint-game")));
+  files.set(PAGES.pacing, timeTrialPage(gameData(publication, "pacing"), bundle("time-trial-game")));
+  return files.set(PAGES.boards, await boardsPage(publication, attach, bundle("boards")));
+}
+
+/** Writes the leaderboards of the policies under `paths`, which runs their code, and both games, as a static site. */
+export async function site(
+  paths: readonly string[] = [RESULTS_DIR],
+  { onProgress, ...options }: SiteOptions = {},
+): Promise<Site> {
+  const { out, boards, seeds, ...supervision } = validate(optionsSchema, options);
+  if (boards !== undefined && seeds)
+    throw new InputError("stored boards have their own seeds; give boards or seeds, not both");
+  const stored = boards === undefined ? undefined : readBoards(boards);
+  claimFolder(out);
+  const ridden = stored ?? (await leaderboard(paths, { seeds, onProgress, ...supervision }));
+  const files = await gatherFiles(paths, ridden.entries, supervision);
+  const publication = {
+    leaderboard: ridden,
+    reused: Boolean(stored),
+    paths: paths.map((path) => publicPath(path)),
+    files,
+  };
+  for (const [name, text] of await render(publication)) writeWhole(join(out, name), text);
+  const warnings = [
+    ...ridden.failed.map(({ entry, cause }) => `${entry} has no score: ${cause}`),
+    ...files.flatMap(({ title, fault }) => (fault ? [`${title} is shown without its records: ${fault}`] : [])),
+  ];
+  return { index: join(out, PAGES.boards), warnings };
+}

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { InputError } from "../../env/core/errors.ts";
+import { checkFormatVersion, validate } from "../../env/core/validate.ts";
+import type { Leaderboard } from "../../experiments/analysis/leaderboard/types.ts";
+import { readJson } from "../../experiments/store/files.ts";
+import { tablesOf } from "../../web/leaderboard/tables.ts";
+
+const game = z.enum(["sprint", "pacing"]);
+const origin = z.looseObject({ pathIndex: z.int(), file: z.string() }).nullable();
+const outlineSchema = z.looseObject({
+  boards: z.array(z.looseObject({ id: z.string(), game })),
+  entries: z.array(z.looseObject({ id: z.string(), game, policy: z.string(), origin })),
+  version: z.literal(1),
+  derny: z.string(),
+});
+
+/** The tables say which fields a row needs, so a new column needs no schema here. */
+function fillsTables(leaderboard: Leaderboard): boolean {
+  try {
+    const cells = tablesOf(leaderboard).flatMap(({ rows }) => rows.flat());
+    return cells.every(({ values }) => !Object.values(values).includes(undefined as never));
+  } catch {
+    return false;
+  }
+}
+
+export function readBoards(path: string): Leaderboard {
+  return readJson(path, (document) => {
+    checkFormatVersion(document, "leaderboard", 1);
+    const leaderboard = validate(outlineSchema, document) as unknown as Leaderboard;
+    if (!fillsTables(leaderboard))
+      throw new InputError("its boards lack fields; write it again with derny leaderboard");
+    return leaderboard;
+  });
+}
