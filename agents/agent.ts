@@ -1,6 +1,15 @@
 import type { z } from "zod";
 import type { Env } from "../env/core/env.ts";
 import type { PolicySource } from "./export/source.ts";
+import type { PolicyFamily } from "./search/problem.ts";
+
+/** @internal What general agents need to know of a game whose policies are not plain `{ observation } → action` functions. */
+export interface PolicyForms {
+  /** Source that declares `policy`, given a function `decide` from the named observation to the environment's action. */
+  networkControls?(environment: Task["environment"]): PolicySource;
+  /** The families of policies that a search can fit, besides a network. The first is the default. */
+  families?: Record<string, PolicyFamily>;
+}
 
 /** What one trial asks of an agent. */
 export interface Task<Settings = unknown> {
@@ -14,6 +23,8 @@ export interface Task<Settings = unknown> {
   steps: number;
   /** The `parameters` of a stored policy to start from. */
   startFrom?: unknown;
+  /** @internal The game that the environment belongs to. */
+  game?: PolicyForms;
 }
 
 /** The cost of a candidate; lower is better. Every candidate of one round meets the same episodes. */

@@ -1,18 +1,21 @@
 import { join } from "node:path";
-import { writeRideFiles } from "../experiments/games/pacing/ride-files.ts";
+import { gameOf } from "../experiments/games/index.ts";
 import { type Run, type RunOptions, runSpec } from "../experiments/runner/run.ts";
 import { loadPolicies } from "../experiments/spec/code.ts";
 import type { Spec } from "../experiments/spec/spec.ts";
 import { writeWhole } from "../experiments/store/files.ts";
-import { renderCueSheet } from "../web/cue-sheet.ts";
-import { renderReport } from "../web/report/index.ts";
+import { bestTrial, variantOf } from "../experiments/store/records.ts";
+import { pagesOf } from "../web/report/index.ts";
 
-/** Runs a spec, or resumes it, and writes its folder: the digested files, the report, and a pacing run's plan. */
+/**
+ * Runs `spec`, or resumes it, and writes its folder: the digested files, the report, and its game's own files, such
+ * as a pacing run's plan. Gives the folder's path, digest and contents.
+ */
 export function run(spec: Spec, options: RunOptions = {}): Promise<Run> {
   return runSpec(spec, options, async (finished) => {
-    const ride = writeRideFiles(finished);
-    if (ride) writeWhole(join(finished.dir, "cue-sheet.html"), renderCueSheet(ride.challenge, ride.cues));
-    const policies = await loadPolicies(join(finished.dir, "policies.mjs"));
-    writeWhole(join(finished.dir, "report.html"), await renderReport(finished, policies));
+    const { environment } = variantOf(finished.spec, bestTrial(finished.result).variant);
+    gameOf(environment.id)?.writeFiles?.(finished);
+    const pages = await pagesOf(finished, await loadPolicies(join(finished.dir, "policies.mjs")));
+    for (const [name, text] of Object.entries(pages)) writeWhole(join(finished.dir, name), text);
   });
 }

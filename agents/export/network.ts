@@ -2,8 +2,6 @@ import { z } from "zod";
 import type { Env } from "../../env/core/env.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { under, validate } from "../../env/core/validate.ts";
-import { TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
-import { KEYS } from "../../env/sprint/input.ts";
 import type { Task } from "../agent.ts";
 import { weightCount } from "../networks/layers.ts";
 import { INPUT_LIMIT, scalingOf } from "../networks/scaling.ts";
@@ -83,26 +81,11 @@ function decide(observation) {
 }`;
 }
 
-/** Turns the environment's action into the game's input. */
-function gameSource({ id, options }: Task["environment"]): string {
-  if (id === "Sprint-v1") {
-    return `const keys = ${literal(KEYS)};
-function policy(race) {
-  return race.tick % ${options.ticksPerDecision ?? TICKS_PER_DECISION} === 0 ? keys[decide(race.observation)] : race.lastInput;
-}`;
-  }
-  if (id !== "Pacing-v1") return "function policy({ observation }) {\n  return decide(observation);\n}";
-  if (options.actions === "watts")
-    return "function policy(ride) {\n  return { power: decide(ride.observation)[0] };\n}";
-  return `const levels = ${literal(options.levels)};
-function policy(ride) {
-  return { power: levels[decide(ride.observation)] * ride.rider.cp };
-}`;
-}
+const PLAIN_CONTROLS = "function policy({ observation }) {\n  return decide(observation);\n}";
 
 /** A greedy policy. `env` is the training environment, whose observations may be a selection. */
 export function networkSource(
-  environment: Task["environment"],
+  { environment, game }: Task,
   env: Env,
   sizes: readonly number[],
   weights: ArrayLike<number>,
@@ -116,7 +99,7 @@ export function networkSource(
   return `const network = ${literal(network)};
 ${FORWARD}
 ${decisionSource(env)}
-${gameSource(environment)}
+${game?.networkControls?.(environment) ?? PLAIN_CONTROLS}
 policy.about = ${literal({ environment: environment.id } satisfies PolicyAbout)};
 policy.parameters = { network };`;
 }

@@ -101,6 +101,7 @@ function responseTask(task: Task<Settings>, round: Round): Task {
   const isWarm = task.settings.warmStart && lastOwn > 0;
   return {
     environment: task.environment,
+    game: task.game,
     makeEnv: (changes) => task.makeEnv({ rivals, ...changes }),
     settings,
     seed: deriveSeed(task.seed, "response", members.length),

@@ -157,6 +157,6 @@ export const dqnAgent: Agent<Settings, DqnState> = {
     const { sizes, weights } = withHead(online.sizes, online.weights, (row) =>
       task.settings.duelling ? row.slice(1).map((_, action) => qOf(row, 0, action, row.length - 1, true)) : row,
     );
-    return networkSource(task.environment, task.makeEnv(), sizes, weights);
+    return networkSource(task, task.makeEnv(), sizes, weights);
   },
 };

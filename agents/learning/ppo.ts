@@ -209,6 +209,6 @@ export const ppoAgent: Agent<Settings, PpoState> = {
     const { sizes, weights } = withHead(actor.sizes, actor.weights, (row) =>
       row.slice(0, outputCount(env.actionSpace)),
     );
-    return networkSource(task.environment, env, sizes, weights);
+    return networkSource(task, env, sizes, weights);
   },
 };

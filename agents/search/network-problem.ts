@@ -32,6 +32,6 @@ export function networkProblem(task: Task<ProblemSettings>): SearchProblem {
     noisy: true,
     metric: "cost",
     defaults: { populationSize: 64, diagonal: true },
-    export: (candidate) => networkSource(task.environment, env, sizes, weightsOf(candidate)),
+    export: (candidate) => networkSource(task, env, sizes, weightsOf(candidate)),
   };
 }

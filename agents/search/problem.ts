@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Cost } from "../agent.ts";
+import type { Cost, Task } from "../agent.ts";
 import type { PolicySource } from "../export/source.ts";
 
 /** The settings of every agent that makes a fixed plan. */
@@ -17,9 +17,9 @@ export type PlanSettings = z.output<z.ZodObject<typeof planFields>>;
 export const problemFields = {
   ...planFields,
   policy: z
-    .enum(["plan", "tactics", "network"])
+    .string()
     .optional()
-    .describe("The family of policies; by default a plan for pacing, tactics for the sprint, and otherwise a network"),
+    .describe('The family of policies: "network", or one of the game\'s own, such as "plan" or "tactics", the default'),
   episodes: z.int().min(1).max(10_000).default(16).describe("For each candidate; a plan needs only one"),
   hidden: z.array(z.int().min(1).max(256)).max(4).default([8]).describe("The sizes of a network's hidden layers"),
 };
@@ -39,3 +39,5 @@ export interface SearchProblem {
   defaults: { populationSize: number; diagonal: boolean };
   export(candidate: ArrayLike<number>): PolicySource;
 }
+
+export type PolicyFamily = (task: Task<ProblemSettings>) => SearchProblem;

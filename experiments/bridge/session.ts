@@ -57,7 +57,7 @@ function exportNetwork(task: Task, { name, sizes }: z.output<typeof exportSchema
     throw new InputError(`layers of ${sizes.join(", ")} have ${weightCount(sizes)} weights, not ${weights.length}`);
   }
   if (!weights.every(Number.isFinite)) throw new InputError("a weight is NaN or infinite; did the training diverge?");
-  return policiesModule([{ name, source: networkSource(task.environment, env, sizes, weights) }]);
+  return policiesModule([{ name, source: networkSource(task, env, sizes, weights) }]);
 }
 
 /** Gives the function that answers each request. A fault becomes an answer too, and the session goes on. */

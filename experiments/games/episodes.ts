@@ -2,11 +2,11 @@ import type { Policy } from "../../agents/export/source.ts";
 import type { Env } from "../../env/core/env.ts";
 import { mean } from "../../env/core/math.ts";
 import type { Action } from "../../env/core/spaces.ts";
-import { type Game, seedsIn } from "./game.ts";
+import { type Scorer, seedsIn } from "./game.ts";
 
-type ActionPolicy = Policy<{ observation: Record<string, number> }, Action>;
+export type ActionPolicy = Policy<{ observation: Record<string, number> }, Action>;
 
-function episodeScore(env: Env, policy: ActionPolicy, raceSeed: number): number {
+export function episodeScore(env: Env, policy: ActionPolicy, raceSeed: number): number {
   const { names } = env.observationSpace;
   let { observation } = env.reset({ options: { raceSeed } });
   for (let total = 0; ; ) {
@@ -18,8 +18,8 @@ function episodeScore(env: Env, policy: ActionPolicy, raceSeed: number): number 
 }
 
 /** Any other environment. Its policy takes `{observation}`, by name, and gives an action. */
-export function episodesGame(env: Env): Game {
-  const score: Game["score"] = (policy, seeds) =>
+export function episodesScorer(env: Env): Scorer {
+  const score: Scorer["score"] = (policy, seeds) =>
     mean(seedsIn(seeds).map((seed) => episodeScore(env, policy as ActionPolicy, seed)));
   return { score, test: (policy, seeds) => ({ kind: "episodes", score: score(policy, seeds), episodes: seeds.count }) };
 }

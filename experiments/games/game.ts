@@ -1,15 +1,71 @@
+/** A game is one object. The runner and the boards know nothing of it beyond the members here. */
+import type { z } from "zod";
+import type { PolicyForms, Task } from "../../agents/agent.ts";
 import type { Policy } from "../../agents/export/source.ts";
+import type { EnvDefinition } from "../../env/core/registry.ts";
+import type { Run } from "../runner/run.ts";
+import type { CodeFile, CodePaths } from "../spec/code.ts";
+import type { FileContext } from "../spec/file-references.ts";
 import type { TestResult } from "../store/records.ts";
+
+/** A board that ranks a game's policies by their mean score in one environment. */
+export interface GameBoard {
+  /** The board's title is the game's name, a colon, and this. */
+  name: string;
+  /** The id of one of the game's environments, and its options, as in a spec. */
+  environment: { id: string; [option: string]: unknown };
+  /** The most test seeds to play; by default all that are asked for. */
+  episodes?: number;
+}
+
+/** A game, as a plug-in exports it in `games`. Its policies take `{ observation }`, by name, and give an action. */
+export interface Game {
+  /** Names the game on the boards. */
+  name: string;
+  /** Registering the game registers these too. */
+  environments: readonly EnvDefinition[];
+  /** Policies that ride on every board of the game, by name. */
+  baselines?: Record<string, Policy>;
+  boards?: readonly GameBoard[];
+}
 
 export interface SeedRange {
   first: number;
   count: number;
 }
 
-/** How a policy is scored in one environment, in the plain loop and on the exact engine. Higher is better. */
-export interface Game {
+export const seedsIn = ({ first, count }: SeedRange): number[] => Array.from({ length: count }, (_, i) => first + i);
+
+/** The first `most` seeds of a range, or all of a shorter one. */
+export const firstSeeds = ({ first, count }: SeedRange, most: number): SeedRange => ({
+  first,
+  count: Math.min(count, most),
+});
+
+/** @internal Scores a policy in one environment, in the plain loop and on the exact engine. Higher is better. */
+export interface Scorer {
   score(policy: Policy, seeds: SeedRange): number;
   test(policy: Policy, seeds: SeedRange): TestResult;
 }
 
-export const seedsIn = ({ first, count }: SeedRange): number[] => Array.from({ length: count }, (_, i) => first + i);
+/** @internal An option of an environment that a spec may give as a file. */
+export interface FileOption {
+  /** Gives what the resolved spec stores in place of `value`: the file's content, or its hash. */
+  embed(value: unknown, context: FileContext): Promise<unknown>;
+  /** The forms that only a spec may use, for editors. */
+  writtenAs?: z.ZodType[];
+}
+
+type Options = Task["environment"]["options"];
+
+/** @internal A game in derny's own source may also replace any of the defaults that a plug-in's game gets. */
+export interface OwnGame extends Game, PolicyForms {
+  /** By default, the mean score of the environment's episodes. */
+  scorer?(environment: Task["environment"], policyName: string): Scorer;
+  /** By the option's dotted path. A list's members share the list's path. */
+  fileOptions?: Record<string, FileOption>;
+  /** The files of code that resolved options name, and the same options with that code loaded. */
+  optionCode?: { files(options: Options): CodeFile[]; load(options: Options, code: CodePaths): Promise<Options> };
+  /** Writes further files in a finished run's folder, outside the digest. */
+  writeFiles?(run: Run): void;
+}

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { policiesModule } from "../../agents/export/source.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { TEST_SEEDS } from "../../env/index.ts";
-import { gameOf } from "../games/index.ts";
+import { scorerOf } from "../games/index.ts";
 import { loadPolicy } from "../spec/code.ts";
 import { resolveSpec } from "../spec/resolve.ts";
 import { parseSpec, type ResolvedSpec, type Trial, trialsOf } from "../spec/spec.ts";
@@ -90,8 +90,8 @@ async function scoreDifference(dir: string, trials: Trial[]): Promise<Difference
   const stored = storedTrials(dir);
   for (const trial of trials) {
     const { policy } = await loadPolicy(join(dir, "policies.mjs"), trial.name);
-    const game = gameOf((await taskOf(trial)).environment, trial.name);
-    const { score } = game.test(policy, { ...TEST_SEEDS, count: trial.spec.evaluation.testEpisodes });
+    const scorer = scorerOf((await taskOf(trial)).environment, trial.name);
+    const { score } = scorer.test(policy, { ...TEST_SEEDS, count: trial.spec.evaluation.testEpisodes });
     const path = ["trials", trial.index, "test", "score"];
     const found = valueDifference("result.json", stored[trial.index]?.test?.score, asStored(score), path);
     if (found) return found;

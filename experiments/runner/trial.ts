@@ -2,7 +2,7 @@ import type { Cost, Evaluate, Task } from "../../agents/agent.ts";
 import { compilePolicy, type PolicySource } from "../../agents/export/source.ts";
 import { agentOf } from "../../agents/registry.ts";
 import { TEST_SEEDS, VALIDATION_SEEDS } from "../../env/index.ts";
-import { gameOf } from "../games/index.ts";
+import { scorerOf } from "../games/index.ts";
 import type { Trial } from "../spec/spec.ts";
 import type { MetricsRow, TrialResult } from "../store/records.ts";
 import { taskOf } from "./task.ts";
@@ -61,7 +61,7 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
   const { evaluation, budget } = trial.spec;
   const task = await taskOf(trial);
   const agent = agentOf(trial.spec.agent.type);
-  const game = gameOf(task.environment, trial.name);
+  const scorer = scorerOf(task.environment, trial.name);
   const evaluate = host.evaluate ?? localEvaluator(trial, task);
   const startedMs = performance.now() - 1000 * (host.resume?.seconds ?? 0);
   const elapsedSeconds = (): number => (performance.now() - startedMs) / 1000;
@@ -86,7 +86,7 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
     const row: MetricsRow = { trial: trial.index, steps, ...metrics };
     if (isDue(evaluation.checks)) {
       const source = agent.export(state.agent, task);
-      const validation = game.score(compilePolicy(source), {
+      const validation = scorer.score(compilePolicy(source), {
         ...VALIDATION_SEEDS,
         count: evaluation.validationEpisodes,
       });
@@ -100,7 +100,7 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
   }
 
   const { source, details, ...chosen } = state.best as NonNullable<TrialState["best"]>;
-  const test = game.test(compilePolicy(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
+  const test = scorer.test(compilePolicy(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
   const { name, seed, variant } = trial;
   const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
   return { result, metrics: state.metrics, source, seconds: elapsedSeconds() };

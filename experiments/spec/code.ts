@@ -1,6 +1,7 @@
 /** Users' code: policy files and plug-ins. A spec stores a file's name and hash, and never its path or its text. */
 import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { z } from "zod";
 import type { Policy } from "../../agents/export/source.ts";
 import { InputError, messageOf, readingFrom } from "../../env/core/errors.ts";
 import { checkFormatVersion, unknownName } from "../../env/core/validate.ts";
@@ -10,6 +11,8 @@ export interface CodeFile {
   file: string;
   sha256: string;
 }
+
+export const codeFileSchema = z.strictObject({ file: z.string(), sha256: z.string().regex(/^[0-9a-f]{64}$/) });
 
 /** Where this machine has each file, by its hash. */
 export type CodePaths = Record<string, string>;

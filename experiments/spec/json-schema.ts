@@ -2,7 +2,7 @@ import { z } from "zod";
 import { agentOf, agentTypes } from "../../agents/registry.ts";
 import { definitionOf } from "../../env/core/registry.ts";
 import { environmentIds } from "../../env/index.ts";
-import { courseFileSchema } from "./resolve.ts";
+import { gameOf } from "../games/index.ts";
 import { specSchema } from "./spec.ts";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -28,9 +28,9 @@ function choice(key: string, names: string[], schemaOf: (name: string) => JsonSc
 
 function optionsOf(id: string): JsonSchema {
   const options = jsonSchemaOf(definitionOf(id).options);
-  // A spec may name a course's file, which the environment itself never sees.
-  const course = options.properties?.course as JsonSchema | undefined;
-  course?.anyOf?.push({ type: "string" }, jsonSchemaOf(courseFileSchema));
+  for (const [name, { writtenAs = [] }] of Object.entries(gameOf(id)?.fileOptions ?? {})) {
+    (options.properties?.[name] as JsonSchema | undefined)?.anyOf?.push(...writtenAs.map(jsonSchemaOf));
+  }
   return options;
 }
 

@@ -1,15 +1,13 @@
-import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { z } from "zod";
+import { resolve } from "node:path";
 import { InputError } from "../../env/core/errors.ts";
-import { under, validate } from "../../env/core/validate.ts";
-import { BUILT_IN_COURSES } from "../../env/course/built-in.ts";
-import { loadCourse, readBytes } from "../store/files.ts";
-import { type CodeFile, type CodePaths, codeFileAt, loadPolicy, splitReference } from "./code.ts";
+import type { FileOption } from "../games/game.ts";
+import { OWN_GAMES } from "../games/index.ts";
+import { readBytes } from "../store/files.ts";
+import { type CodePaths, loadPolicy, splitReference } from "./code.ts";
+import { type FileContext, findCode } from "./file-references.ts";
 import { loadPlugins } from "./plugins.ts";
 import {
   agentWithDefaults,
-  codeFileSchema,
   environmentWithDefaults,
   parseSpec,
   parseWrittenSpec,
@@ -24,54 +22,7 @@ export interface ResolveOptions {
   onWarning?: (warning: string) => void;
 }
 
-interface Context extends ResolveOptions {
-  baseDir: string;
-  code: CodePaths;
-}
-
-export const courseFileSchema = z.strictObject({ file: z.string(), smooth: z.number().min(0).optional() });
-
-async function embedCourse(course: unknown, { baseDir, onWarning }: Context): Promise<unknown> {
-  const reference = typeof course === "string" && course !== "generated" ? { file: course } : course;
-  if (!(reference instanceof Object && "file" in reference)) return course;
-  const { file, smooth } = validate(courseFileSchema, reference, under("environment", "course"));
-  const isName = BUILT_IN_COURSES.includes(file) || /^[\w-]+$/.test(file);
-  const loaded = await loadCourse(isName ? file : resolve(baseDir, file), { smoothM: smooth });
-  for (const warning of loaded.warnings) onWarning?.(`${file}: ${warning}`);
-  return loaded.course;
-}
-
-/** Where a run folder keeps its copy of a file. */
-export const storedCodePath = (dir: string, { file, sha256 }: CodeFile): string =>
-  join(dir, "code", sha256.slice(0, 12), basename(file));
-
-/** Notes where a file is. A resolved spec has only its name and hash: it lies in the run's folder, or beside the spec. */
-function findCode(reference: string | CodeFile, { baseDir, code }: Context): CodeFile {
-  if (typeof reference === "string") {
-    const path = resolve(baseDir, reference);
-    const found = codeFileAt(path);
-    code[found.sha256] = path;
-    return found;
-  }
-  const { file, sha256 } = reference;
-  const places = [code[sha256], resolve(baseDir, basename(file)), resolve(storedCodePath(baseDir, reference))];
-  const path = places.find((place) => place && existsSync(place) && codeFileAt(place).sha256 === sha256);
-  if (!path) throw new InputError(`${baseDir} has no ${file} with the hash that the spec names, ${sha256}`);
-  code[sha256] = path;
-  return reference;
-}
-
-async function embedRival(rival: unknown, context: Context): Promise<unknown> {
-  if (typeof rival === "function") throw new InputError('a spec is data: name a rival as "file.mjs#name"');
-  const stored = codeFileSchema.loose().safeParse(rival);
-  if (stored.success) return findCode(stored.data, context);
-  const reference = typeof rival === "string" ? splitReference(rival) : undefined;
-  if (!reference) return rival;
-  const file = findCode(reference.path, context);
-  return { ...file, policy: (await loadPolicy(context.code[file.sha256], reference.name)).name };
-}
-
-async function embedStart(startFrom: unknown, { baseDir }: Context): Promise<unknown> {
+async function embedStart(startFrom: unknown, { baseDir }: FileContext): Promise<unknown> {
   if (typeof startFrom !== "string") return startFrom;
   const reference = splitReference(startFrom);
   if (!reference) throw new InputError(`startFrom must be like "policies.mjs#name", not "${startFrom}"`);
@@ -80,15 +31,16 @@ async function embedStart(startFrom: unknown, { baseDir }: Context): Promise<unk
   return { name, parameters: policy.parameters };
 }
 
-/** The fields that may name a file. A list's members share its path. */
-const EMBEDDERS: Record<string, (value: unknown, context: Context) => Promise<unknown>> = {
-  "environment.course": embedCourse,
-  "environment.rivals.rival": embedRival,
-  startFrom: embedStart,
-};
+/** The fields that may name a file, by their dotted path. A list's members share the list's path. */
+const EMBEDDERS: Record<string, FileOption["embed"]> = Object.fromEntries([
+  ["startFrom", embedStart],
+  ...OWN_GAMES.flatMap(({ fileOptions = {} }) =>
+    Object.entries(fileOptions).map(([path, { embed }]) => [`environment.${path}`, embed]),
+  ),
+]);
 
 /** Replaces references to files, in the field at `path` or below it, by what the files hold or by their hashes. */
-async function embed(path: string, value: unknown, context: Context): Promise<unknown> {
+async function embed(path: string, value: unknown, context: FileContext): Promise<unknown> {
   if (Object.hasOwn(EMBEDDERS, path)) return EMBEDDERS[path](value, context);
   const prefix = path && `${path}.`;
   if (!(value instanceof Object && Object.keys(EMBEDDERS).some((field) => field.startsWith(prefix)))) return value;
@@ -97,7 +49,7 @@ async function embed(path: string, value: unknown, context: Context): Promise<un
   return Object.fromEntries(await Promise.all(fields));
 }
 
-function warnOfLocalImport(path: string, { onWarning }: Context): void {
+function warnOfLocalImport(path: string, { onWarning }: FileContext): void {
   const [, imported] = /\b(?:from|import)[\s(]*["'](\.\.?\/[^"']*)/.exec(Buffer.from(readBytes(path)).toString()) ?? [];
   if (imported) onWarning?.(`${path} imports ${imported}, which the run does not store; it will not reproduce`);
 }
@@ -107,7 +59,7 @@ export async function resolveSpec(
   document: unknown,
   options: ResolveOptions = {},
 ): Promise<{ spec: ResolvedSpec; code: CodePaths }> {
-  const context: Context = { ...options, baseDir: options.baseDir ?? ".", code: {} };
+  const context: FileContext = { ...options, baseDir: options.baseDir ?? ".", code: {} };
   const written = parseWrittenSpec(document);
   const plugins = written.plugins.map((plugin) => findCode(plugin, context));
   await loadPlugins(plugins, context.code);

@@ -5,13 +5,12 @@ import { definitionOf } from "../../env/core/registry.ts";
 import { checkFormatVersion, under, validate } from "../../env/core/validate.ts";
 import { TEST_SEEDS, VALIDATION_SEEDS } from "../../env/index.ts";
 import { variantOf } from "../store/records.ts";
-import type { CodePaths } from "./code.ts";
+import { type CodePaths, codeFileSchema } from "./code.ts";
 import { rewardOf } from "./plugins.ts";
 
 const SPEC_VERSION = 1;
 const MAX_TRIALS = 10_000;
 
-export const codeFileSchema = z.strictObject({ file: z.string(), sha256: z.string().regex(/^[0-9a-f]{64}$/) });
 const storedPolicySchema = z.strictObject({ name: z.string(), parameters: z.unknown() });
 
 const resolvedSchema = z.strictObject({

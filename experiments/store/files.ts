@@ -10,15 +10,11 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError, messageOf, readingFrom } from "../../env/core/errors.ts";
 import { parseJson } from "../../env/core/validate.ts";
-import { BUILT_IN_COURSES, builtInCourse } from "../../env/course/built-in.ts";
-import { smoothCourse } from "../../env/course/clean.ts";
-import type { Course } from "../../env/course/course.ts";
 import { checkFileSize } from "../../env/course/limits.ts";
-import { parseChallenge } from "../../env/pacing/challenge.ts";
 
 export const sha256 = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex");
 
@@ -81,27 +77,4 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
 export function prettyJson(value: unknown): string {
   const text = JSON.stringify(value, null, 2).replace(/\[\n[-+\d.e,\s]+\]/g, (list) => list.replace(/\s/g, ""));
   return `${text}\n`;
-}
-
-export interface LoadedCourse {
-  course: Course;
-  warnings: string[];
-}
-
-/** A built-in course by name, or the course in a GPX, TCX, FIT, CSV or challenge file. */
-export async function loadCourse(source: string, { smoothM }: { smoothM?: number } = {}): Promise<LoadedCourse> {
-  const asStored = (course: Course): LoadedCourse => ({
-    course: smoothM ? smoothCourse(course, smoothM) : course,
-    warnings: [],
-  });
-  if (BUILT_IN_COURSES.includes(source)) return asStored(builtInCourse(source));
-  if (/^[\w-]+$/.test(source) && !statSync(source, { throwIfNoEntry: false })) {
-    throw new InputError(
-      `${source}: no such file or built-in course; the built-in ones are ${BUILT_IN_COURSES.join(", ")}`,
-    );
-  }
-  if (/\.json$/i.test(source)) return asStored(readJson(source, parseChallenge).course);
-  const bytes = readBytes(source);
-  const { readCourse } = await import("../../env/course/read.ts");
-  return readingFrom(source, () => readCourse(bytes, basename(source), { smoothM }));
 }

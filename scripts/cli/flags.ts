@@ -3,7 +3,7 @@ import { InputError } from "../../env/core/errors.ts";
 import { validate } from "../../env/core/validate.ts";
 import { DEFAULT_SMOOTH_M } from "../../env/course/clean.ts";
 import { MAX_SMOOTH_M } from "../../env/course/limits.ts";
-import { type LoadedCourse, loadCourse } from "../../experiments/store/files.ts";
+import { type LoadedCourse, loadCourse } from "../../experiments/games/pacing/load-course.ts";
 import { type Flags, valued } from "./command.ts";
 
 export const textFlag = (flags: Flags, name: string): string | undefined => flags[name] as string | undefined;

@@ -1,4 +1,6 @@
 import type { Policy } from "../../agents/export/source.ts";
+import { rideCues } from "../../env/pacing/cues.ts";
+import { RideState } from "../../env/pacing/state.ts";
 import type { SprintOptions } from "../../env/sprint/environment.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import {
@@ -9,6 +11,7 @@ import {
   variantOf,
 } from "../../experiments/store/records.ts";
 import { learningCurves } from "../charts/curves.ts";
+import { renderCueSheet } from "../cue-sheet.ts";
 import { type Html, html, htmlTable, page, tiles } from "../html.ts";
 import { BASE_CSS } from "../theme.ts";
 import { leagueSections } from "./league.ts";
@@ -54,4 +57,14 @@ ${hasSeveral && trialsSection(run)}
 <footer>derny ${manifest.derny} · digest <code>${manifest.digest}</code></footer>
 </main>`;
   return page({ title: `${spec.name} · derny`, css: BASE_CSS, body });
+}
+
+/** The pages of a run's folder, by file name: its report, and the cue sheet of a plan for one ride. */
+export async function pagesOf(run: RunRecord, policies: Record<string, Policy>): Promise<Record<string, string>> {
+  const best = bestTrial(run.result);
+  const pages = { "report.html": await renderReport(run, policies) };
+  if (best.test.kind !== "ride") return pages;
+  const challenge = { ...rideSettingOf(run.spec, best), plan: best.test.plan };
+  const cues = rideCues(new RideState(challenge.course, challenge.rider), challenge.plan);
+  return { ...pages, "cue-sheet.html": renderCueSheet(challenge, cues) };
 }

@@ -1,6 +1,6 @@
 import { type MessagePort, parentPort } from "node:worker_threads";
 import { InputError, messageOf } from "../../../env/core/errors.ts";
-import type { SprintOptions } from "../../../env/sprint/environment.ts";
+import { gameOf } from "../../games/index.ts";
 import { Interrupted, runResumable } from "../../runner/resumable.ts";
 import type { TrialOutcome } from "../../runner/trial.ts";
 import type { CodeFile } from "../../spec/code.ts";
@@ -26,10 +26,8 @@ export type ThreadMessage =
 const port = parentPort as MessagePort;
 const send = (message: ThreadMessage): void => port.postMessage(message);
 
-function rivalFiles({ environment: { id, ...options } }: ResolvedSpec): CodeFile[] {
-  if (id !== "Sprint-v1") return [];
-  return (options as SprintOptions).rivals.map(({ rival }) => rival).filter((rival) => typeof rival === "object");
-}
+const optionFiles = ({ environment: { id, ...options } }: ResolvedSpec): CodeFile[] =>
+  gameOf(id)?.optionCode?.files(options) ?? [];
 
 async function perform({ trial, checkpointSeconds, codeDir, checkpoint, stopFlag }: ThreadJob): Promise<TrialOutcome> {
   const plugins = findModules(trial.spec.plugins, codeDir);
@@ -37,7 +35,7 @@ async function perform({ trial, checkpointSeconds, codeDir, checkpoint, stopFlag
   // Only now are all the schemas of the options and settings known.
   const checked = withDefaults(trial.spec);
   return runResumable(
-    { ...trial, code: { ...plugins, ...findModules(rivalFiles(checked), codeDir) } },
+    { ...trial, code: { ...plugins, ...findModules(optionFiles(checked), codeDir) } },
     {
       checkpointSeconds,
       loadState: () => (checkpoint === null ? undefined : decodeCheckpoint(checkpoint)),

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { type Challenge, challengeJson } from "../../../env/pacing/challenge.ts";
-import { type Cue, rideCues } from "../../../env/pacing/cues.ts";
+import { challengeJson } from "../../../env/pacing/challenge.ts";
+import { rideCues } from "../../../env/pacing/cues.ts";
 import type { Plan } from "../../../env/pacing/plan.ts";
 import { RideState } from "../../../env/pacing/state.ts";
 import { recordTelemetry, telemetryCsv } from "../../../env/pacing/telemetry.ts";
@@ -15,9 +15,9 @@ function planCsv(plan: Plan): string {
 }
 
 /** The best plan of a pacing run, in the forms that a rider uses. They follow from the result, outside the digest. */
-export function writeRideFiles({ dir, spec, result, digest }: Run): { challenge: Challenge; cues: Cue[] } | undefined {
+export function writeRideFiles({ dir, spec, result, digest }: Run): void {
   const best = bestTrial(result);
-  if (best.test.kind !== "ride") return undefined;
+  if (best.test.kind !== "ride") return;
   const challenge = { ...rideSettingOf(spec, best), plan: best.test.plan };
   const { course, rider, plan } = challenge;
   const ride = new RideState(course, rider);
@@ -28,5 +28,4 @@ export function writeRideFiles({ dir, spec, result, digest }: Run): { challenge:
   writeWhole(join(dir, "telemetry.csv"), telemetryCsv(telemetry));
   if (cues.length <= MAX_FIT_STEPS) writeWhole(join(dir, "workout.fit"), fitWorkout(course.name, cues, digest));
   writeWhole(join(dir, "workout.zwo"), zwoWorkout(course.name, cues, rider.cp));
-  return { challenge, cues };
 }

@@ -9,7 +9,7 @@ import { POLICIES } from "../../../env/pacing/presets.ts";
 import { createRide, finishRide, type PacingPolicy, type Ride, rideBlock, summary } from "../../../env/pacing/ride.ts";
 import { scoreRide } from "../../../env/pacing/score.ts";
 import type { Baselines, RideTest } from "../../store/records.ts";
-import { type Game, type SeedRange, seedsIn } from "../game.ts";
+import { type Scorer, type SeedRange, seedsIn } from "../game.ts";
 
 export function baselinesOf(startRide: () => Ride): Baselines {
   const timeOf = (policy: PacingPolicy): number | null => summary(finishRide(startRide(), policy)).time;
@@ -38,7 +38,7 @@ function testRide(policy: PacingPolicy, startRide: () => Ride): RideTest {
   };
 }
 
-export function pacingGame({ course, rider, blocks }: PacingOptions): Game {
+export function pacingScorer({ course, rider, blocks }: PacingOptions): Scorer {
   const varies = course === "generated" || rider === "generated";
   const startRide = (seed: number): Ride =>
     createRide({

@@ -3,7 +3,7 @@ import { drawLineup, type Lineup, raceOptionsOf, type SprintOptions } from "../.
 import { STARTS } from "../../../env/sprint/race.ts";
 import { RIVALS } from "../../../env/sprint/rival.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
-import { type Game, seedsIn } from "../game.ts";
+import { type Scorer, seedsIn } from "../game.ts";
 import { marginsOf, tally } from "./races.ts";
 
 /** The spec's own lineups, and then, with no weight, those of the seeded rivals and starts that it left out. */
@@ -13,7 +13,7 @@ function testedLineups({ rivals }: SprintOptions): Lineup[] {
   return [...rivals, ...seeded.filter((lineup) => !rivals.some((own) => isSame(own, lineup)))];
 }
 
-export function sprintGame(options: SprintOptions, name: string): Game {
+export function sprintScorer(options: SprintOptions, name: string): Scorer {
   const margins = (policy: unknown, lineup: Lineup, seeds: number[]): number[] =>
     marginsOf({ name, policy: policy as SprintPolicy }, raceOptionsOf(options, lineup), seeds);
   return {

@@ -136,7 +136,7 @@ describe("derny export", () => {
     observationSpace: box({ a: [0, 9], b: [0, 900], c: [-9, 9] }, { a: [4, 2], b: [500, 100], c: [0, 0.1] }),
     actionSpace: box({ x: [-1, 1], y: [-1, 1] }),
   };
-  const source = networkSource({ id: "Toy-v0" }, env, sizes, random(weightCount(sizes)));
+  const source = networkSource({ environment: { id: "Toy-v0" } }, env, sizes, random(weightCount(sizes)));
   const plan = "function policy() {}";
   const file = path(
     "policies.mjs",

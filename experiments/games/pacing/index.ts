@@ -1,0 +1,19 @@
+import { BASELINES } from "../../../agents/baselines.ts";
+import { pacingControls } from "../../../agents/pacing/controls.ts";
+import { planProblem } from "../../../agents/pacing/plan-problem.ts";
+import { PACING_V1, type PacingOptions } from "../../../env/pacing/environment.ts";
+import type { OwnGame } from "../game.ts";
+import { COURSE_OPTION } from "./course-option.ts";
+import { writeRideFiles } from "./ride-files.ts";
+import { pacingScorer } from "./scores.ts";
+
+export const PACING: OwnGame = {
+  name: "pacing",
+  environments: [PACING_V1],
+  baselines: BASELINES.pacing,
+  networkControls: pacingControls,
+  families: { plan: planProblem },
+  scorer: ({ options }) => pacingScorer(options as PacingOptions),
+  fileOptions: { course: COURSE_OPTION },
+  writeFiles: writeRideFiles,
+};

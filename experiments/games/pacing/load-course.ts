@@ -1,0 +1,31 @@
+import { statSync } from "node:fs";
+import { basename } from "node:path";
+import { InputError, readingFrom } from "../../../env/core/errors.ts";
+import { BUILT_IN_COURSES, builtInCourse } from "../../../env/course/built-in.ts";
+import { smoothCourse } from "../../../env/course/clean.ts";
+import type { Course } from "../../../env/course/course.ts";
+import { parseChallenge } from "../../../env/pacing/challenge.ts";
+import { readBytes, readJson } from "../../store/files.ts";
+
+export interface LoadedCourse {
+  course: Course;
+  warnings: string[];
+}
+
+/** A built-in course by name, or the course in a GPX, TCX, FIT, CSV or challenge file. */
+export async function loadCourse(source: string, { smoothM }: { smoothM?: number } = {}): Promise<LoadedCourse> {
+  const asStored = (course: Course): LoadedCourse => ({
+    course: smoothM ? smoothCourse(course, smoothM) : course,
+    warnings: [],
+  });
+  if (BUILT_IN_COURSES.includes(source)) return asStored(builtInCourse(source));
+  if (/^[\w-]+$/.test(source) && !statSync(source, { throwIfNoEntry: false })) {
+    throw new InputError(
+      `${source}: no such file or built-in course; the built-in ones are ${BUILT_IN_COURSES.join(", ")}`,
+    );
+  }
+  if (/\.json$/i.test(source)) return asStored(readJson(source, parseChallenge).course);
+  const bytes = readBytes(source);
+  const { readCourse } = await import("../../../env/course/read.ts");
+  return readingFrom(source, () => readCourse(bytes, basename(source), { smoothM }));
+}

@@ -1,0 +1,18 @@
+import { BASELINES } from "../../../agents/baselines.ts";
+import { sprintControls } from "../../../agents/sprint/controls.ts";
+import { tacticsProblem } from "../../../agents/sprint/tactics.ts";
+import { SPRINT_V1, type SprintOptions } from "../../../env/sprint/environment.ts";
+import type { OwnGame } from "../game.ts";
+import { RIVAL_CODE, RIVAL_OPTION } from "./rival-option.ts";
+import { sprintScorer } from "./scores.ts";
+
+export const SPRINT: OwnGame = {
+  name: "sprint",
+  environments: [SPRINT_V1],
+  baselines: BASELINES.sprint,
+  networkControls: sprintControls,
+  families: { tactics: tacticsProblem },
+  scorer: ({ options }, policyName) => sprintScorer(options as SprintOptions, policyName),
+  fileOptions: { "rivals.rival": RIVAL_OPTION },
+  optionCode: RIVAL_CODE,
+};
