@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
 import { compilePolicy } from "../../agents/export/source.ts";
 import { problemOf } from "../../agents/search/problems.ts";
+import { SPRINT } from "../../dist/experiments/games/sprint/index.js";
 import { createStream, deriveSeed, make } from "../../env/index.ts";
 import { createRace, DT, stepRace, summary } from "../../env/sprint/index.ts";
 
 const sprintProblem = (policy, startFrom?) =>
   problemOf({
+    game: SPRINT,
     environment: { id: "Sprint-v1", options: {} },
     makeEnv: () => make("Sprint-v1"),
     settings: { policy, episodes: 2, hidden: [4] },
