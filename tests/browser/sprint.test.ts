@@ -30,7 +30,7 @@ const PAGE = writePage("sprint.html", [
   { id: "broken", module: 1, policy: "broken" },
 ]);
 
-/** In the page: a clock that moves only by `pass`, with a frame every `frameMs`. */
+/** In the page: a clock that moves by `pass`, with a frame every `frameMs`, or by `skip`, with none. */
 function installClock(frameMs) {
   let [now, nextFrame, waiting] = [0, frameMs, []];
   performance.now = () => now;
@@ -42,6 +42,10 @@ function installClock(frameMs) {
       for (const callback of waiting.splice(0)) callback(now);
     }
     now = end;
+  };
+  window.skip = (ms) => {
+    now += ms;
+    while (nextFrame <= now) nextFrame += frameMs;
   };
 }
 
@@ -109,6 +113,22 @@ test.each([60, 7])("the real keys ride Node's race at %d frames a second", async
   await page.click("#next");
   await reach(page, "racing");
   expect(page.url()).toContain("seed=8");
+});
+
+test.each([30, 60, 120, 144])("a race ridden by hand shows its result at %d frames a second", async (frameRate) => {
+  const page = await openGame({ frameMs: 1000 / frameRate });
+  await page.addStyleTag({ content: "#scene { width: 60px; height: 40px }" });
+  // Where the finish falls between two frames depends on the race, and on when it began.
+  for (const seed of [0, 1, 2, 3]) {
+    await pass(page, 3);
+    await page.click(seed === 0 ? "#start" : "#next");
+    await reach(page, "racing");
+    const { time } = finishRace(createRace({ seed }), () => ({}));
+    await page.evaluate((ms) => window.skip(ms), COUNTDOWN_MS + 1000 * time - 500);
+    await pass(page, 1000);
+    expect(await page.isVisible("#result"), `seed ${seed}`).toBe(true);
+    expect(await resultIn(page)).toEqual(nodeResult({ seed }, () => ({})));
+  }
 });
 
 test("two thumbs ride the same race on a phone, from behind a trained policy", async () => {

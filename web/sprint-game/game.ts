@@ -100,6 +100,8 @@ export class Game {
       showProblem(`The opponent "${this.#lineup.rival}" failed: ${messageOf(error)}`);
     }
     if (!this.recording.race.done) return;
+    // The engine runs up to a tick ahead of this clock, which now stops. It must stop on the race's last tick.
+    this.#seconds = this.recording.race.time;
     this.#enter("finished");
     showResult(summary(this.recording.race), this.#lineup);
   }
