@@ -7,6 +7,7 @@ register(PACING_V1);
 register(SPRINT_V1);
 register(CART_POLE_V1);
 
+export { type BatchEnv, createBatchEnv, vectorSeed } from "./core/batch.ts";
 export { checkEnv } from "./core/checker.ts";
 export type { Env, Info, ResetArguments, ResetResult, StepResult } from "./core/env.ts";
 export { checkAction, createEpisodeSeeder } from "./core/env.ts";
@@ -14,7 +15,7 @@ export { createStream, deriveSeed, type Stream, TEST_SEEDS, VALIDATION_SEEDS } f
 export { type EnvDefinition, environmentIds, make, register } from "./core/registry.ts";
 export type { Action, Box, Discrete, Space } from "./core/spaces.ts";
 export { box, contains, discrete, sampleSpace } from "./core/spaces.ts";
-export { createVectorEnv, type VectorEnv, type VectorStep, vectorSeed } from "./core/vector.ts";
+export { createVectorEnv, type VectorEnv, type VectorStep } from "./core/vector.ts";
 export {
   clipActions,
   rescaleActions,

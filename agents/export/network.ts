@@ -3,6 +3,7 @@ import type { Env } from "../../env/core/env.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { under, validate } from "../../env/core/validate.ts";
 import type { Task } from "../agent.ts";
+import { FORWARD_BODY } from "../networks/forward.ts";
 import { weightCount } from "../networks/layers.ts";
 import { INPUT_LIMIT, scalingOf } from "../networks/scaling.ts";
 import { literal, type PolicyAbout, type PolicySource } from "./source.ts";
@@ -50,19 +51,7 @@ function outputsFor(observation) {
     const scaled = (observation[network.observations[i]] - network.centre[i]) / network.spread[i];
     values[0][i] = Math.min(Math.max(scaled, -${INPUT_LIMIT}), ${INPUT_LIMIT});
   }
-  // Dense layers with ReLU between them. Each has a row of weights for each input, and then its biases.
-  for (let layer = 1, at = 0; layer < values.length; layer++) {
-    const inputs = values[layer - 1];
-    const outputs = values[layer];
-    const width = outputs.length;
-    for (let j = 0; j < width; j++) outputs[j] = weights[at + inputs.length * width + j];
-    for (let i = 0; i < inputs.length; i++, at += width) {
-      const input = inputs[i];
-      if (layer === 1 || input > 0) for (let j = 0; j < width; j++) outputs[j] += input * weights[at + j];
-    }
-    at += width;
-  }
-  return values[values.length - 1];
+${FORWARD_BODY}
 }`;
 
 function decisionSource({ actionSpace }: Env): string {

@@ -8,9 +8,10 @@ import { networkSource, startingWeights } from "../export/network.ts";
 import { loadBackend } from "../networks/backends.ts";
 import { argMax, withHead } from "../networks/layers.ts";
 import { type Network, type NetworkState, randomWeights, stateOf } from "../networks/network.ts";
-import { checkLoss, learnerFields } from "./learner.ts";
-import { firstPlace, type Place, playerAt, takeScores } from "./player.ts";
-import { type Batch, createBatch, createReplay, drawBatch, playAndStore, type Replay } from "./replay.ts";
+import { checkLoss, learnerFields, trainingScore } from "./learner.ts";
+import { migrateDqn } from "./migrations.ts";
+import { createEnvSlots, type EnvSlot, playerOf } from "./player.ts";
+import { createMinibatch, createReplay, drawMinibatch, type Minibatch, playAndStore, type Replay } from "./replay.ts";
 
 const STEPS_PER_SLICE = 2000;
 
@@ -35,7 +36,7 @@ interface DqnState {
   online: NetworkState;
   targetWeights: Float32Array;
   replay: Replay;
-  place: Place;
+  envSlots: EnvSlot[];
 }
 
 /** A row of outputs holds each action's Q; or, when duelling, each action's advantage and then the state's value. */
@@ -60,7 +61,7 @@ async function start(task: Task<Settings>): Promise<DqnState> {
     online: stateOf(sizes, weights),
     targetWeights: Float32Array.from(weights),
     replay: createReplay(Math.min(replaySize, task.steps), width),
-    place: firstPlace(0),
+    envSlots: createEnvSlots(1),
   };
 }
 
@@ -68,7 +69,7 @@ async function start(task: Task<Settings>): Promise<DqnState> {
 function lossGradient(
   online: Network,
   target: Network,
-  batch: Batch,
+  batch: Minibatch,
   settings: Settings,
   gradient: Float32Array,
 ): number {
@@ -76,8 +77,8 @@ function lossGradient(
   const width = gradient.length / batchSize;
   const actions = duelling ? width - 1 : width;
 
-  const targetOutputs = target.forward(batch.arrivals, batchSize);
-  const chooser = double ? online.forward(batch.arrivals, batchSize) : targetOutputs;
+  const targetOutputs = target.forward(batch.nextObservations, batchSize);
+  const chooser = double ? online.forward(batch.nextObservations, batchSize) : targetOutputs;
   for (let row = 0; row < batchSize; row++) {
     const nextAction = argMax(chooser, row * width, actions);
     batch.returns[row] += batch.discounts[row] * qOf(targetOutputs, row * width, nextAction, actions, duelling);
@@ -100,12 +101,13 @@ function lossGradient(
 function train(state: DqnState, task: Task<Settings>, online: Network, target: Network): Record<string, number> {
   const { settings } = task;
   const { replay } = state;
-  const player = playerAt(task, state.place);
+  const player = playerOf(task, state.envSlots);
   const stream = createStream(task.seed, "dqn", replay.count);
   const outputWidth = state.online.sizes[state.online.sizes.length - 1];
   const actions = settings.duelling ? outputWidth - 1 : outputWidth;
-  const batch = createBatch(settings.batchSize, replay.width);
+  const batch = createMinibatch(settings.batchSize, replay.width);
   const gradient = new Float32Array(settings.batchSize * outputWidth);
+  const chosen = new Int32Array(1);
   const losses: number[] = [];
   let epsilon = 0;
 
@@ -114,12 +116,12 @@ function train(state: DqnState, task: Task<Settings>, online: Network, target: N
     const explored = Math.min(progress / settings.explorationShare, 1);
     epsilon = settings.startEpsilon + explored * (settings.finalEpsilon - settings.startEpsilon);
     const explores = stream() < epsilon;
-    const action = explores ? integer(stream, actions) : argMax(online.forward(player.observation, 1), 0, actions);
-    playAndStore(replay, player, action);
+    chosen[0] = explores ? integer(stream, actions) : argMax(online.forward(player.observations, 1), 0, actions);
+    playAndStore(replay, player, chosen, settings);
 
     if (replay.count < settings.learningStarts) continue;
     if (replay.count % settings.trainEvery === 0) {
-      drawBatch(replay, batch, settings.returnSteps, settings.discount, stream);
+      drawMinibatch(replay, batch, settings.returnSteps, settings.discount, stream);
       const loss = lossGradient(online, target, batch, settings, gradient);
       const learningRate = settings.learningRate * (settings.anneal ? 1 - progress : 1);
       checkLoss("dqn", replay.count, loss, online.learn(gradient, learningRate, settings.maxGradientNorm));
@@ -131,7 +133,7 @@ function train(state: DqnState, task: Task<Settings>, online: Network, target: N
     }
   }
   state.online = online.save();
-  return { ...takeScores([player]), ...(losses.length > 0 && { loss: mean(losses) }), epsilon };
+  return { ...trainingScore(player), ...(losses.length > 0 && { loss: mean(losses) }), epsilon };
 }
 
 export const dqnAgent: Agent<Settings, DqnState> = {
@@ -140,6 +142,7 @@ export const dqnAgent: Agent<Settings, DqnState> = {
   start,
 
   async advance(state, task) {
+    migrateDqn(state);
     const open = await loadBackend(task.settings.backend);
     const online = open(state.online, task.settings.batchSize);
     const target = open(stateOf(state.online.sizes, state.targetWeights), task.settings.batchSize);

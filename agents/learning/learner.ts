@@ -1,7 +1,9 @@
 /** What DQN and PPO share. */
 import { z } from "zod";
 import { InputError } from "../../env/core/errors.ts";
+import { clamp } from "../../env/core/math.ts";
 import { BACKENDS } from "../networks/backends.ts";
+import type { Player } from "./player.ts";
 
 export const learnerFields = {
   backend: z.enum(BACKENDS).default("simd").describe("What computes the networks"),
@@ -13,6 +15,16 @@ export const learnerFields = {
   rewardLimit: z.number().positive().optional().describe("Holds each scaled reward within ± this"),
 };
 export type LearnerSettings = z.output<z.ZodObject<typeof learnerFields>>;
+
+/** The reward that a learner trains on. */
+export const scaledReward = (reward: number, { rewardScale, rewardLimit = Infinity }: LearnerSettings): number =>
+  clamp(reward * rewardScale, -rewardLimit, rewardLimit);
+
+/** The median score of the episodes since the last call, if there were any. A mean would follow rare disasters. */
+export function trainingScore(player: Player): { trainingScore?: number } {
+  const scores = player.takeScores().sort((a, b) => a - b);
+  return scores.length > 0 ? { trainingScore: scores[scores.length >> 1] } : {};
+}
 
 export const diverged = (symptom: string): InputError =>
   new InputError(

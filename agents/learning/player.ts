@@ -1,99 +1,126 @@
-import type { Env } from "../../env/core/env.ts";
+/** Plays a batch of environments for a learner, and picks its episodes up again after a checkpoint. */
+import { type BatchEnv, createBatchEnv, hasEnded } from "../../env/core/batch.ts";
 import { InputError } from "../../env/core/errors.ts";
-import { clamp } from "../../env/core/math.ts";
-import type { Action } from "../../env/core/spaces.ts";
-import { vectorSeed } from "../../env/core/vector.ts";
+import { type Action, actionAt, actionWidth, writeAction } from "../../env/core/spaces.ts";
 import type { Task } from "../agent.ts";
-import { type Scaling, scaleInto, scalingOf } from "../networks/scaling.ts";
-import type { LearnerSettings } from "./learner.ts";
+import { scaleInto, scalingOf } from "../networks/scaling.ts";
 
-/** Where one copy of the environment stands. A checkpoint holds this, and the episode is played again from it. */
-export interface Place {
-  copy: number;
+/**
+ * How far one copy of the environment has come, as plain data for an agent's state. An environment cannot be stored,
+ * but an episode is a function of its seed and its actions, so it can be played again up to here.
+ */
+export interface EnvSlot {
+  /** The number of the episode under way, from 0. */
   episode: number;
+  /** That episode's actions so far. */
   actions: Action[];
 }
 
-export const firstPlace = (copy: number): Place => ({ copy, episode: 0, actions: [] });
+/**
+ * Makes the record of a batch that has not yet played. Keep it in the agent's state, and hand it to `playerOf`.
+ *
+ * @param count The number of copies of the environment to play side by side.
+ * @returns One record for each copy.
+ */
+export function createEnvSlots(count: number): EnvSlot[] {
+  if (!Number.isInteger(count) || count < 1) {
+    throw new InputError(`createEnvSlots needs a whole number of copies, at least 1, not ${count}`);
+  }
+  return Array.from({ length: count }, () => ({ episode: 0, actions: [] }));
+}
 
-/** Plays episode after episode for a learner, and keeps its `Place` up to date. */
-export class Player {
-  readonly env: Env;
-  /** Scaled: what the next action answers. */
-  readonly observation: Float32Array;
-  /** Scaled: where the last action led, even if a new episode has begun since. */
-  readonly arrival: Float32Array;
-  reward = 0;
-  terminated = false;
-  /** Terminated or truncated. */
-  ended = false;
-  /** Of the episodes that have ended. The learner takes them away. */
-  readonly scores: number[] = [];
-  readonly #place: Place;
-  readonly #task: Task<LearnerSettings>;
-  readonly #scaling: Scaling;
-  #return = 0;
+/** A batch whose observations are scaled for a network. Each step overwrites the arrays: copy what you keep. */
+export interface Player
+  extends Pick<BatchEnv, "size" | "observationSpace" | "actionSpace" | "rewards" | "terminated" | "truncated"> {
+  /** One scaled row for each slot: the observation that its next action answers. */
+  readonly observations: Float32Array;
+  /** One scaled row for each slot: where its last action led, even if a new episode has begun since. */
+  readonly nextObservations: Float32Array;
+  /**
+   * Plays one action in each slot, and records it there. A slot whose episode ends starts its next at once.
+   *
+   * @param actions One number for each slot if actions are discrete, and otherwise one row for each slot.
+   */
+  step(actions: ArrayLike<number>): void;
+  /** Gives the scores of the episodes that have ended since the last call. No checkpoint holds them. */
+  takeScores(): number[];
+}
 
-  constructor(task: Task<LearnerSettings>, place: Place) {
-    this.env = task.makeEnv();
-    this.#task = task;
-    this.#place = place;
-    this.#scaling = scalingOf(this.env.observationSpace);
-    this.observation = new Float32Array(this.#scaling.centre.length);
-    this.arrival = this.observation.slice();
-    this.#reset();
-    for (const action of place.actions.splice(0)) this.step(action);
+/** Brings each slot to where its record stands. Slots with fewer actions wait for the others. */
+function catchUp(batch: BatchEnv, seed: number, envSlots: readonly EnvSlot[]): void {
+  batch.reset({ seed, episodes: envSlots.map(({ episode }) => episode) });
+  const actions = new Float64Array(batch.size * actionWidth(batch.actionSpace));
+  const longest = Math.max(...envSlots.map((record) => record.actions.length));
+  for (let step = 0; step < longest; step++) {
+    const active = envSlots.map((record) => (step < record.actions.length ? 1 : 0));
+    for (const [envSlot, record] of envSlots.entries()) {
+      if (active[envSlot]) writeAction(record.actions[step], actions, envSlot);
+    }
+    batch.step(actions, active);
+  }
+}
+
+function createPlayer(task: Task, envSlots: readonly EnvSlot[]): Player {
+  const batch = createBatchEnv(() => task.makeEnv(), envSlots.length);
+  const { size, observationSpace, actionSpace, rewards, terminated, truncated } = batch;
+  const width = observationSpace.names.length;
+  const scaling = scalingOf(observationSpace);
+  const [observations, nextObservations] = Array.from({ length: 2 }, () => new Float32Array(size * width));
+  const scores: number[] = [];
+
+  function refuse(envSlot: number, what: string): never {
+    const { episode, actions } = envSlots[envSlot];
+    throw new InputError(`${task.environment.id} gave ${what}, after ${actions.length} steps of episode ${episode}`);
   }
 
-  step(action: Action): void {
-    const { rewardScale, rewardLimit = Infinity } = this.#task.settings;
-    const { observation, reward, terminated, truncated, info } = this.env.step(action);
-    if (!Number.isFinite(reward)) this.#refuse(`the reward ${reward}`);
-    this.#place.actions.push(action);
-    this.#return += reward;
-    this.reward = clamp(reward * rewardScale, -rewardLimit, rewardLimit);
-    this.terminated = terminated;
-    this.ended = terminated || truncated;
-    this.#see(observation);
-    this.arrival.set(this.observation);
-    if (!this.ended) return;
-    this.scores.push(info.score ?? this.#return);
-    this.#place.episode++;
-    this.#place.actions.length = 0;
-    this.#reset();
-  }
-
-  #reset(): void {
-    this.#return = 0;
-    this.#see(this.env.reset({ seed: vectorSeed(this.#task.seed, this.#place.copy, this.#place.episode) }).observation);
-  }
-
-  #see(observation: Float64Array): void {
-    scaleInto(this.#scaling, observation, this.observation);
-    for (let i = 0; i < observation.length; i++) {
-      if (Number.isNaN(observation[i])) this.#refuse(`NaN as its observation "${this.env.observationSpace.names[i]}"`);
+  function scaleRow(envSlot: number, raw: Float64Array, scaled: Float32Array): void {
+    scaleInto(scaling, raw, scaled, envSlot * width);
+    for (let i = 0; i < width; i++) {
+      if (Number.isNaN(raw[envSlot * width + i]))
+        refuse(envSlot, `NaN as its observation "${observationSpace.names[i]}"`);
     }
   }
 
-  #refuse(what: string): never {
-    const { episode, actions } = this.#place;
-    throw new InputError(
-      `${this.#task.environment.id} gave ${what}, after ${actions.length} steps of episode ${episode}`,
-    );
+  function recordStep(envSlot: number, action: Action): void {
+    if (!Number.isFinite(rewards[envSlot])) refuse(envSlot, `the reward ${rewards[envSlot]}`);
+    const record = envSlots[envSlot];
+    record.actions.push(action);
+    if (hasEnded(batch, envSlot)) {
+      scaleRow(envSlot, batch.finalObservations, nextObservations);
+      scores.push(batch.scores[envSlot]);
+      record.episode++;
+      record.actions.length = 0;
+      scaleRow(envSlot, batch.observations, observations);
+    } else {
+      scaleRow(envSlot, batch.observations, observations);
+      for (let i = envSlot * width; i < (envSlot + 1) * width; i++) nextObservations[i] = observations[i];
+    }
   }
+
+  catchUp(batch, task.seed, envSlots);
+  for (let envSlot = 0; envSlot < size; envSlot++) scaleRow(envSlot, batch.observations, observations);
+  return {
+    ...{ size, observationSpace, actionSpace, observations, nextObservations, rewards, terminated, truncated },
+    step(actions) {
+      batch.step(actions);
+      for (let envSlot = 0; envSlot < size; envSlot++) recordStep(envSlot, actionAt(actionSpace, actions, envSlot));
+    },
+    takeScores: () => scores.splice(0),
+  };
 }
 
-const players = new WeakMap<Place, Player>();
+const players = new WeakMap<readonly EnvSlot[], Player>();
 
-/** The live player of a place. After a resume there is none yet, and one catches up. */
-export function playerAt(task: Task<LearnerSettings>, place: Place): Player {
-  const player = players.get(place) ?? new Player(task, place);
-  players.set(place, player);
+/**
+ * Gives the batch that plays a task's training episodes. Call it in each `advance`. After a resume, the first call
+ * plays each unfinished episode again; only `observations` then means anything before the next `step`.
+ *
+ * @param task The agent's task, whose environment and seed decide the episodes.
+ * @param envSlots The records from `createEnvSlots`, in the agent's state. Each step updates them in place.
+ * @returns The same player for as long as `envSlots` is the same array.
+ */
+export function playerOf(task: Task, envSlots: readonly EnvSlot[]): Player {
+  const player = players.get(envSlots) ?? createPlayer(task, envSlots);
+  players.set(envSlots, player);
   return player;
-}
-
-/** The median score of the episodes since the last call, if there were any. A mean would follow rare disasters. */
-export function takeScores(from: readonly Player[]): { trainingScore?: number } {
-  const scores = from.flatMap(({ scores }) => scores.splice(0)).sort((a, b) => a - b);
-  return scores.length > 0 ? { trainingScore: scores[scores.length >> 1] } : {};
 }

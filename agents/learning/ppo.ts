@@ -1,15 +1,18 @@
 /** Proximal policy optimisation (Schulman et al. 2017), with separate actor and critic networks. */
 import { z } from "zod";
+import { hasEnded } from "../../env/core/batch.ts";
 import { exp, log, mean, square } from "../../env/core/math.ts";
 import { createStream, integer, type Stream } from "../../env/core/random.ts";
+import { actionWidth, writeAction } from "../../env/core/spaces.ts";
 import type { Agent, Task } from "../agent.ts";
 import { networkSource, startingWeights } from "../export/network.ts";
 import { loadBackend } from "../networks/backends.ts";
 import { outputCount, withHead } from "../networks/layers.ts";
 import { type Network, type NetworkState, randomWeights, stateOf } from "../networks/network.ts";
 import { checkBounded, type Distribution, distributionOver } from "./distributions.ts";
-import { checkLoss, diverged, learnerFields } from "./learner.ts";
-import { firstPlace, type Place, type Player, playerAt, takeScores } from "./player.ts";
+import { checkLoss, diverged, learnerFields, scaledReward, trainingScore } from "./learner.ts";
+import { migratePpo } from "./migrations.ts";
+import { createEnvSlots, type EnvSlot, type Player, playerOf } from "./player.ts";
 
 const settingsSchema = z.strictObject({
   ...learnerFields,
@@ -29,7 +32,7 @@ interface PpoState {
   steps: number;
   actor: NetworkState;
   critic: NetworkState;
-  places: Place[];
+  envSlots: EnvSlot[];
 }
 
 interface Learner {
@@ -37,7 +40,7 @@ interface Learner {
   actor: Network;
   critic: Network;
   policy: Distribution;
-  /** Of an observation. */
+  /** The number of entries in an observation. */
   width: number;
   stream: Stream;
 }
@@ -59,7 +62,7 @@ async function start(task: Task<Settings>): Promise<PpoState> {
     steps: 0,
     actor: stateOf(actor.sizes, actor.weights),
     critic: stateOf([...body, 1], randomWeights([...body, 1], stream, 0.1)),
-    places: Array.from({ length: copies }, (_, copy) => firstPlace(copy)),
+    envSlots: createEnvSlots(copies),
   };
 }
 
@@ -79,30 +82,34 @@ export function estimateAdvantages(
   return advantages.subarray(0, rewards.length);
 }
 
-function collect({ settings, actor, critic, policy, width, stream }: Learner, players: Player[]) {
+function collect({ settings, actor, critic, policy, width, stream }: Learner, player: Player) {
   const { copies, rolloutSteps, discount } = settings;
   const rows = copies * rolloutSteps;
   const observations = new Float32Array((rows + copies) * width);
   const choices = new Float32Array(rows * policy.choiceWidth);
   const [logProbabilities, rewards, ended] = Array.from({ length: 3 }, () => new Float64Array(rows));
   const values = new Float64Array(rows + copies);
+  const actions = new Float64Array(copies * actionWidth(player.actionSpace));
+  const nextValueOf = (envSlot: number): number =>
+    critic.forward(player.nextObservations.subarray(envSlot * width, (envSlot + 1) * width), 1)[0];
 
   for (let first = 0; ; first += copies) {
-    const seen = observations.subarray(first * width, (first + copies) * width);
-    for (let copy = 0; copy < copies; copy++) seen.set(players[copy].observation, copy * width);
-    values.set(critic.forward(seen, copies).subarray(0, copies), first);
+    observations.set(player.observations, first * width);
+    values.set(critic.forward(player.observations, copies).subarray(0, copies), first);
     if (first === rows) break;
-    const outputs = actor.forward(seen, copies);
-    for (let copy = 0, row = first; copy < copies; copy++, row++) {
-      const player = players[copy];
-      policy.load(outputs, copy * policy.outputs);
-      const action = policy.draw(stream, choices, row * policy.choiceWidth);
+    const outputs = actor.forward(player.observations, copies);
+    for (let envSlot = 0, row = first; envSlot < copies; envSlot++, row++) {
+      policy.load(outputs, envSlot * policy.outputs);
+      writeAction(policy.draw(stream, choices, row * policy.choiceWidth), actions, envSlot);
       logProbabilities[row] = policy.logProbability(choices, row * policy.choiceWidth);
       if (Number.isNaN(logProbabilities[row])) throw diverged("ppo's action probabilities became NaN");
-      player.step(action);
-      const isTruncated = player.ended && !player.terminated;
-      rewards[row] = player.reward + (isTruncated ? discount * critic.forward(player.arrival, 1)[0] : 0);
-      ended[row] = player.ended ? 1 : 0;
+    }
+    player.step(actions);
+    for (let envSlot = 0, row = first; envSlot < copies; envSlot++, row++) {
+      const bootstraps = player.truncated[envSlot] && !player.terminated[envSlot];
+      rewards[row] =
+        scaledReward(player.rewards[envSlot], settings) + (bootstraps ? discount * nextValueOf(envSlot) : 0);
+      ended[row] = hasEnded(player, envSlot) ? 1 : 0;
     }
   }
   const advantages = estimateAdvantages({ rewards, ended, values }, settings);
@@ -117,8 +124,8 @@ function shuffle(order: Int32Array, stream: Stream): void {
   }
 }
 
-/** `share` anneals the learning rate and the entropy bonus. */
-function update(learner: Learner, rollout: Rollout, share: number, steps: number): Record<string, number> {
+/** Trains both networks on a rollout. `annealing` is a factor on the learning rate and the entropy bonus. */
+function update(learner: Learner, rollout: Rollout, annealing: number, steps: number): Record<string, number> {
   const { settings, actor, critic, policy, width, stream } = learner;
   const { batchSize, clip, maxGradientNorm } = settings;
   const { advantages, choices } = rollout;
@@ -153,7 +160,7 @@ function update(learner: Learner, rollout: Rollout, share: number, steps: number
           choices,
           at,
           logWeight,
-          (-share * settings.entropy) / size,
+          (-annealing * settings.entropy) / size,
           actorGradient,
           i * policy.outputs,
         );
@@ -164,7 +171,7 @@ function update(learner: Learner, rollout: Rollout, share: number, steps: number
         totals.entropy += policy.entropy();
         totals.clipped += isClipped ? 1 : 0;
       }
-      const learningRate = share * settings.learningRate;
+      const learningRate = annealing * settings.learningRate;
       const actorNorm = actor.learn(actorGradient, learningRate, maxGradientNorm);
       const criticNorm = critic.learn(criticGradient, learningRate, maxGradientNorm);
       checkLoss("ppo", steps, totals.valueLoss + totals.entropy, actorNorm + criticNorm);
@@ -180,30 +187,31 @@ export const ppoAgent: Agent<Settings, PpoState> = {
   start,
 
   async advance(state, task) {
+    migratePpo(state);
     const { settings } = task;
     const open = await loadBackend(settings.backend);
-    const players = state.places.map((place) => playerAt(task, place));
+    const player = playerOf(task, state.envSlots);
     const [actor, critic] = [state.actor, state.critic].map((saved) =>
       open(saved, Math.max(settings.batchSize, settings.copies)),
     );
     try {
-      const policy = distributionOver(players[0].env.actionSpace);
+      const policy = distributionOver(player.actionSpace);
       const stream = createStream(task.seed, "ppo", state.steps);
       const learner = { settings, actor, critic, policy, stream, width: state.actor.sizes[0] };
-      const share = settings.anneal ? 1 - state.steps / task.steps : 1;
-      const rollout = collect(learner, players);
+      const progress = state.steps / task.steps;
+      const rollout = collect(learner, player);
       state.steps += rollout.advantages.length;
-      const metrics = update(learner, rollout, share, state.steps);
+      const metrics = update(learner, rollout, settings.anneal ? 1 - progress : 1, state.steps);
       state.actor = actor.save();
       state.critic = critic.save();
-      return { steps: state.steps, metrics: { ...takeScores(players), ...metrics } };
+      return { steps: state.steps, metrics: { ...trainingScore(player), ...metrics } };
     } finally {
       actor.close();
       critic.close();
     }
   },
 
-  // The greedy policy needs no spreads.
+  // The greedy policy takes a Gaussian's means, so the outputs for its spreads are dropped.
   export({ actor }, task) {
     const env = task.makeEnv();
     const { sizes, weights } = withHead(actor.sizes, actor.weights, (row) =>

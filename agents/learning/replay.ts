@@ -1,4 +1,5 @@
 import { integer, type Stream } from "../../env/core/random.ts";
+import { type LearnerSettings, scaledReward } from "./learner.ts";
 import type { Player } from "./player.ts";
 
 const [GOES_ON, TRUNCATED, TERMINATED] = [0, 1, 2];
@@ -9,7 +10,7 @@ export interface Replay {
   /** Steps ever added. */
   count: number;
   observations: Float32Array;
-  arrivals: Float32Array;
+  nextObservations: Float32Array;
   actions: Int32Array;
   rewards: Float32Array;
   endings: Uint8Array;
@@ -20,38 +21,44 @@ export function createReplay(capacity: number, width: number): Replay {
     width,
     count: 0,
     observations: new Float32Array(capacity * width),
-    arrivals: new Float32Array(capacity * width),
+    nextObservations: new Float32Array(capacity * width),
     actions: new Int32Array(capacity),
     rewards: new Float32Array(capacity),
     endings: new Uint8Array(capacity),
   };
 }
 
-/** Plays `action`, and stores the step. */
-export function playAndStore(replay: Replay, player: Player, action: number): void {
-  const slot = replay.count++ % replay.actions.length;
-  replay.observations.set(player.observation, slot * replay.width);
-  player.step(action);
-  replay.arrivals.set(player.arrival, slot * replay.width);
-  replay.actions[slot] = action;
-  replay.rewards[slot] = player.reward;
-  replay.endings[slot] = player.terminated ? TERMINATED : player.ended ? TRUNCATED : GOES_ON;
+/** Plays the one action in `actions` on a player of one slot, and stores the step. */
+export function playAndStore(replay: Replay, player: Player, actions: Int32Array, settings: LearnerSettings): void {
+  const row = replay.count++ % replay.actions.length;
+  replay.observations.set(player.observations, row * replay.width);
+  player.step(actions);
+  replay.nextObservations.set(player.nextObservations, row * replay.width);
+  replay.actions[row] = actions[0];
+  replay.rewards[row] = scaledReward(player.rewards[0], settings);
+  replay.endings[row] = player.terminated[0] ? TERMINATED : player.truncated[0] ? TRUNCATED : GOES_ON;
 }
 
-/** Each row's target is `returns + discounts · value(arrivals)`. */
-export function createBatch(rows: number, width: number) {
+/** Each row's target is `returns + discounts · value(nextObservations)`. */
+export function createMinibatch(rows: number, width: number) {
   return {
     observations: new Float32Array(rows * width),
-    arrivals: new Float32Array(rows * width),
+    nextObservations: new Float32Array(rows * width),
     actions: new Int32Array(rows),
     returns: new Float64Array(rows),
     discounts: new Float64Array(rows),
   };
 }
-export type Batch = ReturnType<typeof createBatch>;
+export type Minibatch = ReturnType<typeof createMinibatch>;
 
 /** A return stops early at the end of its episode, and at the newest step. Only a termination has no value after it. */
-export function drawBatch(replay: Replay, batch: Batch, returnSteps: number, discount: number, stream: Stream): void {
+export function drawMinibatch(
+  replay: Replay,
+  batch: Minibatch,
+  returnSteps: number,
+  discount: number,
+  stream: Stream,
+): void {
   const { width, rewards, endings } = replay;
   const capacity = rewards.length;
   const newest = (replay.count - 1) % capacity;
@@ -67,7 +74,7 @@ export function drawBatch(replay: Replay, batch: Batch, returnSteps: number, dis
     }
     for (let i = 0; i < width; i++) {
       batch.observations[row * width + i] = replay.observations[first * width + i];
-      batch.arrivals[row * width + i] = replay.arrivals[last * width + i];
+      batch.nextObservations[row * width + i] = replay.nextObservations[last * width + i];
     }
     batch.actions[row] = replay.actions[first];
     batch.returns[row] = total;

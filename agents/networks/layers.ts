@@ -19,23 +19,6 @@ export function layersOf<Weights extends Float32Array | Float64Array>(sizes: rea
   });
 }
 
-/** Fills `values[1]` onwards from the input in `values[0]`, and gives the last. */
-export function forward(weights: ArrayLike<number>, values: readonly Float64Array[]): Float64Array {
-  let at = 0;
-  for (let layer = 1; layer < values.length; layer++) {
-    const inputs = values[layer - 1];
-    const outputs = values[layer];
-    const biasesAt = at + inputs.length * outputs.length;
-    for (let j = 0; j < outputs.length; j++) outputs[j] = weights[biasesAt + j];
-    for (let i = 0; i < inputs.length; i++, at += outputs.length) {
-      const input = inputs[i];
-      if (layer === 1 || input > 0) for (let j = 0; j < outputs.length; j++) outputs[j] += input * weights[at + j];
-    }
-    at += outputs.length;
-  }
-  return values[values.length - 1];
-}
-
 export const outputCount = (space: Space): number => (space.kind === "discrete" ? space.count : space.names.length);
 
 export function argMax(values: ArrayLike<number>, start = 0, count = values.length): number {

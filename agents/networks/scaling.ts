@@ -9,7 +9,7 @@ export interface Scaling {
 
 export const INPUT_LIMIT = 5;
 
-/** From the space's own word on its typical values, or else from its bounds. */
+/** Uses the space's typical values if it has them. Otherwise finite bounds map to ±1, and the rest stay unscaled. */
 export function scalingOf({ low, high, typical }: Box): Scaling {
   const pairs = low.map((bottom, i) => {
     const half = (high[i] - bottom) / 2;
@@ -18,6 +18,7 @@ export function scalingOf({ low, high, typical }: Box): Scaling {
   return { centre: pairs.map(([centre]) => centre), spread: pairs.map(([, spread]) => spread) };
 }
 
+/** Scales the observation that starts at `offset` into the same place in `out`. */
 export function scaleInto(
   { centre, spread }: Scaling,
   observation: ArrayLike<number>,
@@ -25,6 +26,6 @@ export function scaleInto(
   offset = 0,
 ): void {
   for (let i = 0; i < centre.length; i++) {
-    out[offset + i] = clamp((observation[i] - centre[i]) / spread[i], -INPUT_LIMIT, INPUT_LIMIT);
+    out[offset + i] = clamp((observation[offset + i] - centre[i]) / spread[i], -INPUT_LIMIT, INPUT_LIMIT);
   }
 }

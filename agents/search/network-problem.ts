@@ -1,6 +1,7 @@
 import type { Task } from "../agent.ts";
 import { networkSource, startingWeights } from "../export/network.ts";
-import { actionFrom, forward, outputCount, weightCount } from "../networks/layers.ts";
+import { compileForward } from "../networks/forward.ts";
+import { actionFrom, outputCount, weightCount } from "../networks/layers.ts";
 import { scaleInto, scalingOf } from "../networks/scaling.ts";
 import { episodeCost } from "./episodes.ts";
 import type { ProblemSettings, SearchProblem } from "./problem.ts";
@@ -16,6 +17,7 @@ export function networkProblem(task: Task<ProblemSettings>): SearchProblem {
   const sizes = [observationSpace.names.length, ...task.settings.hidden, outputCount(actionSpace)];
   const start = startingWeights(task, env, sizes) ?? new Array<number>(weightCount(sizes)).fill(0);
   const values = sizes.map((size) => new Float64Array(size));
+  const forward = compileForward();
   const weightsOf = (candidate: ArrayLike<number>): Float64Array =>
     Float64Array.from(candidate, (coordinate) => WEIGHT_UNIT * coordinate);
   return {

@@ -25,6 +25,20 @@ export type Space = Box | Discrete;
 /** A member of a space: a number for `Discrete`, a vector for `Box`. */
 export type Action = number | ArrayLike<number>;
 
+/** How many numbers an action takes in a flat array. */
+export const actionWidth = (space: Space): number => (space.kind === "box" ? space.names.length : 1);
+
+/** The action in one row of a flat array. A vector is a copy, so an environment may keep it. */
+export function actionAt(space: Space, actions: ArrayLike<number>, row: number): Action {
+  return space.kind === "box" ? space.names.map((_, i, { length }) => actions[row * length + i]) : actions[row];
+}
+
+/** Writes an action into one row of a flat array. */
+export function writeAction(action: Action, actions: Float64Array, row: number): void {
+  if (typeof action === "number") actions[row] = action;
+  else actions.set(action, row * action.length);
+}
+
 /** A box from `{name: [low, high]}`, with its entries in the order written. */
 export function box<Name extends string>(
   bounds: Record<Name, readonly [low: number, high: number]>,

@@ -1,7 +1,8 @@
+import { hasEnded, withAutoreset } from "./batch.ts";
 import type { Env, ResetResult, StepResult } from "./env.ts";
 import { InputError } from "./errors.ts";
-import { deriveSeed } from "./random.ts";
-import type { Action, Box, Space } from "./spaces.ts";
+import { createPlainSimulator } from "./plain-simulator.ts";
+import { type Action, actionWidth, type Box, type Space } from "./spaces.ts";
 
 /** One copy's step. When an episode ends, the copy is reset within the same step. */
 export interface VectorStep extends StepResult {
@@ -20,41 +21,39 @@ export interface VectorEnv<A extends Action = Action> {
   step(actions: ArrayLike<A>): VectorStep[];
 }
 
-/** The reset seed of one episode of one copy. Unlike `seed + copy`, it is shared by no neighbouring run. */
-export const vectorSeed = (seed: number, copy: number, episode: number): number =>
-  deriveSeed(seed, `copy-${copy}`, episode);
-
-/** Steps `size` copies in turn, on this thread. A copy's episodes do not depend on how many others there are. */
+/**
+ * A batch that takes and gives one object for each copy, with its `info`. It meets the episodes of `createBatchEnv`.
+ *
+ * @param createEnv Builds a new environment at each call.
+ * @param size The number of copies.
+ * @returns The copies, which need a `reset` before their first `step`.
+ */
 export function createVectorEnv<A extends Action>(createEnv: () => Env<A>, size: number): VectorEnv<A> {
-  if (!Number.isInteger(size) || size < 1) {
-    throw new InputError(`a vector environment needs a whole number of copies, at least 1, not ${size}`);
-  }
-  const copies = Array.from({ length: size }, () => createEnv());
-  if (new Set(copies).size < size) throw new InputError("createEnv must build a new environment at each call");
-  const episodes = copies.map(() => 0);
-  let runSeed: number | undefined;
-
-  const startEpisode = (seed: number, copy: number): ResetResult =>
-    copies[copy].reset({ seed: vectorSeed(seed, copy, episodes[copy]++) });
+  // Each action reaches its environment as it was given, so that the environment can say what is wrong with it.
+  let given: ArrayLike<A> = [];
+  const simulator = createPlainSimulator(createEnv, size, (envSlot) => given[envSlot]);
+  const { observationSpace, actionSpace, lastResets, lastSteps } = simulator;
+  const batch = withAutoreset(simulator, "SameStep");
+  const unusedActions = new Float64Array(size * actionWidth(actionSpace));
 
   return {
     size,
-    observationSpace: copies[0].observationSpace,
-    actionSpace: copies[0].actionSpace,
+    observationSpace,
+    actionSpace,
     reset({ seed }) {
-      runSeed = seed;
-      episodes.fill(0);
-      return copies.map((_, copy) => startEpisode(seed, copy));
+      batch.reset({ seed });
+      return [...lastResets];
     },
     step(actions) {
-      const seed = runSeed;
-      if (seed === undefined) throw new InputError("call reset({seed}) before step()");
+      if (lastResets.length === 0) throw new InputError("call reset({seed}) before step()");
       if (actions.length !== size) throw new InputError(`expected ${size} actions, one a copy, not ${actions.length}`);
-      return copies.map((env, copy) => {
-        const result = env.step(actions[copy]);
-        if (!result.terminated && !result.truncated) return result;
-        return { ...result, observation: startEpisode(seed, copy).observation, finalObservation: result.observation };
-      });
+      given = actions;
+      batch.step(unusedActions);
+      return lastSteps.map((step, envSlot) =>
+        hasEnded(batch, envSlot)
+          ? { ...step, observation: lastResets[envSlot].observation, finalObservation: step.observation }
+          : step,
+      );
     },
   };
 }

@@ -1,7 +1,9 @@
-import { checkAction, type Env, type Info, type ResetArguments } from "../../env/core/env.ts";
+/** A batch of environments as the Python package sees it: one array of numbers, and notes for each `info`. */
+import { hasEnded, withAutoreset } from "../../env/core/batch.ts";
+import { checkAction, type Info, type ResetArguments } from "../../env/core/env.ts";
 import { InputError } from "../../env/core/errors.ts";
-import type { Action } from "../../env/core/spaces.ts";
-import { vectorSeed } from "../../env/core/vector.ts";
+import type { PlainSimulator } from "../../env/core/plain-simulator.ts";
+import { actionAt, actionWidth } from "../../env/core/spaces.ts";
 
 /** When a copy starts its next episode, as Gymnasium names it. `Disabled` is a single, plain environment. */
 export const AUTORESET_MODES = ["Disabled", "NextStep", "SameStep"] as const;
@@ -21,7 +23,7 @@ export interface BatchResult {
   numbers: Float64Array;
 }
 
-export interface Batch {
+export interface ServedBatch {
   reset(args: ResetArguments): BatchResult;
   step(actions: Float64Array): BatchResult;
 }
@@ -31,75 +33,56 @@ function hasEntries(info: Info): boolean {
   return false;
 }
 
-/** Steps copies into one flat array, which the next call overwrites. They meet the episodes of `createVectorEnv`. */
-export function createBatch(id: string, copies: readonly Env[], autoreset: Autoreset): Batch {
-  const { observationSpace, actionSpace } = copies[0];
-  const size = copies.length;
-  const width = observationSpace.names.length;
-  const actionWidth = actionSpace.kind === "box" ? actionSpace.names.length : 1;
-  const numbers = new Float64Array(size * (width + 3));
-  const [rewards, terminations, truncations] = [0, 1, 2].map((row) =>
-    numbers.subarray(size * (width + row), size * (width + row + 1)),
-  );
-  const episodes = copies.map(() => 0);
-  let runSeed: number | undefined;
-
-  function startEpisode(copy: number, args?: ResetArguments): Note {
-    const { observation, info } = copies[copy].reset(
-      args ?? { seed: vectorSeed(runSeed ?? 0, copy, episodes[copy]++) },
-    );
-    numbers.set(observation, copy * width);
-    return { copy, info };
-  }
+/** Each answer overwrites the numbers of the last. `id` names the environment in errors. */
+export function serveBatch(id: string, simulator: PlainSimulator, autoreset: Autoreset): ServedBatch {
+  const { size, actionSpace, observations, rewards, terminated, truncated, lastResets, lastSteps } = simulator;
+  const batch = autoreset === "Disabled" ? undefined : withAutoreset(simulator, autoreset);
+  const numbers = new Float64Array(observations.length + 3 * size);
+  const everySlot = new Uint8Array(size).fill(1);
+  const endedBefore = new Uint8Array(size);
 
   /** All are checked first, so that a refused batch moves no copy. */
-  function checkedActions(flat: Float64Array): Action[] {
-    if (flat.length !== size * actionWidth) {
-      throw new InputError(`${id}: the actions must be ${size} × ${actionWidth} numbers, not ${flat.length}`);
+  function checkActions(actions: Float64Array): void {
+    const width = actionWidth(actionSpace);
+    if (actions.length !== size * width) {
+      throw new InputError(`${id}: the actions must be ${size} × ${width} numbers, not ${actions.length}`);
     }
-    return copies.map((_, copy) => {
-      const action =
-        actionSpace.kind === "box" ? flat.subarray(copy * actionWidth, (copy + 1) * actionWidth) : flat[copy];
-      checkAction(id, actionSpace, action);
-      return action;
-    });
+    for (let copy = 0; copy < size; copy++) checkAction(id, actionSpace, actionAt(actionSpace, actions, copy));
   }
 
-  function stepCopy(copy: number, action: Action): Note | undefined {
-    if (autoreset === "NextStep" && (terminations[copy] || truncations[copy])) {
-      rewards[copy] = terminations[copy] = truncations[copy] = 0;
-      return startEpisode(copy);
+  const resetNote = (copy: number): Note => ({ copy, info: lastResets[copy].info });
+
+  function stepNote(copy: number): Note | undefined {
+    if (autoreset === "NextStep" && endedBefore[copy]) return resetNote(copy);
+    const { observation, info } = lastSteps[copy];
+    if (autoreset === "SameStep" && hasEnded(simulator, copy)) {
+      return { ...resetNote(copy), final: { observation: [...observation], info } };
     }
-    const { observation, reward, terminated, truncated, info } = copies[copy].step(action);
-    rewards[copy] = reward;
-    terminations[copy] = Number(terminated);
-    truncations[copy] = Number(truncated);
-    if (autoreset === "SameStep" && (terminated || truncated)) {
-      return { ...startEpisode(copy), final: { observation: [...observation], info } };
-    }
-    numbers.set(observation, copy * width);
     return hasEntries(info) ? { copy, info } : undefined;
   }
 
   return {
-    reset(args) {
-      const isSingle = autoreset === "Disabled";
-      if (!isSingle && hasEntries(args.options ?? {})) {
+    reset({ seed, options }) {
+      if (batch && hasEntries(options ?? {})) {
         throw new InputError(`${id}: a vector environment's reset takes no options; use a single one for raceSeed`);
       }
-      if (args.seed !== undefined) {
-        runSeed = args.seed;
-        episodes.fill(0);
-      }
-      const notes = copies.map((_, copy) => startEpisode(copy, isSingle ? args : undefined));
-      numbers.fill(0, size * width);
-      return { message: { notes }, numbers };
+      if (batch) batch.reset({ seed });
+      else simulator.resetWith(0, { seed, options });
+      numbers.fill(0).set(observations);
+      return { message: { notes: lastResets.map((_, copy) => resetNote(copy)) }, numbers };
     },
-    step(flat) {
-      const actions = checkedActions(flat);
+
+    step(actions) {
+      checkActions(actions);
+      for (let copy = 0; copy < size; copy++) endedBefore[copy] = hasEnded(simulator, copy) ? 1 : 0;
+      (batch ?? simulator).step(actions, everySlot);
+      numbers.set(observations);
+      numbers.set(rewards, observations.length);
+      numbers.set(terminated, observations.length + size);
+      numbers.set(truncated, observations.length + 2 * size);
       const notes: Note[] = [];
       for (let copy = 0; copy < size; copy++) {
-        const note = stepCopy(copy, actions[copy]);
+        const note = stepNote(copy);
         if (note) notes.push(note);
       }
       return { message: { notes }, numbers };

@@ -6,12 +6,13 @@ import { policiesModule } from "../../agents/export/source.ts";
 import { outputCount, weightCount } from "../../agents/networks/layers.ts";
 import { INPUT_LIMIT, scalingOf } from "../../agents/networks/scaling.ts";
 import { InputError, messageOf } from "../../env/core/errors.ts";
+import { createPlainSimulator } from "../../env/core/plain-simulator.ts";
 import { validate } from "../../env/core/validate.ts";
 import { taskOf } from "../runner/task.ts";
 import { resolveSpec } from "../spec/resolve.ts";
 import { trialsOf } from "../spec/spec.ts";
 import { VERSION } from "../store/version.ts";
-import { AUTORESET_MODES, type Batch, createBatch } from "./batch.ts";
+import { AUTORESET_MODES, type ServedBatch, serveBatch } from "./batch.ts";
 import type { Frame } from "./frames.ts";
 
 const PROTOCOL_VERSION = 1;
@@ -62,15 +63,15 @@ function exportNetwork(task: Task, { name, sizes }: z.output<typeof exportSchema
 
 /** Gives the function that answers each request. A fault becomes an answer too, and the session goes on. */
 export function createSession(): (request: Required<Frame>) => Promise<Frame> {
-  let made: { task: Task; batch: Batch } | undefined;
+  let made: { task: Task; batch: ServedBatch } | undefined;
 
   async function make({ environment, copies, autoreset }: z.output<typeof makeSchema>): Promise<Frame> {
     if (autoreset === "Disabled" && copies > 1) throw new InputError("several copies need NextStep or SameStep");
     const warnings: string[] = [];
     const task = await taskFor(environment, (warning) => warnings.push(warning));
-    const envs = Array.from({ length: copies }, () => task.makeEnv());
-    made = { task, batch: createBatch(task.environment.id, envs, autoreset) };
-    const [{ observationSpace, actionSpace }] = envs;
+    const simulator = createPlainSimulator(() => task.makeEnv(), copies);
+    made = { task, batch: serveBatch(task.environment.id, simulator, autoreset) };
+    const { observationSpace, actionSpace } = simulator;
     const scaling = { ...scalingOf(observationSpace), limit: INPUT_LIMIT };
     return { message: { observationSpace, actionSpace, scaling, warnings } };
   }

@@ -1,26 +1,24 @@
 import { describe, expect, test } from "vitest";
 import { distributionOver } from "../../../dist/agents/learning/distributions.js";
-import { firstPlace, Player } from "../../../dist/agents/learning/player.js";
+import { createEnvSlots, playerOf } from "../../../dist/agents/learning/player.js";
 import { estimateAdvantages } from "../../../dist/agents/learning/ppo.js";
-import { createBatch, createReplay, drawBatch, playAndStore } from "../../../dist/agents/learning/replay.js";
+import { createMinibatch, createReplay, drawMinibatch, playAndStore } from "../../../dist/agents/learning/replay.js";
 import { box, createStream, discrete } from "../../../dist/env/index.js";
 import { counter, farthest, taskFor } from "./support.ts";
 
 /** Every distinct row of a large batch: [episode, step] → [episode, step], return, discount. */
 function drawnRows(ending, { steps, capacity, returnSteps }) {
-  const player = new Player(
-    taskFor({ type: "dqn" }, steps, () => counter([1, 2, 4, 8], ending)),
-    firstPlace(0),
-  );
+  const task = taskFor({ type: "dqn" }, steps, () => counter([1, 2, 4, 8], ending));
+  const player = playerOf(task, createEnvSlots(1));
   const replay = createReplay(capacity, 2);
-  while (replay.count < steps) playAndStore(replay, player, 0);
-  const batch = createBatch(200, 2);
-  drawBatch(replay, batch, returnSteps, 0.5, createStream(0, "batch"));
+  while (replay.count < steps) playAndStore(replay, player, Int32Array.of(0), task.settings);
+  const batch = createMinibatch(200, 2);
+  drawMinibatch(replay, batch, returnSteps, 0.5, createStream(0, "batch"));
   const place = (from, row) => `${from[2 * row + 1]}.${from[2 * row]}`;
   const rows = Array.from(
     batch.returns,
     (total, row) =>
-      `${place(batch.observations, row)} → ${place(batch.arrivals, row)}: ${total} + ${batch.discounts[row]}V`,
+      `${place(batch.observations, row)} → ${place(batch.nextObservations, row)}: ${total} + ${batch.discounts[row]}V`,
   );
   return [...new Set(rows)].sort();
 }

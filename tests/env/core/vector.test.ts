@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { createVectorEnv, vectorSeed } from "../../../env/core/vector.ts";
+import { vectorSeed } from "../../../env/core/batch.ts";
+import { createVectorEnv } from "../../../env/core/vector.ts";
 import { withTimeLimit } from "../../../env/core/wrappers.ts";
 import { createCounter } from "./toy-env.ts";
 
