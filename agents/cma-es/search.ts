@@ -8,7 +8,7 @@ import { dot } from "./products.ts";
 import { type CmaEsState, createRun } from "./state.ts";
 import { checkProgress } from "./stopping.ts";
 
-/** The mean, within the bounds. */
+/** The current run's mean, within the bounds. A restart takes it back to the start. */
 export const incumbent = (state: CmaEsState): Float64Array => fold(state.bounds, state.mean.slice());
 
 /**
@@ -52,6 +52,7 @@ export function tell(state: CmaEsState, fitness: ArrayLike<number>): void {
   const reason = checkProgress(state, bestFitness, fitness[order[order.length - 1]]);
   if (reason && state.restartsLeft > 0) {
     state.restartsLeft--;
+    state.finishedMeans = [...(state.finishedMeans ?? []), incumbent(state)];
     Object.assign(state, createRun(state.start, 2 * state.populationSize, state.covariance.diagonal));
   } else {
     state.stopped = reason;

@@ -45,6 +45,8 @@ export interface CmaEsState extends Run {
   generation: number;
   evaluations: number;
   restartsLeft: number;
+  /** The last mean of each run that a restart ended, within the bounds. Absent until the first restart. */
+  finishedMeans?: Float64Array[];
   awaitingFitness: boolean;
   /** The best candidate of all runs. Before any is told, the start with a fitness of Infinity. */
   best: { x: Float64Array; fitness: number };

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Agent } from "../agent.ts";
+import { sum } from "../../env/core/math.ts";
+import type { Agent, Task } from "../agent.ts";
 import { ask, type CmaEsState, createCmaEs, incumbent, tell } from "../cma-es/index.ts";
 import { problemFields } from "./problem.ts";
 import { problemOf } from "./problems.ts";
@@ -11,8 +12,30 @@ const settings = z.strictObject({
   diagonal: z.boolean().optional().describe("Learn no correlations, which is much cheaper"),
   restarts: z.int().min(0).default(0),
 });
+type Settings = z.output<typeof settings>;
 
-export const cmaEsAgent: Agent<z.output<typeof settings>, CmaEsState> = {
+/** The means of several runs are compared on at least this many episodes. */
+const COMPARISON_EPISODES = 128;
+
+/**
+ * The answer to a noisy problem: the mean of the run that does best. A restart begins again untrained, and may or may
+ * not overtake the runs before it. So all the means meet the same episodes, from rounds that none has trained on.
+ */
+function bestMean(search: CmaEsState, task: Task<Settings>): Float64Array {
+  let best = incumbent(search);
+  if (!search.finishedMeans) return best;
+  const { cost } = problemOf(task);
+  const length = Math.ceil(COMPARISON_EPISODES / task.settings.episodes);
+  const rounds = Array.from({ length }, (_, i) => search.generation + i);
+  let lowestCost = Infinity;
+  for (const mean of [...search.finishedMeans, best]) {
+    const totalCost = sum(rounds.map((round) => cost(mean, round)));
+    if (totalCost < lowestCost) [best, lowestCost] = [mean, totalCost];
+  }
+  return best;
+}
+
+export const cmaEsAgent: Agent<Settings, CmaEsState> = {
   type: "cma-es",
   settings,
 
@@ -38,6 +61,6 @@ export const cmaEsAgent: Agent<z.output<typeof settings>, CmaEsState> = {
 
   export(search, task) {
     const problem = problemOf(task);
-    return problem.export(problem.noisy ? incumbent(search) : search.best.x);
+    return problem.export(problem.noisy ? bestMean(search, task) : search.best.x);
   },
 };
