@@ -53,6 +53,11 @@ export interface Agent<Settings = unknown, State = unknown> {
   /** Its name in a spec. */
   readonly type: string;
   readonly settings: z.ZodType<Settings>;
+  /**
+   * Makes the trial keep its last policy, and not the one that scored best on validation seeds. It is for an agent
+   * that trains against itself, whose progress the environment's own rivals cannot measure.
+   */
+  readonly keepsLastPolicy?: boolean;
   start(task: Task<Settings>): State | Promise<State>;
   /** Does a short slice of work, changing `state` in place. */
   advance(state: State, task: Task<Settings>, evaluate: Evaluate): Progress | Promise<Progress>;

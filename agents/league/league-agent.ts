@@ -165,6 +165,7 @@ export function leagueAgent(agentOf: (type: string) => Agent): Agent<Settings, L
   return {
     type: "league",
     settings: settingsFor(agentOf),
+    keepsLastPolicy: true,
 
     start({ environment }) {
       if (environment.id !== "Sprint-v1") throw new InputError("a league needs Sprint-v1");

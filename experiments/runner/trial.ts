@@ -56,7 +56,10 @@ function localEvaluator(trial: Trial, task: Task): Evaluate {
   };
 }
 
-/** Trains, keeps the policy that does best on validation seeds, and scores that one on test seeds. */
+/**
+ * Trains, keeps the policy that does best on validation seeds (or the last, if the agent asks for that), and scores
+ * that one on test seeds.
+ */
 export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<TrialOutcome> {
   const { evaluation, budget } = trial.spec;
   const task = await taskOf(trial);
@@ -90,7 +93,7 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
         ...VALIDATION_SEEDS,
         count: evaluation.validationEpisodes,
       });
-      if (!state.best || validation >= state.best.validation)
+      if (!state.best || agent.keepsLastPolicy || validation >= state.best.validation)
         state.best = { steps, validation, source, details: structuredClone(agent.details?.(state.agent)) };
       row.validation = validation;
     }
