@@ -1,7 +1,24 @@
 /**
  * Differential dynamic programming (Jacobson and Mayne 1970) over the blocks of a plan: Newton's method, at a cost
- * that is linear in the length of the road. The state is (speed, W′) and the control is the block's power. Going
- * backwards, the costates give the exact gradient, and each block's power is solved for as a function of its state.
+ * that is linear in the length of the road.
+ *
+ * A block takes the state x = (speed, W′ balance) to f(x, u) under its power u, and costs l(x, u). Both come from
+ * `smooth-model.ts`. Let V(x) be the least cost of the rest of the road, which is zero at the finish. Going backwards,
+ * each block expands Q(x, u) = l(x, u) + V(f(x, u)) to second order about the present plan. For i and j among x and u:
+ *
+ *   Q_i  = l_i + V_x·f_i
+ *   Q_ij = l_ij + V_x·f_ij + f_iᵀ·V_xx·f_j
+ *
+ * The change of power that minimises it is δu = k + K·δx, where
+ *
+ *   k = −Q_u/H,     K = −Q_ux/H,     H = |Q_uu| + damping
+ *
+ * If k would take the power outside 0 to maxPower, it is cut to that bound and K is zero. The block before then sees
+ *
+ *   V_x = Q_x + Q_ux·k,     V_xx = Q_xx + Q_uxᵀ·K
+ *
+ * and the whole step is expected to lower the cost by −Σ k·(Q_u + H·k/2). Going forwards, `takeStep` rides
+ * u + share·k + K·δx. First derivatives are exact, and l_ij + V_x·f_ij is a finite difference of them.
  */
 import { clamp } from "../../env/core/math.ts";
 import type { SearchModel } from "../../env/pacing/search-model.ts";
@@ -24,12 +41,12 @@ export interface Path {
   fourthPowerSum: number;
 }
 
-/** The change of each block's power: `change`, plus the gains times the change of its state. */
+/** The change of each block's power: `change` is k above, and the two gains are K. */
 interface Step {
   change: Float64Array;
   speedGain: Float64Array;
   balanceGain: Float64Array;
-  /** Of the cost, by each block's power, with the other powers held. */
+  /** The derivative of the cost by each block's power, with the other powers held. */
   gradient: Float64Array;
   /** What the quadratic model expects the cost to fall by. */
   expectedGain: number;
@@ -37,7 +54,7 @@ interface Step {
 
 const ride = new BlockRide();
 
-/** `wattsFor` gives each block's power from the state that the rider arrives in. */
+/** Rides the whole road on the smooth model. `wattsFor` gives each block's power from the state that the rider arrives in. */
 export function ridePath(
   model: SearchModel,
   terms: Terms,
@@ -61,7 +78,7 @@ export function ridePath(
 
 const [SPEED, BALANCE, POWER] = [0, 1, 2];
 const partsOf = ({ bySpeed, byBalance, byPower }: Tangent): number[] => [bySpeed, byBalance, byPower];
-/** Of a rounding's width. Second derivatives are differences of exact first ones, over this much. */
+/** Second derivatives are differences of exact first ones, taken over this share of a rounding's width. */
 const NUDGE = 0.05;
 
 /** `damping`, in s/W², shortens the step where the quadratic model has proved poor. */
@@ -70,7 +87,8 @@ export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping
   const [change, speedGain, balanceGain, gradient] = [0, 0, 0, 0].map(() => new Float64Array(blocks));
   const nudges = [SPEED_PER_WATT, JOULES_PER_WATT, 1].map((unit) => NUDGE * unit * terms.softness);
   let expectedGain = 0;
-  // The cost to go, to second order in the state; and its gradient under a fixed plan, the costates.
+  // `slope` is V_x, and vv, vw and ww are V_xx, where v is the speed and w the balance. The costates are what V_x
+  // would be if the later powers stayed as they are, and they give the plain gradient.
   let slope = [0, 0];
   let [vv, vw, ww] = [0, 0, 0];
   let costate = [0, 0];
@@ -97,6 +115,7 @@ export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping
       v[i] * (vv * v[j] + vw * w[j]) +
       w[i] * (vw * v[j] + ww * w[j]);
 
+    // In these names p is the power: (pv, pw) is Q_ux, and pp is H.
     const [pv, pw] = [curvature(POWER, SPEED), curvature(POWER, BALANCE)];
     const pp = Math.abs(curvature(POWER, POWER)) + damping;
     const free = -q[POWER] / pp;

@@ -1,22 +1,50 @@
 /**
- * One block of the search model, with its derivatives. The model's corners (at CP, at a speed limit, at the fading
- * peak, at the W′ floor) are rounded over a width that the solver shrinks. At width zero it is the search model.
+ * One block of the search model, with its derivatives by the block's first speed, first W′ balance and power.
+ *
+ * Newton's method needs a smooth cost, so each corner max(x, 0) of the model is rounded over a width ε, which the
+ * solver shrinks. At width zero this is the search model.
+ *
+ *   ramp(x) = (x + √(x² + ε²))/2,     and so min(a, b) becomes a − ramp(a − b)
+ *
+ * A cell of length d, entered at speed v₀ and balance B₀ with a target of P watts, is ridden in four steps.
+ *
+ * 1. Fade. The pedals give p = min(P, CP + reach(B₀)).
+ * 2. Drive. The sum s = v₀ + v₁ of the speeds at the cell's ends solves the energy balance
+ *
+ *      F = m/(2d)·s·(s − 2v₀) + road + drag(s/2) − drive(p, s/2) = 0
+ *
+ *    and the implicit function theorem gives ∂s/∂v₀ = (m·s/d)/Fₛ and ∂s/∂p = (2η/s)/Fₛ, where Fₛ = ∂F/∂s.
+ * 3. Speed limit. v₁ becomes min(v₁, limit), and p becomes min(p, the power that just reaches the limit).
+ * 4. Account. The cell takes t = 2d/s seconds. With the recovery rate r at ramp(CP − p) watts under CP,
+ *
+ *      B₁   = B₀ + (W′ − B₀)·rt/(1 + rt/2) − ramp(p − CP)·t
+ *      cost = t·(1 + λ·((p/maxNp)⁴ − 1))
+ *
+ *    where λ is the Lagrange multiplier of the cap on normalised power, or 0 without a cap.
+ *
+ * The block costs the sum of its cells, plus DEFICIT_PRICE/CP·ramp(floor − B) for its lowest balance B. Derivatives
+ * are carried forwards from cell to cell by the chain rule. The forces, the fade and r come from `env/pacing/model/`.
  */
-import { pow } from "../../env/core/math.ts";
-import { empiricalSeconds } from "../../env/core/w-prime.ts";
 import { STALL_SPEED } from "../../env/pacing/engine.ts";
+import { fadeReach, fadeReachSlope } from "../../env/pacing/model/fade.ts";
+import { dragForce, dragSlope, driveSlope, isForceLimited, limitedPowerSlope } from "../../env/pacing/model/forces.ts";
+import { Recovery } from "../../env/pacing/model/recovery.ts";
 import { type SearchModel, speedSum } from "../../env/pacing/search-model.ts";
 
-/** The width of each rounding, for each watt of `softness`. */
+/** For each watt of `softness`, a corner in W′ is rounded over this many joules, and one in speed over this many m/s. */
 export const JOULES_PER_WATT = 10;
 export const SPEED_PER_WATT = 0.002;
-/** Over CP, in seconds a joule. It must exceed what a joule can save, which is about 1. */
+/**
+ * Each joule of W′ below its floor costs this many seconds, divided by CP. A joule saves at most about 1/CP seconds,
+ * so any price well above 1 makes overdrawing a loss.
+ */
 const DEFICIT_PRICE = 3;
 
+/** What the solver varies in the cost from one solve to the next. */
 export interface Terms {
-  /** In watts. */
+  /** ε above: the width over which a corner in power is rounded, in watts. */
   softness: number;
-  /** The multiplier of the cap on normalised power. */
+  /** λ above: the multiplier of the cap on normalised power, from 0 to 1. */
   fatigueWeight: number;
 }
 
@@ -44,23 +72,26 @@ export class BlockRide {
   fourthPowerSum = 0;
 }
 
-/** max(x, 0), rounded; and its slope, given that value. */
+/** max(x, 0), with its corner rounded over `width`. */
 const ramp = (x: number, width: number): number => (x + Math.sqrt(x * x + width * width)) / 2;
+/** The ramp's derivative at x. It takes the ramp's `value` there, which spares a second square root. */
 const rampSlope = (x: number, value: number): number => (2 * value === x ? 0.5 : value / (2 * value - x));
 
 /** One cell's results, with derivatives by that cell's own first speed and W′, and by the block's power. */
 const pedal = new Tangent();
 const endSpeed = new Tangent();
+/** The block's lowest balance so far. */
 const lowest = new Tangent();
+const recovery = new Recovery();
 
+/** Sets `pedal` to the most of `watts` that fading legs give. */
 function fadePedal({ rider }: SearchModel, balance: number, watts: number, softness: number): void {
-  const exponent = rider.fade as number;
   const share = Math.max(balance / rider.wPrime, 1e-9);
-  const reach = (rider.maxPower - rider.cp) * pow(share, exponent);
+  const reach = fadeReach(rider, share);
   const excess = watts - rider.cp - reach;
   const cut = ramp(excess, softness);
   const slope = rampSlope(excess, cut);
-  pedal.set(watts - cut, 0, share > 1e-9 ? (slope * exponent * reach) / balance : 0, 1 - slope);
+  pedal.set(watts - cut, 0, share > 1e-9 ? fadeReachSlope(rider, reach, balance, slope) : 0, 1 - slope);
 }
 
 /** Solves the cell's energy balance for `endSpeed`, and differentiates it implicitly. The force limit may cut `pedal`. */
@@ -69,15 +100,19 @@ function drive(model: SearchModel, cell: number, speed: number): void {
   const wheelWatts = rider.eta * pedal.value;
   const sum = speedSum(model, cell, speed, wheelWatts, 1e-6);
   const inertia = rider.mass / (2 * model.cellM[cell]);
-  const isForceLimited = 2 * wheelWatts > rider.maxForce * sum;
-  const resistanceSlope =
-    2 * inertia * (sum - speed) + model.dragFactor[cell] * Math.abs(sum / 2 + model.headwind[cell]);
-  const stiffness = resistanceSlope + (isForceLimited ? 0 : (2 * wheelWatts) / (sum * sum));
-  const sumBySpeed = (2 * inertia * sum) / stiffness;
-  const byPedal = isForceLimited ? 0 : (2 * rider.eta) / (sum * stiffness);
-  endSpeed.set(sum - speed, sumBySpeed - 1, byPedal * pedal.byBalance, byPedal * pedal.byPower);
-  const wattsPerSum = rider.maxForce / (2 * rider.eta);
-  if (isForceLimited) pedal.set(wattsPerSum * sum, wattsPerSum * sumBySpeed, 0, 0);
+  const meanSpeed = sum / 2;
+  const isLimited = isForceLimited(rider, wheelWatts, meanSpeed);
+  // This is Fₛ above. The forces act at the mean speed, s/2, so their slopes are halved.
+  const imbalanceBySum =
+    2 * inertia * (sum - speed) +
+    dragSlope(model.dragFactor[cell], meanSpeed, model.headwind[cell]) / 2 -
+    driveSlope(rider, pedal.value, meanSpeed) / 2;
+  const sumBySpeed = (2 * inertia * sum) / imbalanceBySum;
+  const sumByPedal = isLimited ? 0 : (2 * rider.eta) / (sum * imbalanceBySum);
+  endSpeed.set(sum - speed, sumBySpeed - 1, sumByPedal * pedal.byBalance, sumByPedal * pedal.byPower);
+  if (!isLimited) return;
+  const wattsPerSum = limitedPowerSlope(rider) / 2;
+  pedal.set(wattsPerSum * sum, wattsPerSum * sumBySpeed, 0, 0);
 }
 
 /** Holds `endSpeed` to the cell's limit, and `pedal` to what just reaches that limit. */
@@ -90,13 +125,13 @@ function obeyLimit(model: SearchModel, cell: number, speed: number, softness: nu
   endSpeed.set(endSpeed.value - braked, kept * endSpeed.bySpeed, kept * endSpeed.byBalance, kept * endSpeed.byPower);
 
   const meanSpeed = (speed + limit) / 2;
-  const air = meanSpeed + model.headwind[cell];
-  const drag = model.dragFactor[cell] * Math.abs(air);
+  const drag = dragForce(model.dragFactor[cell], meanSpeed, model.headwind[cell]);
+  const dragBySpeed = dragSlope(model.dragFactor[cell], meanSpeed, model.headwind[cell]) / 2;
   const inertia = mass / model.cellM[cell];
-  const force = (inertia * (limit * limit - speed * speed)) / 2 + model.roadForce[cell] + drag * air;
+  const force = (inertia * (limit * limit - speed * speed)) / 2 + model.roadForce[cell] + drag;
   const needed = (force * meanSpeed) / eta;
   const allowed = ramp(needed, softness);
-  const allowedBySpeed = (rampSlope(needed, allowed) * ((drag - inertia * speed) * meanSpeed + force / 2)) / eta;
+  const allowedBySpeed = (rampSlope(needed, allowed) * ((dragBySpeed - inertia * speed) * meanSpeed + force / 2)) / eta;
   const excess = pedal.value - allowed;
   const cut = ramp(excess, softness);
   const bound = rampSlope(excess, cut);
@@ -131,7 +166,7 @@ const copy = (to: Tangent, from: Tangent): void => to.set(from.value, from.bySpe
 
 /** The time, W′ and cost of the cell whose `pedal` and `endSpeed` are known. */
 function account(model: SearchModel, cell: number, { softness, fatigueWeight }: Terms, ride: BlockRide): void {
-  const { cp, wPrime, alpha, recovery, maxNp = cp } = model.rider;
+  const { cp, wPrime, maxNp = cp } = model.rider;
   const sum = ride.speed.value + endSpeed.value;
   const seconds = (2 * model.cellM[cell]) / sum;
   const secondsBySum = -seconds / sum;
@@ -143,17 +178,12 @@ function account(model: SearchModel, cell: number, { softness, fatigueWeight }: 
   const above = ramp(excess, softness);
   const below = above - excess;
   const aboveSlope = rampSlope(excess, above);
-  let rate = below / (alpha * wPrime);
-  let rateSlope = (aboveSlope - 1) / (alpha * wPrime);
-  if (recovery === "empirical") {
-    // Its rate jumps at CP. The rounded ramp's slope is a rounded step.
-    const tau = empiricalSeconds(below);
-    const step = softness > 0 ? 1 - aboveSlope : Number(excess < 0);
-    const stepSlope = softness > 0 ? (-2 * aboveSlope * step) / (above + below) : 0;
-    rate = step / (alpha * tau);
-    rateSlope = stepSlope / (alpha * tau) - rate * step * 0.01 * (1 - empiricalSeconds(Infinity) / tau);
-  }
-  // 1 − exp(−x) for the small x of one cell.
+  // The ramp's slope is a rounded step at CP.
+  const under = softness > 0 ? 1 - aboveSlope : Number(excess < 0);
+  const underSlope = softness > 0 ? (-2 * aboveSlope * under) / (above + below) : 0;
+  model.recoveryModel.recover(model.rider, below, under, underSlope, recovery);
+  const { rate, slope: rateSlope } = recovery;
+  // Within one cell x = rate·seconds is small, so x/(1 + x/2) stands in for 1 − exp(−x).
   const damping = 1 / (1 + (rate * seconds) / 2);
   const refill = rate * seconds * damping;
   const spent = wPrime - ride.balance.value;
@@ -185,6 +215,7 @@ function account(model: SearchModel, cell: number, { softness, fatigueWeight }: 
   ride.fourthPowerSum += pedal.value * pedal.value * pedal.value * pedal.value * seconds;
 }
 
+/** Adds `value` to the total. The value depends on `part` alone, and `slope` is its derivative by that. */
 function addTo(total: Tangent, value: number, slope: number, part: Tangent): void {
   total.value += value;
   total.bySpeed += slope * part.bySpeed;
@@ -215,7 +246,8 @@ export function rideSmoothBlock(
     else pedal.set(watts, 0, 0, 1);
     drive(model, cell, ride.speed.value);
     if (endSpeed.value < 1.001 * STALL_SPEED) {
-      // The rule also overshoots to a stop where a rider only slows to a crawl. That rider goes on.
+      // The cell's balance can overshoot to a stop where the rider would only slow to a crawl. It is a true stall
+      // only if the power or the force limit cannot keep up even that crawl.
       const crawlWatts = (model.roadForce[cell] * STALL_SPEED) / rider.eta;
       if (pedal.value <= 2 * crawlWatts || model.roadForce[cell] >= rider.maxForce) ride.cost.value = Infinity;
       endSpeed.set(endSpeed.value, 0, 0, 0);
@@ -225,7 +257,8 @@ export function rideSmoothBlock(
     addTo(ride.cost, cellCost.value, 1, cellCost);
     copy(ride.speed, nextSpeed);
     copy(ride.balance, nextBalance);
-    // W′ only falls or only rises in a block, unless the rider has to stop pedalling within it.
+    // At one power W′ only falls or only rises, so it is enough to price each block's last balance. A speed limit or
+    // fading legs change the power within a block, and then the lowest balance must be looked for.
     if (nextBalance.value < lowest.value || !model.isGoverned) copy(lowest, nextBalance);
   }
   const deficit = model.floorJ - lowest.value;

@@ -1,6 +1,7 @@
 import type { Course } from "../course/course.ts";
 import { rideTo } from "./engine.ts";
 import { ridePlan } from "./limits.ts";
+import { RECOVERY_MODELS } from "./model/recovery.ts";
 import type { Plan } from "./plan.ts";
 import { DEFAULT_RIDER, type Rider } from "./rider.ts";
 import { RideState } from "./state.ts";
@@ -13,7 +14,7 @@ export interface Doubt {
 }
 
 const JUST_UNDER_CP = 0.9;
-/** Of W′: smaller gains are not worth a warning. */
+/** A gain under this share of W′ is not worth a warning. */
 const NOTABLE_SHARE = 0.02;
 
 /** The joules that blocks under CP won back beyond the work that they gave up. No real rest pays so well. */
@@ -31,12 +32,12 @@ function freeRecovery(plan: Plan, course: Course, rider: Rider, lowestWatts: num
 }
 
 export function doubtAbout(plan: Plan, course: Course, rider: Rider): Doubt | null {
-  const empirical = rider.recovery === "empirical";
-  if (!empirical && rider.alpha >= 1) return null;
+  const { jumpsAtCp } = RECOVERY_MODELS[rider.recovery];
+  if (!jumpsAtCp && rider.alpha >= 1) return null;
   const joules = freeRecovery(plan, course, rider, rider.alpha < 1 ? 0 : JUST_UNDER_CP * rider.cp);
   if (joules < NOTABLE_SHARE * rider.wPrime) return null;
-  const trick = empirical
-    ? "riding just under CP, where the empirical model still recovers"
+  const trick = jumpsAtCp
+    ? `riding just under CP, where the ${rider.recovery} model still recovers`
     : "oscillating around CP, since with alpha below 1 a rest returns more than it gives up";
   const ride = ridePlan(course, { ...rider, recovery: DEFAULT_RIDER.recovery, alpha: DEFAULT_RIDER.alpha }, plan);
   return {

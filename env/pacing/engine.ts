@@ -1,6 +1,6 @@
 import { square } from "../core/math.ts";
-import { recoveryRate } from "../core/w-prime.ts";
 import { brakeToLimit, governedPower } from "./governor.ts";
+import { recoveryRate } from "./model/recovery.ts";
 import { type Motion, resistance, tryStep } from "./physics.ts";
 import { type RideState, STEP_SECONDS } from "./state.ts";
 

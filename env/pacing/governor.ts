@@ -1,6 +1,7 @@
-/** What a real road and real legs do to a step of the engine. The plain model never comes here. */
+/** Applies the realism options to a step of the engine: fading legs, changing air and speed limits. */
+
+import { fadedPower } from "./model/fade.ts";
 import { resistance } from "./physics.ts";
-import { fadedPower } from "./rider.ts";
 import { along } from "./road.ts";
 import type { RideState } from "./state.ts";
 
@@ -9,7 +10,7 @@ export function governedPower(ride: RideState, watts: number, seconds: number): 
   const { rider, road, speed, distance } = ride;
   let power = watts;
   if (rider.fade !== undefined && power > rider.cp) {
-    // Half of what is left, at most: the fade reaches CP as W′ empties, and a whole step would overshoot that.
+    // The power is held for a whole step, which could overdraw W′. So one step spends at most half of what is left.
     const mostToSpend = rider.cp + ride.wPrimeLeft / (2 * ride.stepSeconds);
     power = Math.min(fadedPower(rider, power, ride.wPrimeLeft), mostToSpend);
   }
@@ -18,12 +19,13 @@ export function governedPower(ride: RideState, watts: number, seconds: number): 
   ride.dragFactor = along(road.dragFactor, distance);
   if (road.limitSquared === null) return power;
   const room = along(road.limitSquared, distance + speed * seconds) - speed * speed;
-  // No road resists by less than minus the rider's weight, so with this much room the limit cannot bind.
+  // Even a free fall at full power could not reach the limit in this step, so the forces need not be worked out.
   if (room * rider.mass > 2 * seconds * (power + 10 * rider.mass * speed)) return power;
   const wattsToLimit = ((0.5 * rider.mass * room) / seconds + resistance(ride) * speed) / rider.eta;
   return speed > 0 ? Math.min(power, Math.max(wattsToLimit, 0)) : power;
 }
 
+/** Cuts the speed to the limit here, and books the lost energy as braking. */
 export function brakeToLimit(ride: RideState): void {
   const limits = ride.road?.limitSquared;
   if (!limits) return;

@@ -1,6 +1,8 @@
-import { recoveryRate } from "../core/w-prime.ts";
+/** The engine's equation of motion, and one Runge–Kutta step of it. The forces themselves are in `model/`. */
+
 import { slopeIn } from "../course/profile.ts";
-import { GRAVITY, type Rider } from "./rider.ts";
+import { dragForce, driveForce, netForce, pedalPower, resistingForce, rollingForce } from "./model/forces.ts";
+import { recoveryRate } from "./model/recovery.ts";
 import type { RideState } from "./state.ts";
 
 /** The integrated quantities: the three that the motion depends on, and the ledger's three. */
@@ -15,50 +17,32 @@ export interface Motion {
 
 const zeroMotion = (): Motion => ({ distance: 0, speed: 0, wPrimeLeft: 0, work: 0, dragEnergy: 0, rollingEnergy: 0 });
 
-export function dragForce({ dragFactor, headwind }: RideState, speed: number): number {
-  const air = speed + headwind;
-  return dragFactor * air * Math.abs(air);
-}
-
-export function rollingForce(rider: Rider, slope: number): number {
-  return rider.crr * rider.mass * GRAVITY * Math.sqrt(1 - slope * slope);
-}
-
-export const hillForce = (rider: Rider, slope: number): number => rider.mass * GRAVITY * slope;
-
-/**
- * Power at the pedals: the target, or what the force limit allows. The target comes back untouched, because
- * one rounding below CP would switch on the empirical model's recovery.
- */
-export function pedalPower(rider: Rider, target: number, speed: number): number {
-  return rider.eta * target > rider.maxForce * speed ? (rider.maxForce * speed) / rider.eta : target;
-}
-
-function slopeUnder(ride: RideState, distance: number): number {
+function gradeUnder(ride: RideState, distance: number): number {
   const { knots } = ride.profile;
   let interval = ride.interval;
   while (distance >= knots[interval + 1] && interval < knots.length - 2) interval++;
   return slopeIn(ride.profile, interval, distance);
 }
 
+/** The force that resists the rider here and now, in newtons. */
 export function resistance(ride: RideState): number {
-  const slope = slopeUnder(ride, ride.distance);
-  return dragForce(ride, ride.speed) + rollingForce(ride.rider, slope) + hillForce(ride.rider, slope);
+  const drag = dragForce(ride.dragFactor, ride.speed, ride.headwind);
+  return resistingForce(ride.rider, drag, gradeUnder(ride, ride.distance));
 }
 
-/** Writes into `rates` the time derivative of the ride's motion, `seconds` along the direction `towards`. */
+/** One Runge–Kutta stage: writes into `rates` the time derivatives after `seconds` at the rates `towards`. */
 function differentiate(ride: RideState, towards: Motion, seconds: number, rates: Motion): void {
   const { rider, effort } = ride;
   const speed = Math.max(ride.speed + seconds * towards.speed, 0);
-  const slope = slopeUnder(ride, ride.distance + seconds * towards.distance);
+  const grade = gradeUnder(ride, ride.distance + seconds * towards.distance);
   const spent = rider.wPrime - (ride.wPrimeLeft + seconds * towards.wPrimeLeft);
-  const drag = dragForce(ride, speed);
-  const rolling = rollingForce(rider, slope);
+  const drag = dragForce(ride.dragFactor, speed, ride.headwind);
+  const rolling = rollingForce(rider, grade);
   const power = pedalPower(rider, effort, speed);
-  const drive = effort > 0 ? Math.min((rider.eta * effort) / speed, rider.maxForce) : 0;
+  const drive = driveForce(rider, effort, speed);
   const recovery = power === effort ? ride.effortRecoveryRate : recoveryRate(rider, power);
   rates.distance = speed;
-  rates.speed = ride.speedHeld ? 0 : (drive - drag - rolling - hillForce(rider, slope)) / rider.mass;
+  rates.speed = ride.speedHeld ? 0 : netForce(rider, drive, drag, rolling, grade) / rider.mass;
   rates.wPrimeLeft = power > rider.cp ? rider.cp - power : spent * recovery;
   rates.work = power;
   rates.dragEnergy = drag * speed;

@@ -1,9 +1,9 @@
-import { clamp, square } from "../core/math.ts";
+import { clamp } from "../core/math.ts";
 import { unknownName } from "../core/validate.ts";
 import { type Course, courseLength } from "../course/course.ts";
 import { elevationAt, profileOf } from "../course/profile.ts";
 import { holdToCap, normalisedPower, ridePlan } from "./limits.ts";
-import { hillForce } from "./physics.ts";
+import { dragFactorOf, dragForce, weightOf } from "./model/forces.ts";
 import { DEFAULT_BLOCKS, equalEdges, type Plan, planOver } from "./plan.ts";
 import { type PacingPolicy, planPolicy, type Ride } from "./ride.ts";
 import { type Rider, wPrimeFloor } from "./rider.ts";
@@ -47,7 +47,7 @@ function hardestSafePlan(course: Course, rider: Rider, edges: number[], wattsAt:
   // The search model's answer is close, so the slow engine only has to bracket it.
   const guess = highestThat((surplus) => rideModel(model, wattsAt(surplus)).deficit === 0, 0, ceiling, 1e-4);
   const factor = factorForCap(model, wattsAt(guess));
-  // Well under the cap's plan, W′ is no longer the limit.
+  // Where the cap cuts the power by more than 1%, W′ cannot run out, so only the cap is checked on the engine.
   if (factor < 0.99) return holdToCap(planOver(edges, wattsAt(guess)), course, rider, factor);
   let [low, high] = [guess, guess];
   for (let reach = SURPLUS_TOLERANCE_W; low > 0 && !isSafe(low); reach *= 4)
@@ -71,7 +71,8 @@ function climbRecover(course: Course, rider: Rider, blocks: number): Plan {
     return (elevationAt(profile, end) - elevationAt(profile, start)) / (end - start);
   });
   // A headwind takes away part of a descent, and a gale would hold a coasting rider still.
-  const windGrade = (0.5 * rider.rho * rider.cda * square(Math.max(rider.wind, 0))) / hillForce(rider, 1);
+  // The drag factor is applied last, because stored baselines depend on how that rounds.
+  const windGrade = (dragFactorOf(rider) * dragForce(1, 0, Math.max(rider.wind, 0))) / weightOf(rider);
   return hardestSafePlan(course, rider, edges, (surplus) =>
     grades.map((grade) =>
       grade < -0.005

@@ -9,10 +9,10 @@ import type { Challenge } from "./challenge.ts";
 import { advance, isStranded, rideTo, setTarget } from "./engine.ts";
 import { type Ghost, ghostDistanceAt, steadyCpGhost } from "./ghost.ts";
 import { normalisedPower } from "./limits.ts";
+import { pedalPower, weightOf } from "./model/forces.ts";
 import { observe, type PacingObservation } from "./observation.ts";
-import { pedalPower } from "./physics.ts";
 import { DEFAULT_BLOCKS, equalEdges, MAX_BLOCKS, type Plan } from "./plan.ts";
-import { GRAVITY, type Rider, resolveRider } from "./rider.ts";
+import { type Rider, resolveRider } from "./rider.ts";
 import { RideState, STEP_SECONDS } from "./state.ts";
 import { recordTelemetry, type Telemetry } from "./telemetry.ts";
 
@@ -199,7 +199,7 @@ export function summary(ride: RideState): RideSummary {
     drivetrainEnergy: (1 - rider.eta) * ride.work,
     dragEnergy: ride.dragEnergy,
     rollingEnergy: ride.rollingEnergy,
-    potentialEnergy: rider.mass * GRAVITY * (elevationAt(profile, ride.distance) - profile.height[0]),
+    potentialEnergy: weightOf(rider) * (elevationAt(profile, ride.distance) - profile.height[0]),
     kineticEnergy: 0.5 * rider.mass * ride.speed * ride.speed,
     brakedEnergy: ride.brakedEnergy,
   };

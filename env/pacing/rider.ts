@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { pow } from "../core/math.ts";
 import { validate } from "../core/validate.ts";
-
-export const GRAVITY = 9.81;
+import { RECOVERY_NAMES } from "./model/recovery.ts";
 
 /** The limits are wide: they catch a wrong unit or a slipped decimal point, not an unusual rider. */
 function ranged(low: number, high: number, unit: string) {
@@ -29,7 +27,7 @@ export const riderFields = z.strictObject({
   eta: quantity(1, 0.5, 1, "", "Drivetrain efficiency"),
   maxForce: quantity(600, 50, 3000, "N", "Highest drive force"),
   wind: quantity(0, -30, 30, "m/s", "Headwind (negative for a tailwind)"),
-  recovery: z.enum(["differential", "empirical"]).default("differential").describe("W′ recovery model"),
+  recovery: z.enum(RECOVERY_NAMES).default("differential").describe("W′ recovery model"),
   alpha: quantity(1, 0.1, 10, "", "Factor on the recovery time constant"),
   depletion: z.enum(["stop", "coast"]).default("stop").describe("What an empty W′ does"),
   unlock: quantity(0.2, 0.05, 0.95, "", "Share of W′ at which pedalling resumes"),
@@ -71,16 +69,9 @@ export type Rider = z.output<typeof riderSchema>;
 
 export const DEFAULT_RIDER: Readonly<Rider> = Object.freeze(riderSchema.parse({}));
 
+/** Fills in the defaults, and refuses an unknown field or a value out of range. */
 export function resolveRider(rider: Partial<Rider> = {}): Rider {
   return validate(riderSchema, rider, (path) => ["rider", ...path].join("."));
-}
-
-/** The most of `watts` that fading legs give. The rider's `fade` must be set. */
-export function fadedPower({ cp, maxPower, wPrime, fade }: Rider, watts: number, wPrimeLeft: number): number {
-  const share = Math.max(wPrimeLeft / wPrime, 0);
-  // The square is a cheap bound below the fade, so an easy effort skips the power law.
-  if (watts <= cp + (maxPower - cp) * share * share) return watts;
-  return Math.min(watts, cp + (maxPower - cp) * pow(share, fade as number));
 }
 
 /** The joules of W′ that a plan must keep. Fading legs never quite empty it, so for them one joule counts as empty. */

@@ -3,6 +3,7 @@ import { cos, pow, radians, square } from "../core/math.ts";
 import { bendsAt } from "../course/bends.ts";
 import { type Course, courseLength } from "../course/course.ts";
 import { elevationAt, profileOf } from "../course/profile.ts";
+import { dragFactorOf } from "./model/forces.ts";
 import type { Rider } from "./rider.ts";
 
 const SPACING_M = 5;
@@ -69,7 +70,7 @@ function surveyRoad(course: Course, rider: Rider): Road {
     headwind: distances.map((_, i) =>
       bends && windFrom !== undefined ? wind * cos(bends.heading[i] - radians(windFrom)) : wind,
     ),
-    dragFactor: distances.map((metres) => 0.5 * densityAt(metres) * rider.cda),
+    dragFactor: distances.map((metres) => dragFactorOf(rider, densityAt(metres))),
     limitSquared: isLimited
       ? speedLimits(rider, curvatureOf(course, bends?.curvature ?? new Float64Array(distances.length)))
       : null,

@@ -1,7 +1,7 @@
 import { log } from "../core/math.ts";
-import { recoveryRate } from "../core/w-prime.ts";
 import { STALL_SECONDS, STALL_SPEED } from "./engine.ts";
 import { ghostFinishTime } from "./ghost.ts";
+import { recoveryRate } from "./model/recovery.ts";
 import type { Ride } from "./ride.ts";
 
 /** No finish is slower than a crawl at the stall speed that also depletes as often as the rider's power allows. */

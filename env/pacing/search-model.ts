@@ -7,13 +7,15 @@
  * and the cell takes 2d/s seconds. The rule is implicit, so it stays stable on slow, steep climbs. An empty W′
  * does not stop the rider: the missing joules add up as a deficit, which the search pays for in seconds.
  */
-import { balanceAfter } from "../core/w-prime.ts";
+
 import type { Course } from "../course/course.ts";
 import { elevationAt, profileOf } from "../course/profile.ts";
 import { STALL_SPEED } from "./engine.ts";
 import { fourthPower } from "./limits.ts";
-import { hillForce, rollingForce } from "./physics.ts";
-import { fadedPower, type Rider, wPrimeFloor } from "./rider.ts";
+import { fadedPower } from "./model/fade.ts";
+import { dragFactorOf, dragForce, dragSlope, isForceLimited, pedalPower, roadForce } from "./model/forces.ts";
+import { balanceAfter, RECOVERY_MODELS, type RecoveryModel } from "./model/recovery.ts";
+import { type Rider, wPrimeFloor } from "./rider.ts";
 import { along, roadOf } from "./road.ts";
 
 const CELL_M = 10;
@@ -23,6 +25,7 @@ const CELL_GROWTH = 0.25;
 
 export interface SearchModel {
   rider: Rider;
+  recoveryModel: RecoveryModel;
   /** Block `b` holds the cells from `firstCell[b]` up to `firstCell[b + 1]`. */
   firstCell: Int32Array;
   cellM: Float64Array;
@@ -31,7 +34,7 @@ export interface SearchModel {
   /** k above: ½·ρ·CdA. */
   dragFactor: Float64Array;
   headwind: Float64Array;
-  /** At the cell's end; infinite where there is none. */
+  /** The speed limit at each cell's end, or infinity. */
   speedLimit: Float64Array;
   /** A speed limit or fading legs may cut the power within a block. */
   isGoverned: boolean;
@@ -52,19 +55,18 @@ export function buildSearchModel(course: Course, rider: Rider, edges: readonly n
   }
   const profile = profileOf(course);
   const cellM = Float64Array.from(nodes.slice(1), (end, i) => end - nodes[i]);
-  const roadForce = cellM.map((metres, i) => {
-    const slope = (elevationAt(profile, nodes[i + 1]) - elevationAt(profile, nodes[i])) / metres;
-    return hillForce(rider, slope) + rollingForce(rider, slope);
-  });
+  const gradeOf = (cell: number): number =>
+    (elevationAt(profile, nodes[cell + 1]) - elevationAt(profile, nodes[cell])) / cellM[cell];
   const road = roadOf(course, rider);
   const limits = road?.limitSquared;
   const middleOf = (cell: number): number => (nodes[cell] + nodes[cell + 1]) / 2;
   return {
     rider,
+    recoveryModel: RECOVERY_MODELS[rider.recovery],
     firstCell: Int32Array.from(firstCell),
     cellM,
-    roadForce,
-    dragFactor: cellM.map((_, i) => (road ? along(road.dragFactor, middleOf(i)) : 0.5 * rider.rho * rider.cda)),
+    roadForce: cellM.map((_, i) => roadForce(rider, gradeOf(i))),
+    dragFactor: cellM.map((_, i) => (road ? along(road.dragFactor, middleOf(i)) : dragFactorOf(rider))),
     headwind: cellM.map((_, i) => (road ? along(road.headwind, middleOf(i)) : rider.wind)),
     speedLimit: cellM.map((_, i) => (limits ? Math.sqrt(along(limits, nodes[i + 1])) : Infinity)),
     isGoverned: Boolean(limits) || rider.fade !== undefined,
@@ -91,19 +93,18 @@ export function speedSum(
 ): number {
   const { rider } = model;
   const inertia = rider.mass / (2 * model.cellM[cell]);
-  const roadForce = model.roadForce[cell];
+  const road = model.roadForce[cell];
   const dragFactor = model.dragFactor[cell];
   const headwind = model.headwind[cell];
   let sum = Math.max(2 * startSpeed, 1);
   for (let pass = 0; pass < 30; pass++) {
-    const air = sum / 2 + headwind;
-    const needed = inertia * sum * (sum - 2 * startSpeed) + roadForce + dragFactor * air * Math.abs(air);
-    const neededSlope = 2 * inertia * (sum - startSpeed) + dragFactor * Math.abs(air);
-    // The powered balance is multiplied through by the sum, which spares a division.
-    const change =
-      2 * wheelWatts > rider.maxForce * sum
-        ? (needed - rider.maxForce) / neededSlope
-        : (needed * sum - 2 * wheelWatts) / (neededSlope * sum + Math.max(needed, 0));
+    const meanSpeed = sum / 2;
+    const needed = inertia * sum * (sum - 2 * startSpeed) + road + dragForce(dragFactor, meanSpeed, headwind);
+    const neededSlope = 2 * inertia * (sum - startSpeed) + dragSlope(dragFactor, meanSpeed, headwind) / 2;
+    // Short of the force limit, the drive is 2ηP/s. Multiplying the balance through by s spares that division.
+    const change = isForceLimited(rider, wheelWatts, meanSpeed)
+      ? (needed - rider.maxForce) / neededSlope
+      : (needed * sum - 2 * wheelWatts) / (neededSlope * sum + Math.max(needed, 0));
     sum -= change;
     if (sum < startSpeed + STALL_SPEED) return startSpeed + STALL_SPEED;
     if (Math.abs(change) < tolerance * sum) break;
@@ -116,15 +117,12 @@ function wattsToLimit(model: SearchModel, cell: number, startSpeed: number): num
   const { mass, eta } = model.rider;
   const limit = model.speedLimit[cell];
   const meanSpeed = (startSpeed + limit) / 2;
-  const air = meanSpeed + model.headwind[cell];
+  const drag = dragForce(model.dragFactor[cell], meanSpeed, model.headwind[cell]);
   const inertia = (mass * (limit - startSpeed) * meanSpeed) / model.cellM[cell];
-  return Math.max(
-    ((inertia + model.roadForce[cell] + model.dragFactor[cell] * air * Math.abs(air)) * meanSpeed) / eta,
-    0,
-  );
+  return Math.max(((inertia + model.roadForce[cell] + drag) * meanSpeed) / eta, 0);
 }
 
-/** Books a stretch at one pedal power. */
+/** Adds a stretch at one pedal power to the ride: its time, its W′ and any deficit. */
 function book({ rider, floorJ }: SearchModel, ride: ModelRide, watts: number, seconds: number): void {
   const balance = balanceAfter(rider, ride.wPrimeLeft, watts, seconds);
   ride.time += seconds;
@@ -134,7 +132,7 @@ function book({ rider, floorJ }: SearchModel, ride: ModelRide, watts: number, se
 }
 
 export function rideModel(model: SearchModel, watts: ArrayLike<number>): ModelRide {
-  const { rider, firstCell, cellM, roadForce, speedLimit } = model;
+  const { rider, firstCell, cellM, speedLimit } = model;
   const ride = { time: 0, speed: 0, wPrimeLeft: rider.wPrime, deficit: 0, fourthPowerSum: 0 };
   for (let block = 0; block < watts.length; block++) {
     const target = watts[block];
@@ -145,7 +143,7 @@ export function rideModel(model: SearchModel, watts: ArrayLike<number>): ModelRi
     for (let cell = firstCell[block]; cell < firstCell[block + 1]; cell++) {
       let power = fades ? fadedPower(rider, target, ride.wPrimeLeft - (target - rider.cp) * secondsAtTarget) : target;
       let sum = speedSum(model, cell, speed, rider.eta * power, 1e-4);
-      if (2 * rider.eta * power > rider.maxForce * sum) power = (rider.maxForce * sum) / (2 * rider.eta);
+      power = pedalPower(rider, power, sum / 2);
       if (sum - speed > speedLimit[cell]) {
         power = Math.min(power, wattsToLimit(model, cell, speed));
         sum = speed + speedLimit[cell];
@@ -153,7 +151,7 @@ export function rideModel(model: SearchModel, watts: ArrayLike<number>): ModelRi
       const seconds = (2 * cellM[cell]) / sum;
       const next = sum - speed;
       if (next < 1.001 * STALL_SPEED) {
-        const needed = 0.5 * rider.mass * (next * next - speed * speed) + roadForce[cell] * cellM[cell];
+        const needed = 0.5 * rider.mass * (next * next - speed * speed) + model.roadForce[cell] * cellM[cell];
         ride.deficit += Math.max(needed - rider.eta * power * seconds, 0);
       }
       if (power === target) secondsAtTarget += seconds;

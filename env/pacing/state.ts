@@ -1,5 +1,6 @@
 import { type Course, courseLength } from "../course/course.ts";
 import { type Profile, profileOf } from "../course/profile.ts";
+import { dragFactorOf } from "./model/forces.ts";
 import type { Rider } from "./rider.ts";
 import { type Road, roadOf } from "./road.ts";
 
@@ -33,7 +34,7 @@ export class RideState {
 
   /** The lowest that `wPrimeLeft` has been. */
   lowestWPrime = 0;
-  /** Here, in m/s. */
+  /** The headwind where the rider is, in m/s. */
   headwind = 0;
 
   /** Called after each step, and after each event within a step. */
@@ -42,7 +43,7 @@ export class RideState {
   /** @internal */ readonly profile: Profile;
   /** @internal */ readonly road: Road | null;
   /** @internal The road or the legs may cut the power. */ readonly isGoverned: boolean;
-  /** @internal ½·ρ·CdA, here. */ dragFactor = 0;
+  /** @internal ½·ρ·CdA where the rider is. */ dragFactor = 0;
   /** @internal The integral of the fourth power of the pedals' watts. */ fourthPowerSum = 0;
   /** @internal The profile's interval under the rider. */ interval = 0;
   /** @internal Whole steps taken. Events split a step, but never move the next one. */ steps = 0;
@@ -64,7 +65,7 @@ export class RideState {
     this.road = roadOf(course, rider);
     this.isGoverned = this.road !== null || rider.fade !== undefined;
     this.headwind = this.road?.headwind[0] ?? rider.wind;
-    this.dragFactor = this.road?.dragFactor[0] ?? 0.5 * rider.rho * rider.cda;
+    this.dragFactor = this.road?.dragFactor[0] ?? dragFactorOf(rider);
   }
 
   /** @internal A copy to try a block on. */

@@ -1,5 +1,5 @@
 import { elevationAt, slopeAt } from "../course/profile.ts";
-import { pedalPower } from "./physics.ts";
+import { pedalPower } from "./model/forces.ts";
 import type { RideState } from "./state.ts";
 
 /** Columns of equal length, in SI units. `power` is what the pedals gave; `grade` is the sine of the slope. */

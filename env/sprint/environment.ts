@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { checkAction, createEpisodeSeeder, type Env } from "../core/env.ts";
 import { InputError } from "../core/errors.ts";
+import { GRAVITY } from "../core/gravity.ts";
 import { sum } from "../core/math.ts";
 import { createStream } from "../core/random.ts";
 import type { EnvDefinition } from "../core/registry.ts";
 import { box, discrete } from "../core/spaces.ts";
-import { GRAVITY } from "../pacing/rider.ts";
 import { constantsSchema, DT, TICKS_PER_DECISION } from "./constants.ts";
 import { KEYS } from "./input.ts";
 import { createRace, marginOf, type Race, type RaceOptions, raceFields, stepRace, summary } from "./race.ts";

@@ -1,6 +1,6 @@
+import { GRAVITY } from "../core/gravity.ts";
 import { exp, pow } from "../core/math.ts";
 import { under, validate } from "../core/validate.ts";
-import { GRAVITY } from "../pacing/rider.ts";
 import { CONSTANTS, constantsSchema, DT, type SprintConstants } from "./constants.ts";
 import { trackAt } from "./track.ts";
 

@@ -1,5 +1,6 @@
 import type { Challenge } from "../../env/pacing/challenge.ts";
 import { rideTo } from "../../env/pacing/engine.ts";
+import { RECOVERY_NAMES } from "../../env/pacing/model/recovery.ts";
 import { type Rider, wPrimeFloor } from "../../env/pacing/rider.ts";
 import { RideState } from "../../env/pacing/state.ts";
 import type { RideTest } from "../../experiments/store/records.ts";
@@ -19,13 +20,13 @@ export interface WhatIf {
 
 function changesTo({ course, rider }: Challenge): [name: string, change: Partial<Rider>][] {
   const cp = CP_SHARE * rider.cp;
-  const recovery = rider.recovery === "differential" ? "empirical" : "differential";
+  const otherModels = RECOVERY_NAMES.filter((name) => name !== rider.recovery);
   const hasDirection = rider.windFrom !== undefined && course.latitude;
   const wind = hasDirection ? `wind from ${rider.windFrom}°` : "headwind";
   return [
     [`CP 3% lower, at ${cp.toFixed(0)} W`, { cp }],
     [`${MORE_WIND} m/s more ${wind}`, { wind: rider.wind + MORE_WIND }],
-    [`The ${recovery} recovery model`, { recovery }],
+    ...otherModels.map((recovery): [string, Partial<Rider>] => [`The ${recovery} recovery model`, { recovery }]),
   ];
 }
 

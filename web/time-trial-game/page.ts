@@ -1,3 +1,4 @@
+import { RECOVERY_MODELS } from "../../env/pacing/model/recovery.ts";
 import { DEFAULT_BLOCKS } from "../../env/pacing/plan.ts";
 import { DEFAULT_RIDER, type Rider, riderFields } from "../../env/pacing/rider.ts";
 import { REPLAY_BAR_CSS, replayBarHtml } from "../browser/replay-bar.ts";
@@ -11,7 +12,7 @@ const SPEEDS = [1, 5, 20, 60];
 const CHOICES: Partial<Record<keyof Rider, Record<string, string>>> = {
   depletion: { stop: "Stop & recover", coast: "Coast & recover" },
   unlock: { 0.2: "20%", 0.5: "50%" },
-  recovery: { differential: "Differential (Skiba 2015)", empirical: "Empirical (Skiba 2012)" },
+  recovery: Object.fromEntries(Object.entries(RECOVERY_MODELS).map(([name, { label }]) => [name, label])),
 };
 
 function riderField(field: keyof Rider): Html {

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { balanceAfter } from "../../../env/core/w-prime.ts";
 import { builtInCourse } from "../../../env/course/built-in.ts";
 import { generateCourse } from "../../../env/course/generate.ts";
 import { challengeJson, parseChallenge } from "../../../env/pacing/challenge.ts";
-import { dragForce, hillForce, rollingForce } from "../../../env/pacing/physics.ts";
+import { dragFactorOf, dragForce, hillForce, rollingForce } from "../../../env/pacing/model/forces.ts";
+import { balanceAfter } from "../../../env/pacing/model/recovery.ts";
 import { resolvePlan } from "../../../env/pacing/plan.ts";
 import { createRide, finishRide, followPolicy, planPolicy, stepRide, summary } from "../../../env/pacing/ride.ts";
 import { DEFAULT_RIDER, resolveRider } from "../../../env/pacing/rider.ts";
@@ -71,7 +71,7 @@ test("the forces give the worked example of Martin et al. (1998)", () => {
   const rider = resolveRider({ mass: 90, rho: 1.2234, cda: 0.2609, crr: 0.0032, wind: 2.546, eta: 0.976 });
   const speed = 471.8 / 56.42;
   const force =
-    dragForce(createRide({ course: "flat-4km", rider }), speed) + rollingForce(rider, 0.003) + hillForce(rider, 0.003);
+    dragForce(dragFactorOf(rider), speed, rider.wind) + rollingForce(rider, 0.003) + hillForce(rider, 0.003);
   const acceleration = (0.5 * 90 * (8.45 ** 2 - 8.28 ** 2)) / 56.42;
   expect(Math.abs((force * speed + acceleration) / rider.eta - 211.9)).toBeLessThan(0.3);
 });
