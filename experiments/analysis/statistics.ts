@@ -27,19 +27,23 @@ function quantile(sorted: Float64Array, share: number): number {
   return below + (place - Math.floor(place)) * (sorted[Math.ceil(place)] - below);
 }
 
-/** The percentile interval of a statistic of all values pooled. Each stratum is resampled within itself. */
+/**
+ * The percentile interval of a statistic of a table's values, pooled. It resamples whole columns, since the values in
+ * one column may depend on each other.
+ */
 function bootstrap(
-  strata: readonly (readonly number[])[],
+  rows: readonly (readonly number[])[],
   statistic: (values: ArrayLike<number>) => number,
   resamples: number,
 ): Estimate {
   const stream = createStream(0, "bootstrap");
-  const sample = Float64Array.from(strata.flat());
+  const sample = Float64Array.from(rows.flat());
   const value = statistic(sample);
+  const columns = rows[0].length;
   const replicates = new Float64Array(resamples).map(() => {
-    let at = 0;
-    for (const stratum of strata) {
-      for (let i = 0; i < stratum.length; i++) sample[at++] = stratum[integer(stream, stratum.length)];
+    for (let column = 0; column < columns; column++) {
+      const drawn = integer(stream, columns);
+      for (let row = 0; row < rows.length; row++) sample[row * columns + column] = rows[row][drawn];
     }
     return statistic(sample);
   });
@@ -60,6 +64,9 @@ export function interquartileMean(values: ArrayLike<number>): number {
   return mean(sorted.subarray(cut, values.length - cut));
 }
 
-/** rliable's aggregate, from `scores[task][run]`: runs are resampled for each task separately, and tasks never. */
-export const stratifiedIqm = (scores: readonly (readonly number[])[]): Estimate =>
+/**
+ * The interquartile mean of `scores[board][seed]`. One training seed's policy rides every board, so its scores rise
+ * and fall together, and the interval resamples whole seeds. Boards are never resampled.
+ */
+export const iqmAcrossSeeds = (scores: readonly (readonly number[])[]): Estimate =>
   bootstrap(scores, interquartileMean, IQM_RESAMPLES);

@@ -3,7 +3,7 @@ import { mean } from "../../../env/core/math.ts";
 import type { PresetName } from "../../../env/pacing/presets.ts";
 import { tally } from "../../games/sprint/races.ts";
 import type { Baselines } from "../../store/records.ts";
-import { bootstrapMean, pairedDifference, stratifiedIqm, wilson } from "../statistics.ts";
+import { bootstrapMean, iqmAcrossSeeds, pairedDifference, wilson } from "../statistics.ts";
 import { distinctNames, type Entrant } from "./entrants.ts";
 import type { Contest, RaceResults, Results, RideResult } from "./rides.ts";
 import type { Absence, AcrossSeedsRow, Board, CourseRow, Estimate, GeneratedRow, Row, SprintRow } from "./types.ts";
@@ -89,7 +89,7 @@ function seedGroups(entrants: readonly Entrant[]): Entrant[][] {
   return [...groups.values()];
 }
 
-/** One row for each set of trials that differ only in their seed. The boards that they all rode are the strata. */
+/** One row for each set of trials that differ only in their seed, over the boards that they all rode. */
 export function acrossSeeds(entrants: readonly Entrant[], boards: readonly Board[]): AcrossSeedsRow[] {
   const scoreOn = (board: Board, id: string): number | undefined => board.rows.find(({ entry }) => entry === id)?.score;
   const groups = seedGroups(entrants);
@@ -100,7 +100,7 @@ export function acrossSeeds(entrants: readonly Entrant[], boards: readonly Board
     const entries = group.map(({ id }) => id).filter((id) => own.some((board) => scoreOn(board, id) !== undefined));
     const shared = own.filter((board) => entries.every((id) => scoreOn(board, id) !== undefined));
     if (entries.length < 2 || shared.length === 0) return [];
-    const iqm = stratifiedIqm(shared.map((board) => entries.map((id) => scoreOn(board, id) as number)));
+    const iqm = iqmAcrossSeeds(shared.map((board) => entries.map((id) => scoreOn(board, id) as number)));
     const failed = group.length - entries.length;
     return [{ name: names[i], game, entries, failed, boards: shared.map(({ id }) => id), iqm }];
   });

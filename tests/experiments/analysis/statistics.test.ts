@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import {
   bootstrapMean,
   interquartileMean,
+  iqmAcrossSeeds,
   pairedDifference,
-  stratifiedIqm,
   wilson,
 } from "../../../experiments/analysis/statistics.ts";
 
@@ -41,17 +41,20 @@ test("the interquartile mean is SciPy's trim_mean at 0.25", () => {
   expect(interquartileMean([1, 2, 4, 8, 16, 32, 64, 128, 256, 512])).toBe(42);
 });
 
-test("the stratified bootstrap agrees with SciPy's over independent samples", () => {
-  // bootstrap((a, b), trim_mean of both, method="percentile", n_resamples=200000). Its values move in sixths.
-  const { value, low, high } = stratifiedIqm([
+test("the interval across seeds is that of every possible resample of whole seeds", () => {
+  // NumPy: the quantiles of the interquartile means of all 5⁵ choices of columns.
+  const { value, low, high } = iqmAcrossSeeds([
     [1, 2, 4, 7, 9],
     [3, 5, 6, 11, 20],
   ]);
-  expect(value).toBeCloseTo(34 / 6, 12);
-  expect(Math.abs(low - 3.5)).toBeLessThan(0.17);
-  expect(Math.abs(high - 55 / 6)).toBeLessThan(0.17);
+  expect([value, low, high]).toEqual([34, 17, 65].map((sixths) => expect.closeTo(sixths / 6, 12)));
 });
 
-test("differences between tasks add no width", () => {
-  expect(stratifiedIqm([Array(4).fill(0), Array(4).fill(10)])).toEqual({ value: 5, low: 5, high: 5 });
+test("more boards that rank the seeds alike are no more evidence", () => {
+  // Of three seeds, all draws are the worst one time in 27, which is more than 2.5%. So too for the best.
+  expect(iqmAcrossSeeds(Array(4).fill([1, 2, 9]))).toMatchObject({ low: 1, high: 9 });
+});
+
+test("differences between boards add no width", () => {
+  expect(iqmAcrossSeeds([Array(4).fill(0), Array(4).fill(10)])).toEqual({ value: 5, low: 5, high: 5 });
 });
