@@ -9,6 +9,7 @@ export { realisticRider } from "./env/pacing/realism.ts";
 export { type LeaderboardOptions, leaderboard } from "./experiments/analysis/leaderboard/index.ts";
 export type * from "./experiments/analysis/leaderboard/types.ts";
 export { loadCourse } from "./experiments/games/pacing/load-course.ts";
+export type { Correction } from "./experiments/runner/corrections.ts";
 export type { Difference } from "./experiments/runner/difference.ts";
 export { type ReproduceOptions, type Reproduction, reproduce } from "./experiments/runner/reproduce.ts";
 export { Interrupted } from "./experiments/runner/resumable.ts";

@@ -8,14 +8,17 @@ import { scorerOf } from "../games/index.ts";
 import { loadPolicy } from "../spec/code.ts";
 import { resolveSpec } from "../spec/resolve.ts";
 import { parseSpec, type ResolvedSpec, type Trial, trialsOf } from "../spec/spec.ts";
-import { readBytes, readJson } from "../store/files.ts";
+import { prettyJson, readBytes, readJson, writeWhole } from "../store/files.ts";
 import type { RunResult } from "../store/records.ts";
-import { DIGESTED_FILES, readManifest } from "../store/run-folder.ts";
+import { completeFolder, DIGESTED_FILES, digestOf, readManifest } from "../store/run-folder.ts";
 import { metricsLines } from "../store/trial-store.ts";
-import { VERSION } from "../store/version.ts";
+import { isBefore, VERSION } from "../store/version.ts";
+import { type Correction, correctionsSince } from "./corrections.ts";
 import { type Difference, fileDifference, lineDifference, valueDifference } from "./difference.ts";
-import { type RunOptions, runSpec, runTrials } from "./run.ts";
+import { preflight } from "./preflight.ts";
+import { type RunOptions, runTrials } from "./run.ts";
 import { taskOf } from "./task.ts";
+import type { TrialOutcome } from "./trial.ts";
 
 export interface ReproduceOptions extends Pick<RunOptions, "workers" | "signal" | "onProgress"> {
   /** Only this trial, by its place in `result.json`, counted from 0. */
@@ -23,13 +26,16 @@ export interface ReproduceOptions extends Pick<RunOptions, "workers" | "signal" 
 }
 
 export interface Reproduction {
-  /** It ran again and gave the stored bytes. Never true of another version's run. */
+  /** It ran again and gave the stored bytes. */
   identical: boolean;
-  /** `scores` for another version's run: its policies were tested again, but not trained again. */
+  /** `scores` where a correction explains why the bytes differ: the stored policies were then tested again. */
   compared: "run" | "trial" | "scores";
   /** The version of derny that made the run. */
   derny: string;
+  /** The first one that no correction explains. */
   difference: Difference | null;
+  /** Those made since the run that can affect the trials that differ. */
+  corrections: Correction[];
 }
 
 type Texts = Record<(typeof DIGESTED_FILES)[number], string>;
@@ -52,22 +58,20 @@ async function inTemporaryFolder<T>(work: (dir: string) => Promise<T>): Promise<
   }
 }
 
-function runDifference(dir: string, spec: ResolvedSpec, options: RunOptions): Promise<Difference | undefined> {
-  const stored = textsIn(dir);
-  return inTemporaryFolder(async (out) => {
-    const { digest } = await runSpec(spec, { ...options, baseDir: dir, out });
-    const fresh = textsIn(out);
-    return (
-      DIGESTED_FILES.map((name) => fileDifference(name, stored[name], fresh[name])).find(Boolean) ??
-      valueDifference("run.json", readManifest(dir).digest, digest, ["digest"])
-    );
-  });
+const digestDifference = (dir: string, freshDir: string): Difference | undefined =>
+  valueDifference("run.json", readManifest(dir).digest, digestOf(freshDir), ["digest"]);
+
+function folderDifference(dir: string, freshDir: string): Difference | undefined {
+  const [stored, fresh] = [textsIn(dir), textsIn(freshDir)];
+  return (
+    DIGESTED_FILES.map((name) => fileDifference(name, stored[name], fresh[name])).find(Boolean) ??
+    digestDifference(dir, freshDir)
+  );
 }
 
-async function trialDifference(dir: string, trial: Trial, options: RunOptions): Promise<Difference | undefined> {
+function trialDifference(dir: string, trial: Trial, { metrics, result, source }: TrialOutcome): Difference | undefined {
   const stored = textsIn(dir);
   const storedResult = storedTrials(dir)[trial.index];
-  const [{ metrics, result, source }] = await inTemporaryFolder((out) => runTrials([trial], out, options));
 
   const rows = stored["metrics.jsonl"].split("\n");
   const isOwn = (row: string): boolean => row.startsWith(`{"trial":${trial.index},`);
@@ -99,31 +103,55 @@ async function scoreDifference(dir: string, trials: Trial[]): Promise<Difference
   return undefined;
 }
 
-/** Runs a folder's spec again, elsewhere, and compares. It writes nothing in the folder, but runs the code there. */
-export async function reproduce(dir: string, { trial, ...options }: ReproduceOptions = {}): Promise<Reproduction> {
+async function readTrials(dir: string, trial: number | undefined): Promise<{ spec: ResolvedSpec; trials: Trial[] }> {
+  const { spec, code } = await resolveSpec(readJson(join(dir, "spec.json"), parseSpec), { baseDir: dir });
+  const all = trialsOf(spec, code);
+  if (trial !== undefined && !all[trial]) {
+    throw new InputError(`${dir} has no trial ${trial}; its trials are 0 to ${all.length - 1}`);
+  }
+  return { spec, trials: trial === undefined ? all : [all[trial]] };
+}
+
+async function compare(dir: string, derny: string, { trial, ...options }: ReproduceOptions): Promise<Reproduction> {
+  const { spec, trials } = await readTrials(dir, trial);
+  const compared = trial === undefined ? "run" : "trial";
+  await preflight(trials, undefined);
+  const { outcomes, difference = null } = await inTemporaryFolder(async (out) => {
+    const outcomes = await runTrials(trials, out, options);
+    if (compared === "trial") return { outcomes, difference: trialDifference(dir, trials[0], outcomes[0]) };
+    writeWhole(join(out, "spec.json"), prettyJson(spec));
+    completeFolder(out, outcomes);
+    return { outcomes, difference: folderDifference(dir, out) };
+  });
+  const plain: Reproduction = { identical: !difference, compared, derny, difference, corrections: [] };
+  if (!difference || correctionsSince(derny, trials).length === 0) return plain;
+
+  // A correction excuses only the trials that it can affect. The others must still give their bytes.
+  const corrected: Trial[] = [];
+  for (const [i, each] of trials.entries()) {
+    const found = trialDifference(dir, each, outcomes[i]);
+    if (!found) continue;
+    if (correctionsSince(derny, [each]).length === 0) return { ...plain, difference: found };
+    corrected.push(each);
+  }
+  if (corrected.length === 0) return plain;
+  return {
+    ...plain,
+    compared: "scores",
+    difference: (await scoreDifference(dir, corrected)) ?? digestDifference(dir, dir) ?? null,
+    corrections: correctionsSince(derny, corrected),
+  };
+}
+
+/**
+ * Trains the run in `dir` again, elsewhere, whichever release made it, and says whether the bytes are the same. It
+ * writes nothing in the folder, but runs the code there.
+ */
+export async function reproduce(dir: string, options: ReproduceOptions = {}): Promise<Reproduction> {
   const { derny, digest } = readManifest(dir);
   if (digest === null) throw new InputError(`the run in ${dir} is not complete; run it again to resume it`);
-  const readTrials = async (): Promise<{ spec: ResolvedSpec; trials: Trial[] }> => {
-    const { spec, code } = await resolveSpec(readJson(join(dir, "spec.json"), parseSpec), { baseDir: dir });
-    const all = trialsOf(spec, code);
-    if (trial !== undefined && !all[trial]) {
-      throw new InputError(`${dir} has no trial ${trial}; its trials are 0 to ${all.length - 1}`);
-    }
-    return { spec, trials: trial === undefined ? all : [all[trial]] };
-  };
-  if (derny !== VERSION) {
-    const difference = await readTrials()
-      .then(({ trials }) => scoreDifference(dir, trials))
-      .catch((error) => {
-        if (!(error instanceof InputError)) throw error;
-        throw new InputError(`${error.message} (this is derny ${VERSION}, and the run is from derny@${derny})`);
-      });
-    return { identical: false, compared: "scores", derny, difference: difference ?? null };
-  }
-  const { spec, trials } = await readTrials();
-  const compared = trial === undefined ? "run" : "trial";
-  const difference = await (compared === "run"
-    ? runDifference(dir, spec, options)
-    : trialDifference(dir, trials[0], options));
-  return { identical: !difference, compared, derny, difference: difference ?? null };
+  return compare(dir, derny, options).catch((error) => {
+    if (!(error instanceof InputError && isBefore(VERSION, derny))) throw error;
+    throw new InputError(`${error.message} (this is derny ${VERSION}, and the run is from derny@${derny})`);
+  });
 }

@@ -10,8 +10,18 @@ import { type ResolveOptions, resolveSpec } from "../spec/resolve.ts";
 import { type Spec, type Trial, trialsOf } from "../spec/spec.ts";
 import { readBytes, writeWhole } from "../store/files.ts";
 import type { RunRecord } from "../store/records.ts";
-import { clearWork, completeFolder, defaultFolder, isComplete, openFolder, readRun } from "../store/run-folder.ts";
+import {
+  clearWork,
+  completeFolder,
+  defaultFolder,
+  isComplete,
+  openFolder,
+  readManifest,
+  readRun,
+  takeOver,
+} from "../store/run-folder.ts";
 import { trialStore } from "../store/trial-store.ts";
+import { correctionsSince, describeCorrection, discardCorrectedWork } from "./corrections.ts";
 import { preflight } from "./preflight.ts";
 import type { TrialOutcome } from "./trial.ts";
 
@@ -91,7 +101,16 @@ export async function runSpec(written: Spec, options: RunOptions, derive?: (run:
   const dir = options.out ?? defaultFolder(spec);
   const release = openFolder(dir, spec);
   try {
-    if (!isComplete(dir)) {
+    const { derny } = readManifest(dir);
+    if (isComplete(dir)) {
+      for (const correction of correctionsSince(derny, trials)) {
+        const advice = `${dir} keeps the result of derny ${derny}, which may be wrong; another folder trains it again.`;
+        options.onWarning?.(`${advice} See ${describeCorrection(correction)}`);
+      }
+    } else {
+      // In this order, a kill between the two cannot leave uncorrected work under this release's name.
+      for (const warning of discardCorrectedWork(dir, derny, trials)) options.onWarning?.(warning);
+      takeOver(dir);
       for (const [sha256, path] of Object.entries(code)) {
         writeWhole(storedCodePath(dir, { file: path, sha256 }), readBytes(path));
       }

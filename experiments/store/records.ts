@@ -87,7 +87,10 @@ export interface RunResult {
 /** `run.json`: what identifies a run, and what stays outside its digest. */
 export interface RunManifest {
   version: 1;
+  /** The release that finished the run, or that last worked on it. The results are those of this release. */
   derny: string;
+  /** The release that began the run, if that was an earlier one. */
+  begunBy?: string;
   /** Null until the run is complete. */
   digest: string | null;
   /** Spent on each trial. */

@@ -10,16 +10,20 @@ import { prettyJson, readBytes, readJson, readText, sha256, systemCause, writeWh
 import { isLockFile, lockFolder } from "./lock.ts";
 import type { MetricsRow, RunManifest, RunRecord, RunResult } from "./records.ts";
 import { metricsLines, WORK_DIR } from "./trial-store.ts";
-import { VERSION } from "./version.ts";
+import { isBefore, VERSION } from "./version.ts";
 
 const FORMAT_VERSION = 1;
 const MANIFEST = "run.json";
+/** The first release hashed its version into a folder's name. Later ones keep that text, to find the same folders. */
+const FOLDER_HASH_PREFIX = "0.1.0";
 /** What the digest covers, in its order. */
 export const DIGESTED_FILES = ["spec.json", "metrics.jsonl", "result.json", "policies.mjs"] as const;
 
-const manifestSchema = z.strictObject({
+/** Other fields are let through, since a later release may add some. */
+const manifestSchema = z.object({
   version: z.literal(FORMAT_VERSION),
   derny: z.string(),
+  begunBy: z.string().optional(),
   digest: z.string().nullable(),
   seconds: z.array(z.number()),
 });
@@ -33,9 +37,14 @@ export function readManifest(dir: string): RunManifest {
 }
 
 function writeManifest(dir: string, digest: string | null, seconds: number[]): void {
-  const manifest: RunManifest = { version: FORMAT_VERSION, derny: VERSION, digest, seconds };
+  const before = existsSync(join(dir, MANIFEST)) ? readManifest(dir) : undefined;
+  const begunBy = before?.begunBy ?? (before?.derny === VERSION ? undefined : before?.derny);
+  const manifest: RunManifest = { version: FORMAT_VERSION, derny: VERSION, begunBy, digest, seconds };
   writeWhole(join(dir, MANIFEST), prettyJson(manifest));
 }
+
+/** Records that this release now works on an unfinished run. */
+export const takeOver = (dir: string): void => writeManifest(dir, null, []);
 
 /** The SHA-256 of what `sha256sum` prints for the digested files. */
 export function digestOf(dir: string): string {
@@ -49,7 +58,7 @@ export function defaultFolder(spec: ResolvedSpec): string {
       .replace(/[^\p{L}\p{N}]+/gu, "-")
       .slice(0, 60)
       .replace(/^-|-$/g, "") || "run";
-  return join("runs", `${stem}-${sha256(VERSION + JSON.stringify(spec)).slice(0, 8)}`);
+  return join("runs", `${stem}-${sha256(FOLDER_HASH_PREFIX + JSON.stringify(spec)).slice(0, 8)}`);
 }
 
 function claim(dir: string, spec: ResolvedSpec): void {
@@ -62,10 +71,11 @@ function claim(dir: string, spec: ResolvedSpec): void {
     throw new InputError(`${dir} holds a different run, which is left as it is; choose another folder`);
   }
   if (!existsSync(join(dir, MANIFEST))) writeManifest(dir, null, []);
-  const { derny } = readManifest(dir);
-  if (derny !== VERSION) {
+  const { derny, digest } = readManifest(dir);
+  // A later release may have corrected results, or changed its checkpoints, in ways that this one cannot know.
+  if (digest === null && isBefore(VERSION, derny)) {
     throw new InputError(
-      `${dir} was run by derny ${derny}, and this is ${VERSION}; install that or choose another folder`,
+      `${dir} holds an unfinished run of derny ${derny}, and this is ${VERSION}; upgrade, or choose another folder`,
     );
   }
   for (const name of readdirSync(dir)) {

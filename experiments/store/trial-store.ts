@@ -17,6 +17,8 @@ export interface TrialStore {
   saveState(state: TrialState): void;
   loadOutcome(): TrialOutcome | undefined;
   saveOutcome(outcome: TrialOutcome): void;
+  /** Removes all that is stored, so that the trial starts again. */
+  discard(): void;
 }
 
 export function trialStore(runDir: string, trialIndex: number): TrialStore {
@@ -25,6 +27,9 @@ export function trialStore(runDir: string, trialIndex: number): TrialStore {
     existsSync(pathOf(kind))
       ? readingFrom(pathOf(kind), () => decodeCheckpoint<T>(readFileSync(pathOf(kind), "utf8")))
       : undefined;
+  const remove = (...kinds: string[]): void => {
+    for (const kind of kinds) rmSync(pathOf(kind), { force: true });
+  };
   return {
     loadState: () => load("checkpoint"),
     saveState(state) {
@@ -34,7 +39,8 @@ export function trialStore(runDir: string, trialIndex: number): TrialStore {
     loadOutcome: () => load("outcome"),
     saveOutcome(outcome) {
       writeWhole(pathOf("outcome"), encodeCheckpoint(outcome));
-      for (const kind of ["checkpoint", "metrics.jsonl"]) rmSync(pathOf(kind), { force: true });
+      remove("checkpoint", "metrics.jsonl");
     },
+    discard: () => remove("outcome", "checkpoint", "metrics.jsonl"),
   };
 }

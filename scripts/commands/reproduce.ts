@@ -1,22 +1,28 @@
 import { z } from "zod";
+import { describeCorrection } from "../../experiments/runner/corrections.ts";
 import { type Reproduction, reproduce as reproduceRun } from "../../experiments/runner/reproduce.ts";
 import { Interrupted } from "../../experiments/runner/resumable.ts";
-import { VERSION } from "../../experiments/store/version.ts";
+import { isBefore, VERSION } from "../../experiments/store/version.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { numberFlag } from "../cli/flags.ts";
 import { inTerminal, workersOption } from "../cli/running.ts";
 
-function verdict({ compared, derny, difference }: Reproduction): string[] {
+function verdict({ compared, derny, difference, corrections }: Reproduction): string[] {
   const found = difference && [
     `The first difference is in ${difference.file}, at ${difference.at}:`,
     `  stored: ${difference.stored}`,
     `  fresh:  ${difference.fresh}`,
   ];
-  if (compared !== "scores") return found ?? [`Identical: the ${compared} gave the stored bytes again.`];
-  return [
-    `Not run again: derny ${derny} made this run, and this is ${VERSION}. Install derny@${derny} to reproduce it.`,
-    ...(found ?? ["Tested again, the stored policies earn their stored scores."]),
-  ];
+  if (compared === "scores") {
+    return [
+      `Trained again, this run of derny ${derny} gives other bytes, because of a correction since then:`,
+      ...corrections.map((correction) => `  ${describeCorrection(correction)}`),
+      ...(found ?? ["Tested again, the stored policies earn their stored scores."]),
+    ];
+  }
+  if (!found) return [`Identical: the ${compared} gave the stored bytes again.`];
+  if (!isBefore(VERSION, derny)) return found;
+  return [...found, `The run is from derny ${derny}, which may have corrected a result that ${VERSION} gets wrong.`];
 }
 
 export const reproduce: Command = {

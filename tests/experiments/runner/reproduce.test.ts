@@ -19,6 +19,7 @@ function edited(...edits) {
 }
 const SCORE = ["result.json", /"score": [^,]+/, '"score": 99'];
 const OLDER = ["run.json", /"derny": "[^"]+"/, '"derny": "0.0.1"'];
+const LATER = ["run.json", /"derny": "[^"]+"/, '"derny": "0.10.0", "novelty": 1'];
 
 test("a published run reproduces, whole or one trial, and its folder gains nothing", async () => {
   const dir = edited();
@@ -53,17 +54,16 @@ test("a difference shows in line endings, in broken JSON and far along a line", 
   expect(fileDifference("a.mjs", `${"0".repeat(999)}1`, "0".repeat(1000)).stored).toMatch(/^…0+1"$/);
 });
 
-test("another version's run is scored again, and never called identical", async () => {
-  expect(await reproduce(edited(OLDER))).toEqual({
-    identical: false,
-    compared: "scores",
-    derny: "0.0.1",
-    difference: null,
-  });
-  expect((await reproduce(edited(OLDER, SCORE))).difference).toMatchObject({
-    at: "trials[0].test.score",
-    stored: "99",
-  });
+test.each([OLDER, LATER])("another release's run is trained again: %s %s %s", async (...edit) => {
+  expect(await reproduce(edited(edit), { workers: 1 })).toMatchObject({ identical: true, compared: "run" });
+});
+
+test("a later release is named when its run differs, or has a field that this one lacks", async () => {
+  const { status, stdout } = await derny("reproduce", edited(LATER, SCORE), "--workers", 1, "--trial", 0);
+  expect(stdout).toMatch(/stored: 99.*from derny 0\.10\.0/s);
+  expect(status).toBe(1);
+  const unknownField = ["spec.json", "{", '{"novelty": 1,'];
+  await expect(reproduce(edited(LATER, unknownField))).rejects.toThrow(/novelty.*derny@0\.10\.0/s);
 });
 
 test("the copy of a plug-in reproduces its run where neither the original nor node_modules is", async () => {
