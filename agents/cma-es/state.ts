@@ -6,9 +6,13 @@ import { createParameters, defaultPopulationSize, type Parameters } from "./para
 export interface CmaEsOptions {
   /** Where to start. A coordinate outside its bounds starts on the nearer one. */
   mean: ArrayLike<number>;
+  /** The first step size: the spread of the candidates about the mean. */
   sigma: number;
+  /** A whole number, which decides every draw. */
   seed: number;
+  /** Candidates in a generation. The default is 4 + ⌊3 ln n⌋ for n coordinates. */
   populationSize?: number;
+  /** The bounds: one number, or one for each coordinate. By default there are none. */
   lower?: number | ArrayLike<number>;
   upper?: number | ArrayLike<number>;
   /** Learns a variance for each coordinate and no correlations, in linear time. */
@@ -80,6 +84,7 @@ function perCoordinate(name: string, bound: number | ArrayLike<number>, n: numbe
   return Float64Array.from(bound);
 }
 
+/** Starts a search with these options. Gives its state as plain data, for `ask` and `tell`. */
 export function createCmaEs(options: CmaEsOptions): CmaEsState {
   const mean = Float64Array.from(options.mean);
   const n = mean.length;

@@ -4,7 +4,7 @@ import { InputError } from "../../env/core/errors.ts";
 import { under, validate } from "../../env/core/validate.ts";
 import type { Task } from "../agent.ts";
 import { FORWARD_BODY } from "../networks/forward.ts";
-import { weightCount } from "../networks/layers.ts";
+import { outputCount, weightCount } from "../networks/layers.ts";
 import { INPUT_LIMIT, scalingOf } from "../networks/scaling.ts";
 import { literal, type PolicyAbout, type PolicySource } from "./source.ts";
 
@@ -91,4 +91,35 @@ ${decisionSource(env)}
 ${game?.networkControls?.(environment) ?? PLAIN_CONTROLS}
 policy.about = ${literal({ environment: environment.id } satisfies PolicyAbout)};
 policy.parameters = { network };`;
+}
+
+/**
+ * Writes a network as a greedy policy for the task's game, which is what an agent's `export` returns. The policy
+ * scales its observations as `playerOf` does, and its weights keep five significant digits.
+ *
+ * @param task The agent's task, which gives the observations, the actions and the game's controls.
+ * @param network Its `sizes` and `weights`, as in a `NetworkState`. It has one input for each entry of an observation.
+ * For discrete actions it has one output for each, and the largest is chosen. For continuous ones it has one output
+ * for each entry, with −1 to 1 laid over that entry's bounds.
+ * @returns The policy's source, which the run scores and writes into `policies.mjs`.
+ */
+export function exportNetwork(
+  task: Task,
+  network: { sizes: readonly number[]; weights: ArrayLike<number> },
+): PolicySource {
+  const { sizes, weights } = network;
+  const env = task.makeEnv();
+  const [inputs, outputs] = [env.observationSpace.names.length, outputCount(env.actionSpace)];
+  if (sizes[0] !== inputs || sizes.at(-1) !== outputs) {
+    throw new InputError(
+      `a network for ${task.environment.id} has ${inputs} inputs and ${outputs} outputs, not ${sizes[0]} and ${sizes.at(-1)}`,
+    );
+  }
+  if (weights.length !== weightCount(sizes)) {
+    throw new InputError(`layers of ${sizes.join(", ")} have ${weightCount(sizes)} weights, not ${weights.length}`);
+  }
+  if (!Array.from(weights).every(Number.isFinite)) {
+    throw new InputError("a weight is NaN or infinite; did the training diverge?");
+  }
+  return networkSource(task, env, sizes, weights);
 }

@@ -4,13 +4,16 @@ import { fillNormal, type Stream } from "../../env/core/random.ts";
 import type { Action, Space } from "../../env/core/spaces.ts";
 import { actionFrom, argMax } from "../networks/layers.ts";
 
-/** A distribution over actions, given by one row of a network's outputs. A choice is what was drawn from it. */
+/**
+ * A distribution over actions, given by one row of a network's outputs. A choice is a draw before it becomes an
+ * action: an index, or a Gaussian's sample before it is held to the bounds. `at` and `start` are offsets into arrays.
+ */
 export interface Distribution {
   /** Numbers in a row of outputs, and in a choice. */
   readonly outputs: number;
   readonly choiceWidth: number;
-  /** Takes the row at `start`. The other members then speak of that row. */
-  load(outputs: Float32Array, start: number): void;
+  /** Reads the row that begins at `start`. The other methods use that row until the next call. */
+  load(outputs: ArrayLike<number>, start: number): void;
   draw(stream: Stream, choice: Float32Array, at: number): Action;
   logProbability(choice: Float32Array, at: number): number;
   entropy(): number;

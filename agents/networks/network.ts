@@ -2,12 +2,16 @@ import { pow } from "../../env/core/math.ts";
 import { fillNormal, type Stream } from "../../env/core/random.ts";
 import { layersOf, weightCount } from "./layers.ts";
 
-/** A network and its optimiser as plain data, laid out as in layers.ts. */
+/** A network and its optimiser as plain data. */
 export interface NetworkState {
+  /** The number of inputs, the size of each hidden layer, and the number of outputs. */
   sizes: number[];
+  /** Layer after layer: a row of weights for each of its inputs, and then its biases. */
   weights: Float32Array;
+  /** Adam's running means of each weight's gradient, and of its square. */
   firstMoments: Float32Array;
   secondMoments: Float32Array;
+  /** The number of Adam steps so far. */
   updates: number;
 }
 

@@ -1,3 +1,4 @@
+import { InputError } from "../../env/core/errors.ts";
 import { clamp } from "../../env/core/math.ts";
 import type { Box } from "../../env/core/spaces.ts";
 
@@ -28,4 +29,20 @@ export function scaleInto(
   for (let i = 0; i < centre.length; i++) {
     out[offset + i] = clamp((observation[offset + i] - centre[i]) / spread[i], -INPUT_LIMIT, INPUT_LIMIT);
   }
+}
+
+/**
+ * Scales an observation as an exported network does: `(observation − centre) / spread`, held within ±5.
+ *
+ * @param space The observation space, whose typical values or bounds give each centre and spread.
+ * @param observation One observation, as the environment gave it.
+ * @returns A new array, for a network's input.
+ */
+export function scaleObservation(space: Box, observation: ArrayLike<number>): Float32Array {
+  if (observation.length !== space.names.length) {
+    throw new InputError(`an observation of this space has ${space.names.length} entries, not ${observation.length}`);
+  }
+  const scaled = new Float32Array(observation.length);
+  scaleInto(scalingOf(space), observation, scaled);
+  return scaled;
 }

@@ -36,6 +36,7 @@ const ATAN_SERIES = coefficients(12, (i) => alternating(i) / (2 * i + 1));
 const SIN_SERIES = coefficients(9, (i) => alternating(i) / factorial(2 * i + 1));
 const COS_SERIES = coefficients(9, (i) => alternating(i) / factorial(2 * i));
 
+/** Gives e to the power `x`. */
 export function exp(x: number): number {
   if (x > 710) return Infinity;
   if (x < -746) return 0;
@@ -46,6 +47,7 @@ export function exp(x: number): number {
   return polynomial(EXP_SERIES, rest) * powerOfTwo(half) * powerOfTwo(doublings - half);
 }
 
+/** Gives the natural logarithm of `x`. */
 export function log(x: number): number {
   if (!(x > 0)) return x === 0 ? -Infinity : Number.NaN;
   if (x === Infinity) return x;
@@ -58,7 +60,7 @@ export function log(x: number): number {
   return doublings * LN2_HIGH + (2 * ratio * polynomial(ATANH_SERIES, ratio * ratio) + doublings * LN2_LOW);
 }
 
-/** For a base of zero or more. */
+/** Gives `base`, which must be zero or more, to the power `exponent`. */
 export function pow(base: number, exponent: number): number {
   return exponent === 0 ? 1 : exp(exponent * log(base));
 }
@@ -71,7 +73,9 @@ function shiftedSine(radians: number, quarterTurns: number): number {
   return turn & 2 ? -value : value;
 }
 
+/** Gives the sine of an angle in radians. */
 export const sin = (radians: number): number => shiftedSine(radians, 0);
+/** Gives the cosine of an angle in radians. */
 export const cos = (radians: number): number => shiftedSine(radians, 1);
 
 /** For |x| ≤ 1. Halving the angle twice brings it within the series' reach. */
@@ -81,6 +85,7 @@ function smallAtan(x: number): number {
   return 4 * quarter * polynomial(ATAN_SERIES, quarter * quarter);
 }
 
+/** Gives the angle in radians, from −π to π, between the x axis and the point (x, y). */
 export function atan2(y: number, x: number): number {
   if (x === 0 && y === 0) return 0;
   const side = y < 0 ? -1 : 1;

@@ -37,7 +37,7 @@ function normalTail(stream: Stream): number {
   }
 }
 
-/** Fills `out` with standard normal draws. */
+/** Fills the array `out` with standard normal draws, made from as many numbers of `stream` as they need. */
 export function fillNormal(stream: Stream, out: Float64Array | Float32Array | number[]): void {
   for (let i = 0; i < out.length; ) {
     // The draw's top 7 bits choose the layer, and the other 25 the place across it.

@@ -1,9 +1,8 @@
 /** What `derny serve` answers. One session holds copies of one environment. docs/python.md describes the requests. */
 import { z } from "zod";
 import type { Task } from "../../agents/agent.ts";
-import { networkSource } from "../../agents/export/network.ts";
+import { exportNetwork } from "../../agents/export/network.ts";
 import { policiesModule } from "../../agents/export/source.ts";
-import { outputCount, weightCount } from "../../agents/networks/layers.ts";
 import { INPUT_LIMIT, scalingOf } from "../../agents/networks/scaling.ts";
 import { InputError, messageOf } from "../../env/core/errors.ts";
 import { createPlainSimulator } from "../../env/core/plain-simulator.ts";
@@ -46,21 +45,6 @@ async function taskFor(environment: unknown, onWarning: (warning: string) => voi
   return taskOf(trialsOf(spec, code)[0]);
 }
 
-function exportNetwork(task: Task, { name, sizes }: z.output<typeof exportSchema>, weights: Float64Array): string {
-  const env = task.makeEnv();
-  const [inputs, outputs] = [env.observationSpace.names.length, outputCount(env.actionSpace)];
-  if (sizes[0] !== inputs || sizes.at(-1) !== outputs) {
-    throw new InputError(
-      `a network for ${task.environment.id} has ${inputs} inputs and ${outputs} outputs, not ${sizes[0]} and ${sizes.at(-1)}`,
-    );
-  }
-  if (weights.length !== weightCount(sizes)) {
-    throw new InputError(`layers of ${sizes.join(", ")} have ${weightCount(sizes)} weights, not ${weights.length}`);
-  }
-  if (!weights.every(Number.isFinite)) throw new InputError("a weight is NaN or infinite; did the training diverge?");
-  return policiesModule([{ name, source: networkSource(task, env, sizes, weights) }]);
-}
-
 /** Gives the function that answers each request. A fault becomes an answer too, and the session goes on. */
 export function createSession(): (request: Required<Frame>) => Promise<Frame> {
   let made: { task: Task; batch: ServedBatch } | undefined;
@@ -83,7 +67,8 @@ export function createSession(): (request: Required<Frame>) => Promise<Frame> {
       if (!made) throw new InputError(`"make" must come before "${request.op}"`);
       if (request.op === "step") return made.batch.step(numbers);
       if (request.op === "reset") return made.batch.reset({ seed: request.seed, options: request.options });
-      return { message: { module: exportNetwork(made.task, request, numbers) } };
+      const source = exportNetwork(made.task, { sizes: request.sizes, weights: numbers });
+      return { message: { module: policiesModule([{ name: request.name, source }]) } };
     } catch (error) {
       return { message: { error: messageOf(error), badInput: error instanceof InputError } };
     }
