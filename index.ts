@@ -8,6 +8,7 @@ export * from "./env/index.ts";
 export { realisticRider } from "./env/pacing/realism.ts";
 export { type LeaderboardOptions, leaderboard } from "./experiments/analysis/leaderboard/index.ts";
 export type * from "./experiments/analysis/leaderboard/types.ts";
+export type { Game, GameBoard } from "./experiments/games/game.ts";
 export { loadCourse } from "./experiments/games/pacing/load-course.ts";
 export type { Correction } from "./experiments/runner/corrections.ts";
 export type { Difference } from "./experiments/runner/difference.ts";

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { PolicyForms, Task } from "../../agents/agent.ts";
 import type { Policy } from "../../agents/export/source.ts";
 import type { EnvDefinition } from "../../env/core/registry.ts";
+import type { Ranking } from "../analysis/leaderboard/ranking.ts";
 import type { Run } from "../runner/run.ts";
 import type { CodeFile, CodePaths } from "../spec/code.ts";
 import type { FileContext } from "../spec/file-references.ts";
@@ -68,4 +69,8 @@ export interface OwnGame extends Game, PolicyForms {
   optionCode?: { files(options: Options): CodeFile[]; load(options: Options, code: CodePaths): Promise<Options> };
   /** Writes further files in a finished run's folder, outside the digest. */
   writeFiles?(run: Run): void;
+  /** What the game's policies may say of themselves in `about`, besides their environment. */
+  aboutFields?: z.ZodRawShape;
+  /** Makes the game's boards, in place of the plain ones that `boards` lists. */
+  ranking?: Ranking;
 }

@@ -11,9 +11,11 @@ export const OWN_GAMES: readonly OwnGame[] = [SPRINT, PACING];
 
 const games: OwnGame[] = [...OWN_GAMES];
 
+export const gameNamed = (name: string): OwnGame | undefined => games.find((game) => game.name === name);
+
 /** Adds a plug-in's game, and its environments, to this thread. */
 export function registerGame({ name, environments, baselines, boards }: Game): void {
-  if (games.some((game) => game.name === name)) throw new InputError(`the game "${name}" is already registered`);
+  if (gameNamed(name)) throw new InputError(`the game "${name}" is already registered`);
   for (const environment of environments) register(environment);
   games.push({ name, environments, baselines, boards });
 }

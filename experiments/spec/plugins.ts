@@ -1,9 +1,12 @@
 import { register as registerHooks } from "node:module";
+import { z } from "zod";
 import type { Agent } from "../../agents/agent.ts";
 import { registerAgent } from "../../agents/registry.ts";
 import { InputError, readingFrom } from "../../env/core/errors.ts";
-import { unknownName } from "../../env/core/validate.ts";
+import { under, unknownName, validate } from "../../env/core/validate.ts";
 import { type Env, type EnvDefinition, register, type StepResult } from "../../env/index.ts";
+import type { Game } from "../games/game.ts";
+import { registerGame } from "../games/index.ts";
 import { type CodeFile, type CodePaths, importFile } from "./code.ts";
 
 /** The training reward of a step, in place of the environment's own. Scores never come from it. */
@@ -14,6 +17,7 @@ export interface Plugin {
   agents?: Agent[];
   environments?: EnvDefinition[];
   rewards?: Record<string, Reward>;
+  games?: Game[];
 }
 
 const rewards = new Map<string, Reward>([
@@ -48,12 +52,48 @@ function requireParts(kind: string, part: unknown, types: Record<string, string>
   }
 }
 
-function install({ agents = [], environments = [], rewards: own = {} }: Plugin): void {
-  if (!Array.isArray(agents) || !Array.isArray(environments)) {
-    throw new InputError("its agents and environments must be arrays");
+const ENVIRONMENT_PARTS = { id: "string", options: "object", create: "function" };
+
+const gameSchema = z.strictObject({
+  name: z.string().min(1),
+  environments: z.array(z.any()).min(1),
+  baselines: z
+    .record(
+      z.string(),
+      z.custom((policy) => typeof policy === "function", "must be a function"),
+    )
+    .optional(),
+  boards: z
+    .array(
+      z.strictObject({
+        name: z.string().min(1),
+        environment: z.object({ id: z.string() }).catchall(z.json()),
+        episodes: z.int().min(1).optional(),
+      }),
+    )
+    .refine((boards) => new Set(boards.map(({ name }) => name)).size === boards.length, "must not repeat a name")
+    .optional(),
+});
+
+function installGame(game: Game, index: number): void {
+  validate(gameSchema, game, under("games", index));
+  for (const environment of game.environments) requireParts("an environment", environment, ENVIRONMENT_PARTS);
+  for (const [i, { environment }] of (game.boards ?? []).entries()) {
+    const { id, ...options } = environment;
+    const own = game.environments.find((definition) => definition.id === id);
+    if (!own)
+      throw new InputError(`games[${index}].boards[${i}] is for ${id}, which is not one of the game's environments`);
+    validate(own.options, options, under("games", index, "boards", i, "environment"));
   }
-  if (agents.length + environments.length + Object.keys(own).length === 0) {
-    throw new InputError("a plug-in must export agents, environments or rewards");
+  registerGame(game);
+}
+
+function install({ agents = [], environments = [], games = [], rewards: own = {} }: Plugin): void {
+  if (![agents, environments, games].every(Array.isArray)) {
+    throw new InputError("its agents, environments and games must be arrays");
+  }
+  if (agents.length + environments.length + games.length + Object.keys(own).length === 0) {
+    throw new InputError("a plug-in must export agents, environments, games or rewards");
   }
   for (const agent of agents) {
     const steps = { start: "function", advance: "function", export: "function" };
@@ -61,9 +101,10 @@ function install({ agents = [], environments = [], rewards: own = {} }: Plugin):
     registerAgent(agent);
   }
   for (const environment of environments) {
-    requireParts("an environment", environment, { id: "string", options: "object", create: "function" });
+    requireParts("an environment", environment, ENVIRONMENT_PARTS);
     register(environment);
   }
+  games.forEach(installGame);
   for (const [name, reward] of Object.entries(own)) {
     if (rewards.has(name)) throw new InputError(`the reward "${name}" is already registered`);
     if (typeof reward !== "function") throw new InputError(`the reward "${name}" must be a function`);
@@ -71,7 +112,11 @@ function install({ agents = [], environments = [], rewards: own = {} }: Plugin):
   }
 }
 
-const installed = new Set<string>();
+/** By hash. */
+const installed = new Map<string, Plugin>();
+
+/** The games of a plug-in that this thread has loaded. */
+export const gamesOfPlugin = (sha256: string): Game[] => installed.get(sha256)?.games ?? [];
 
 /** Registers what the plug-ins export, once in each thread. */
 export async function loadPlugins(plugins: readonly CodeFile[], code: CodePaths): Promise<void> {
@@ -80,6 +125,6 @@ export async function loadPlugins(plugins: readonly CodeFile[], code: CodePaths)
     if (installed.size === 0) registerHooks("./plugin-hooks.js", import.meta.url);
     const plugin = await importFile(code[sha256], sha256);
     if (!installed.has(sha256)) readingFrom(file, () => install(plugin));
-    installed.add(sha256);
+    installed.set(sha256, plugin);
   }
 }

@@ -50,7 +50,7 @@ export const specSchema = resolvedSchema.extend({
   plugins: z
     .array(z.union([z.string(), codeFileSchema]))
     .default([])
-    .describe("Modules that export agents, environments or rewards"),
+    .describe("Modules that export agents, environments, games or rewards"),
 });
 
 /** A spec as a person writes it. */

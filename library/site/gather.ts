@@ -1,11 +1,12 @@
 /** Reads the files behind the boards' entries. Users' code runs only in watched threads. */
 import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { InputError } from "../../env/core/errors.ts";
-import { distinctNames } from "../../experiments/analysis/leaderboard/entrants.ts";
 import type { PolicyFacts } from "../../experiments/analysis/leaderboard/inspect.ts";
+import { distinctNames } from "../../experiments/analysis/leaderboard/names.ts";
 import { findSources, type Source } from "../../experiments/analysis/leaderboard/sources.ts";
 import type { Entry } from "../../experiments/analysis/leaderboard/types.ts";
 import { runJobs, type Supervision } from "../../experiments/analysis/leaderboard/watchdog.ts";
+import { trainedOn } from "../../experiments/games/pacing/boards/contests.ts";
 import { readText } from "../../experiments/store/files.ts";
 import { digestOf, readRun } from "../../experiments/store/run-folder.ts";
 import type { PublishedEntry, PublishedFile } from "../../web/boards/publication.ts";
@@ -45,9 +46,8 @@ function recordsOf({ isRun, path }: Source): Pick<PublishedFile, "run" | "fault"
 function published(entry: Entry, source: Source, policies: readonly PolicyFacts[]): PublishedEntry {
   const facts = policies.find(({ policy }) => policy === entry.policy);
   if (!facts) throw new InputError(`${source.label} has no policy "${entry.policy}"; ${ADVICE}`);
-  const { environment, onlyFor, trainedOn } = facts;
-  const plan = onlyFor && { course: { name: onlyFor.name, fingerprint: onlyFor.fingerprint }, rider: onlyFor.rider };
-  return { ...entry, about: environment ? { environment, ...plan } : undefined, course: trainedOn?.course };
+  const { environment, about } = facts;
+  return { ...entry, about: environment ? { ...about, environment } : undefined, course: trainedOn(facts)?.course };
 }
 
 export async function gatherFiles(
@@ -68,7 +68,9 @@ export async function gatherFiles(
       title: records.run?.spec.name ?? (source.isRun ? basename(dirname(source.path)) : source.file),
       path: publicPath(source.path, source.isRun ? 2 : 1),
       text: readText(source.path),
-      entries: entries.filter((one) => comesFrom(one, source)).map((one) => published(one, source, outcome.value)),
+      entries: entries
+        .filter((one) => comesFrom(one, source))
+        .map((one) => published(one, source, outcome.value.policies)),
       ...records,
     };
   });

@@ -42,6 +42,7 @@ export interface Site {
 const optionsSchema = z.strictObject({
   out: z.string().min(1).default(SITE_DIR),
   boards: z.string().optional(),
+  plugins: z.array(z.string()).optional(),
   seeds: z.custom<SiteOptions["seeds"]>().optional(),
   workers: workersSchema,
   hangSeconds: hangSecondsSchema,
@@ -84,17 +85,18 @@ export async function site(
   paths: readonly string[] = [RESULTS_DIR],
   { onProgress, ...options }: SiteOptions = {},
 ): Promise<Site> {
-  const { out, boards, seeds, ...supervision } = validate(optionsSchema, options);
+  const { out, boards, seeds, plugins, ...supervision } = validate(optionsSchema, options);
   if (boards !== undefined && seeds)
     throw new InputError("stored boards have their own seeds; give boards or seeds, not both");
   const stored = boards === undefined ? undefined : readBoards(boards);
   claimFolder(out);
-  const ridden = stored ?? (await leaderboard(paths, { seeds, onProgress, ...supervision }));
+  const ridden = stored ?? (await leaderboard(paths, { seeds, plugins, onProgress, ...supervision }));
   const files = await gatherFiles(paths, ridden.entries, supervision);
   const publication = {
     leaderboard: ridden,
     reused: Boolean(stored),
     paths: paths.map((path) => publicPath(path)),
+    plugins: (plugins ?? []).map((path) => publicPath(path)),
     files,
   };
   for (const [name, text] of await render(publication)) writeWhole(join(out, name), text);

@@ -5,7 +5,7 @@ import type { Leaderboard } from "../../experiments/analysis/leaderboard/types.t
 import { readJson } from "../../experiments/store/files.ts";
 import { tablesOf } from "../../web/leaderboard/tables.ts";
 
-const game = z.enum(["sprint", "pacing"]);
+const game = z.string();
 const origin = z.looseObject({ pathIndex: z.int(), file: z.string() }).nullable();
 const outlineSchema = z.looseObject({
   boards: z.array(z.looseObject({ id: z.string(), game })),

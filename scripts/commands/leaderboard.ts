@@ -37,6 +37,7 @@ export const leaderboard: Command = {
   positionals: { paths: `Run folders, folders of them, or policy files, whose code runs; by default ${RESULTS_DIR}` },
   options: {
     ...seedsOption,
+    plugin: valued("A plug-in whose games get boards, if no given run holds it; may be repeated", { array: true }),
     ...workersOption,
     "hang-seconds": valued("How long one call of a policy, or loading its file, may take", {
       defaultDescription: String(hangSecondsSchema.parse(undefined)),
@@ -52,6 +53,7 @@ export const leaderboard: Command = {
     const out = textFlag(flags, "out");
     const options = {
       seeds: seedsFrom(flags),
+      plugins: flags.plugin as string[] | undefined,
       workers: numberFlag(flags, "workers", workersSchema),
       hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema),
     };

@@ -26,6 +26,7 @@ export const site: Command = {
       out: textFlag(flags, "out"),
       boards: textFlag(flags, "boards"),
       seeds: flags.seeds === undefined ? undefined : seedsFrom(flags),
+      plugins: flags.plugin as string[] | undefined,
       workers: numberFlag(flags, "workers", workersSchema),
       hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema),
     };

@@ -220,3 +220,17 @@ test("a path without policies is named", async () => {
   await expect(leaderboard([path("empty")])).rejects.toThrow("holds no policies.mjs");
   await expect(leaderboard([path("spec.json", {})])).rejects.toThrow("not a folder or a module");
 });
+
+test("a run that is merely named like one of derny exploit stays on the boards", async () => {
+  const spec = {
+    name: "exploit late-jump",
+    environment: { id: "Sprint-v1", rivals: [{ rival: "late-jump" }] },
+    agent: { type: "random-search", episodes: 1 },
+    budget: { steps: 1 },
+    evaluation: { validationEpisodes: 1, testEpisodes: 1 },
+  };
+  await dernyJson("run", path("named.json", spec), "--out", path("named"));
+  const { boards } = await leaderboard([path("named")], { seeds: { first: 0, count: 1 } });
+  expect(rowOf(boards[0], "exploit late-jump")).toBeDefined();
+  expect(rowOf(boards[0], "late-jump").exploitability).toBeNull();
+});

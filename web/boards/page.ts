@@ -2,7 +2,7 @@ import type { Board, GameName } from "../../experiments/analysis/leaderboard/typ
 import { payoffHeatMap } from "../charts/heat-map.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { type Table, tablesOf } from "../leaderboard/tables.ts";
-import { PAGES } from "../site/game-data.ts";
+import { isPlayable, PAGES, type PlayableGame } from "../site/game-data.ts";
 import { sitePage } from "../site/shell.ts";
 import { commandBlock, shellWord } from "./commands.ts";
 import type { Publication } from "./publication.ts";
@@ -11,11 +11,11 @@ import { type Attach, cardId, runCard } from "./runs.ts";
 import { BOARDS_CSS, TRACK_ART } from "./style.ts";
 import { type EntryView, sortableTable } from "./table.ts";
 
-const GAMES: Record<GameName, { title: string; invitation: string }> = {
+const GAMES: Record<PlayableGame, { title: string; invitation: string }> = {
   sprint: { title: "Match sprint", invitation: "Race the sprint" },
   pacing: { title: "Time trial", invitation: "Ride the time trial" },
 };
-const GAME_NAMES = Object.keys(GAMES) as GameName[];
+const GAME_NAMES = Object.keys(GAMES) as PlayableGame[];
 
 function entryOn(board: Board, publication: Publication): EntryView {
   return (id) => {
@@ -23,8 +23,9 @@ function entryOn(board: Board, publication: Publication): EntryView {
       entries.some((one) => one.id === id && one.game === board.game),
     );
     const canReplay = board.rows.some(({ entry }) => entry === id) && (!file || runsInPage(file));
-    const replay = canReplay
-      ? html`<a class="replay" href="${replayLink(publication, board, id)}" aria-label="Replay ${id}" title="Replay"></a>`
+    const link = canReplay && replayLink(publication, board, id);
+    const replay = link
+      ? html`<a class="replay" href="${link}" aria-label="Replay ${id}" title="Replay"></a>`
       : html`<span class="replay"></span>`;
     const name = file ? html`<a href="#${cardId(file)}">${id}</a>` : html`<span>${id}</span> <small>baseline</small>`;
     return html`<span class="entry">${replay}${name}</span>`;
@@ -47,19 +48,19 @@ async function gameSection(game: GameName, tables: readonly Table[], publication
     const board = publication.leaderboard.boards.find(({ id }) => id === table.title);
     return board?.game === game ? [{ table, board, id: `board-${i}` }] : [];
   });
-  if (panels.length === 0) return null;
+  const title = isPlayable(game) ? GAMES[game].title : game;
   const heatMaps = await Promise.all(panels.map(({ board }) => heatMapOf(board)));
   const buttons = panels.map(({ board, id }, i) => {
-    const label = board.id.replace(/^(Sprint|Pacing)(:| on) /, "");
+    const label = board.id.slice(game.length).replace(/^(:| on) /, "");
     return html`<button aria-controls="${id}" aria-pressed="${String(i === 0)}">${label}</button>`;
   });
-  return html`<section id="${game}"><h2>${GAMES[game].title}</h2>
-<div class="chooser" role="group" aria-label="${GAMES[game].title} boards">${buttons}</div>
+  return html`<section id="${isPlayable(game) ? game : `game-${game}`}"><h2>${title}</h2>
+<div class="chooser" role="group" aria-label="${title} boards">${buttons}</div>
 ${panels.map(({ table, board, id }, i) => html`<div id="${id}"${i > 0 && " hidden"}>${withNote(table, entryOn(board, publication))}${heatMaps[i]}</div>`)}
 </section>`;
 }
 
-function provenance({ leaderboard, paths, reused }: Publication): Html {
+function provenance({ leaderboard, paths, plugins, reused }: Publication): Html {
   const ranges = leaderboard.boards.flatMap((board) => ("seeds" in board ? [board.seeds] : []));
   const [widest] = ranges.sort((a, b) => b.count - a.count);
   const seeds = widest ? ["--seeds", `${widest.first}..${widest.first + widest.count - 1}`] : [];
@@ -67,12 +68,13 @@ function provenance({ leaderboard, paths, reused }: Publication): Html {
     ? `These boards are reused from a file of derny ${leaderboard.derny}, and were not ridden again for this page. A policy that has changed since then replays as it is now.`
     : `Every entry was ridden for this page by derny ${leaderboard.derny}. No stored score was read.`;
   return html`<section id="method"><h2>Check the boards</h2><p>${origin} To ride them yourself:</p>
-${commandBlock(["derny leaderboard", ...paths.map(shellWord), ...seeds].join(" "))}</section>`;
+${commandBlock(["derny leaderboard", ...paths.map(shellWord), ...plugins.map((path) => `--plugin ${shellWord(path)}`), ...seeds].join(" "))}</section>`;
 }
 
 export async function boardsPage(publication: Publication, attach: Attach, script: string): Promise<string> {
   const { leaderboard, files, reused } = publication;
   const tables = tablesOf(leaderboard);
+  const games = [...new Set(leaderboard.boards.map(({ game }) => game))];
   const others = tables.filter(({ title }) => !leaderboard.boards.some(({ id }) => id === title));
   const body = html`<header class="hero">${TRACK_ART}<div>
 <h1>Watch the agents race.<br>Then try to beat them.</h1>
@@ -81,7 +83,7 @@ ${reused && html`<a href="#method">The boards are reused from an earlier ride.</
 ${GAME_NAMES.map((game) => html`<a class="button" href="${PAGES[game]}">${GAMES[game].invitation}</a> `)}
 </div></header>
 <main>
-${await Promise.all(GAME_NAMES.map((game) => gameSection(game, tables, publication)))}
+${await Promise.all(games.map((game) => gameSection(game, tables, publication)))}
 ${others.map((table) => html`<section><h2>${table.title}</h2>${withNote(table, (id) => id)}</section>`)}
 ${provenance(publication)}
 ${files.length > 0 && html`<h2 class="part">Runs and policies</h2>`}

@@ -30,5 +30,6 @@ export interface Publication {
   reused: boolean;
   /** As a command on the page names them. */
   paths: string[];
+  plugins: string[];
   files: PublishedFile[];
 }

@@ -2,7 +2,7 @@
 import type { Course } from "../../env/course/course.ts";
 import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
 import type { Board, GameName } from "../../experiments/analysis/leaderboard/types.ts";
-import { type Contender, type GameData, PAGES } from "../site/game-data.ts";
+import { type Contender, type GameData, isPlayable, PAGES } from "../site/game-data.ts";
 import type { Publication, PublishedFile } from "./publication.ts";
 
 const IMPORT = /^\s*import[\s{*"']|\bimport\s*\(|^\s*(export\b.*|\}\s*)from\s*["']/m;
@@ -47,7 +47,8 @@ function settingOf(board: Board, publication: Publication): Record<string, strin
   return { course: index < 0 ? board.course.name : String(index), rider: JSON.stringify(changedFields(board.rider)) };
 }
 
-/** An entry's first race or ride on a board. */
-export function replayLink(publication: Publication, board: Board, id: string): string {
+/** An entry's first race or ride on a board. Undefined for a game that has no page. */
+export function replayLink(publication: Publication, board: Board, id: string): string | undefined {
+  if (!isPlayable(board.game)) return undefined;
   return `${PAGES[board.game]}#${new URLSearchParams({ replay: id, ...settingOf(board, publication) })}`;
 }

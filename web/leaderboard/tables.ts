@@ -81,13 +81,32 @@ const GENERATED_COLUMNS: Column<data.GeneratedRow>[] = [
   ["Beats best constant", (row) => estimated("beats_best_constant", row.beatsBestConstant, percent)],
 ];
 
+const SCORE_COLUMNS: Column<data.ScoreRow>[] = [
+  ["Mean score", (row) => estimated("mean_score", row.meanScore, thousandths)],
+  ["Over the next", (row) => estimated("over_next", row.overNext, thousandths)],
+];
+
 const ACROSS_SEEDS_COLUMNS: Column<data.AcrossSeedsRow>[] = [
   ["Run", (row) => plain("entry", row.name)],
   ["Seeds", (row) => plain("training_seeds", row.entries.length)],
   ["Failed", (row) => plain("failed_seeds", row.failed)],
   ["Boards", (row) => plain("boards", row.boards.length)],
-  ["Interquartile mean, s", (row) => estimated("iqm_s", row.iqm, thousandths)],
 ];
+
+/** What derny's own games call their table across seeds, and its score. A plug-in's score has no known unit. */
+const ACROSS_SEEDS_WORDS = new Map([
+  ["sprint", { title: "Sprint", score: "Mean margin" }],
+  ["pacing", { title: "Pacing", score: "Time gained on steady CP" }],
+]);
+
+function acrossSeedsTable(game: data.GameName, rows: data.AcrossSeedsRow[]): Table {
+  const own = ACROSS_SEEDS_WORDS.get(game);
+  const iqm: Column<data.AcrossSeedsRow> = own
+    ? ["Interquartile mean, s", (row) => estimated("iqm_s", row.iqm, thousandths)]
+    : ["Interquartile mean", (row) => estimated("iqm", row.iqm, thousandths)];
+  const note = `${own?.score ?? "Mean score"}, over seeds and boards, with a 95% interval.`;
+  return tableOf(`${own?.title ?? game} across training seeds`, note, [...ACROSS_SEEDS_COLUMNS, iqm], rows, 1);
+}
 
 const ABSENCE_COLUMNS: Column<data.Absence>[] = [
   ["Entry", (row) => plain("entry", row.entry)],
@@ -128,6 +147,7 @@ export function boardTable(board: data.Board): Table {
     return rankedTable(board, note, ROUND_ROBIN_COLUMNS);
   }
   const seeds = `Seeds ${seedsText(board.seeds)}, with 95% intervals.`;
+  if (board.kind === "score") return rankedTable(board, seeds, SCORE_COLUMNS);
   if (board.kind === "generated") {
     return rankedTable(board, `${seeds} Mean seconds gained on each baseline.`, GENERATED_COLUMNS);
   }
@@ -136,14 +156,15 @@ export function boardTable(board: data.Board): Table {
 }
 
 export function tablesOf({ boards, acrossSeeds, failed, skipped }: data.Leaderboard): Table[] {
-  const across = (game: data.GameName, title: string, score: string): Table => {
-    const rows = acrossSeeds.filter((row) => row.game === game);
-    return tableOf(title, `${score}, over seeds and boards, with a 95% interval.`, ACROSS_SEEDS_COLUMNS, rows, 1);
-  };
+  const games = [...new Set(boards.map(({ game }) => game))];
   return [
     ...boards.map(boardTable),
-    across("sprint", "Sprint across training seeds", "Mean margin"),
-    across("pacing", "Pacing across training seeds", "Time gained on steady CP"),
+    ...games.map((game) =>
+      acrossSeedsTable(
+        game,
+        acrossSeeds.filter((row) => row.game === game),
+      ),
+    ),
     tableOf("Failed", "These have no score.", ABSENCE_COLUMNS, failed, 2),
     tableOf("Skipped", "These fit no board.", ABSENCE_COLUMNS, skipped, 2),
   ].filter(({ rows }) => rows.length > 0);

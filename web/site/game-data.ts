@@ -23,3 +23,7 @@ export interface GameData {
 
 export const PAGES = { boards: "index.html", sprint: "sprint.html", pacing: "time-trial.html" } as const;
 export type PageName = keyof typeof PAGES;
+
+/** The games that the site has a page for. A plug-in's game has only its boards. */
+export type PlayableGame = Exclude<PageName, "boards">;
+export const isPlayable = (game: string): game is PlayableGame => game !== "boards" && Object.hasOwn(PAGES, game);

@@ -1,44 +1,43 @@
-import { BASELINES } from "../../../agents/baselines.ts";
+import { InputError } from "../../../env/core/errors.ts";
 import type { PolicyFacts } from "./inspect.ts";
+import { distinctNames } from "./names.ts";
+import { type GameOutline, OWN_RANKED_GAMES, pluginGames, type RankedGame } from "./ranked-games.ts";
 import { findSources, type Source } from "./sources.ts";
 import type { Absence, Entry, GameName } from "./types.ts";
 import { runJobs, type Supervision } from "./watchdog.ts";
-
-const GAMES = new Map<string | undefined, GameName>([
-  ["Sprint-v1", "sprint"],
-  ["Pacing-v1", "pacing"],
-]);
 
 /** An entry, with all that is known of it before it rides. */
 export interface Entrant extends PolicyFacts {
   id: string;
   game: GameName;
+  /** A baseline has none. */
   source?: Source;
 }
 
-/** Each item's name, with its qualifier where names clash, and with a number where those clash too. */
-export function distinctNames(items: readonly { name: string; qualifier?: string }[]): string[] {
-  const counts = new Map<string, number>();
-  for (const { name } of items) counts.set(name, (counts.get(name) ?? 0) + 1);
-  const taken = new Set<string>();
-  return items.map(({ name, qualifier }) => {
-    const stem = qualifier && counts.get(name) !== 1 ? `${name} (${qualifier})` : name;
-    let distinct = stem;
-    for (let copy = 2; taken.has(distinct); copy++) distinct = `${stem} ${copy}`;
-    taken.add(distinct);
-    return distinct;
+async function outlinesIn(plugins: readonly string[], supervision: Supervision): Promise<GameOutline[]> {
+  const jobs = plugins.map((path) => ({ source: { path } }));
+  return (await runJobs("outlineGames", jobs, supervision)).flatMap((outcome, i) => {
+    if ("cause" in outcome) throw new InputError(`the plug-in ${plugins[i]}: ${outcome.cause}`);
+    return outcome.value;
   });
 }
 
-const baselinesOf = (game: GameName): Entrant[] =>
-  Object.keys(BASELINES[game]).map((policy) => ({ id: policy, game, policy }));
+/** Of the games that have a policy's environment, the one that it was trained in, or else the first. */
+function gameFor({ environment = "", training }: PolicyFacts, games: readonly RankedGame[]): RankedGame | undefined {
+  const fitting = games.filter(({ environments }) => environments.includes(environment));
+  const isOwn = ({ outline }: RankedGame): boolean =>
+    training?.spec.plugins.some(({ sha256 }) => sha256 === outline?.sha256) ?? false;
+  return fitting.find(isOwn) ?? fitting[0];
+}
 
-/** The baselines of both games, and then every policy under `paths` that one of the games can take. */
+/** The games that can have boards, their baselines, and then every policy under `paths` that one of them can take. */
 export async function findEntrants(
   paths: readonly string[],
+  plugins: readonly string[],
   supervision: Supervision,
-): Promise<{ entrants: Entrant[]; failed: Absence[]; skipped: Absence[] }> {
+): Promise<{ games: RankedGame[]; entrants: Entrant[]; failed: Absence[]; skipped: Absence[] }> {
   const { sources, skipped } = findSources(paths);
+  const outlines = await outlinesIn(plugins, supervision);
   const failed: Absence[] = [];
   const inspections = await runJobs(
     "inspect",
@@ -47,9 +46,12 @@ export async function findEntrants(
   );
   const found = sources.flatMap((source, i) => {
     const outcome = inspections[i];
-    if ("value" in outcome) return outcome.value.map((facts) => ({ ...facts, source }));
-    failed.push({ entry: source.label, cause: outcome.cause });
-    return [];
+    if ("cause" in outcome) {
+      failed.push({ entry: source.label, cause: outcome.cause });
+      return [];
+    }
+    outlines.push(...outcome.value.games);
+    return outcome.value.policies.map((facts) => ({ ...facts, source }));
   });
 
   const unplaced = found.filter(({ environment, fault }) => environment === undefined && fault === undefined);
@@ -57,19 +59,22 @@ export async function findEntrants(
     Object.assign(unplaced[i], "value" in outcome ? { environment: outcome.value } : { fault: outcome.cause });
   }
 
+  const games = [...OWN_RANKED_GAMES, ...pluginGames(outlines)];
   // Baselines come first, so that they keep their names.
-  const entrants = [...GAMES.values()].flatMap(baselinesOf);
+  const entrants = games.flatMap(({ id: game, baselines }) =>
+    baselines.map((policy): Entrant => ({ id: policy, game, policy })),
+  );
   const ids = distinctNames([
     ...entrants.map(({ id }) => ({ name: id })),
     ...found.map(({ policy, source }) => ({ name: policy, qualifier: source.label })),
   ]).slice(entrants.length);
   for (const [i, facts] of found.entries()) {
-    const game = GAMES.get(facts.environment);
+    const game = gameFor(facts, games)?.id;
     if (facts.fault !== undefined) failed.push({ entry: ids[i], cause: facts.fault });
     else if (game) entrants.push({ ...facts, id: ids[i], game });
     else skipped.push({ entry: ids[i], cause: `${facts.environment} has no board` });
   }
-  return { entrants, failed, skipped };
+  return { games, entrants, failed, skipped };
 }
 
 export const entryOf = ({ id, game, policy, source, run }: Entrant): Entry => ({

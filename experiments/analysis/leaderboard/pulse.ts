@@ -3,5 +3,5 @@ export const createPulse = (): Uint32Array => new Uint32Array(new SharedArrayBuf
 
 /** Zero until the first job begins; after that, any change is a sign of life. */
 export const BEATS = 0;
-/** Whose code ran last: 0 for the job's own policy, and from 1 for its opponents. */
+/** Whose code ran last, by its place among the job's policies. */
 export const SEAT = 1;

@@ -2,7 +2,7 @@
 import type { Rider } from "../../../env/pacing/rider.ts";
 import type { Start } from "../../../env/sprint/race.ts";
 import type { RivalName } from "../../../env/sprint/rival.ts";
-import type { SeedRange } from "../../games/game.ts";
+import type { GameBoard, SeedRange } from "../../games/game.ts";
 import type { Baselines } from "../../store/records.ts";
 
 /** With its 95% interval. */
@@ -12,7 +12,8 @@ export interface Estimate {
   high: number;
 }
 
-export type GameName = "sprint" | "pacing";
+/** One of derny's own games, or the name of a plug-in's. */
+export type GameName = "sprint" | "pacing" | (string & {});
 
 /** The trial that made a policy. Its `spec.json` lies beside the policy's file. */
 export interface EntryRun {
@@ -51,7 +52,7 @@ export interface Row {
   entry: string;
   /** Equal scores share a rank. */
   rank: number;
-  /** What the board ranks by, in seconds: the mean margin, or the time gained on steady CP. Higher is better. */
+  /** What the board ranks by, such as the mean margin or the seconds gained on steady CP. Higher is better. */
   score: number;
 }
 
@@ -126,7 +127,19 @@ export interface RoundRobinBoard extends BoardOf<"round-robin", "sprint", RoundR
   seeds: SeedRange;
 }
 
-export type Board = SprintBoard | RoundRobinBoard | CourseBoard | GeneratedBoard;
+export interface ScoreRow extends Row {
+  meanScore: Estimate;
+  /** This score less that of the next row, seed by seed. */
+  overNext: Estimate | null;
+}
+
+/** A board of a plug-in's game. */
+export interface ScoreBoard extends BoardOf<"score", GameName, ScoreRow> {
+  environment: GameBoard["environment"];
+  seeds: SeedRange;
+}
+
+export type Board = SprintBoard | RoundRobinBoard | CourseBoard | GeneratedBoard | ScoreBoard;
 
 /** The trials of one run that differ only in their training seed. */
 export interface AcrossSeedsRow {

@@ -2,7 +2,6 @@ import { dirname, sep } from "node:path";
 import { Piscina } from "piscina";
 import { messageOf } from "../../../env/core/errors.ts";
 import { BEATS, createPulse, SEAT } from "./pulse.ts";
-import type { Source } from "./sources.ts";
 import type * as worker from "./worker.ts";
 
 /** Looks are counted, not seconds, so that a machine that stalls or sleeps fails nobody. */
@@ -11,14 +10,13 @@ const HEAP_LIMIT_MB = 2048;
 
 type Jobs = typeof worker;
 type JobOf<Name extends keyof Jobs> = Parameters<Jobs[Name]>[0];
-/** A failure's `seat` is 0 if the job's own policy ran last, and counts its opponents from 1. */
+/** A failure's `seat` is the place, among the job's policies, of the one that ran last. */
 export type Outcome<Name extends keyof Jobs> =
   { value: Awaited<ReturnType<Jobs[Name]>> } | { cause: string; seat: number };
 
 export interface Supervision {
   workers: number;
   hangSeconds: number;
-  onJobDone?: () => void;
 }
 
 interface Thread {
@@ -62,40 +60,62 @@ async function runWatched({ pool, pulse }: Thread, name: string, job: unknown, h
 }
 
 /** Published boards must not depend on where the files lay. */
-const causeOf = (error: unknown, { path }: Source): string => messageOf(error).replaceAll(dirname(path) + sep, "");
+const causeOf = (error: unknown, paths: readonly string[]): string =>
+  paths.reduce((text, path) => text.replaceAll(dirname(path) + sep, ""), messageOf(error));
+
+/** Runs jobs one after another. `paths` are the users' files that a job runs. */
+export interface Lane {
+  run<Name extends keyof Jobs>(name: Name, job: JobOf<Name>, paths: readonly string[]): Promise<Outcome<Name>>;
+}
 
 /**
- * Gives each job's value, or why it has none. A job that runs a user's file is the last in its thread, so that
- * nothing it changes there can reach another entry.
+ * Gives the function that lends a lane to `work`, with no more than `workers` lent at once. A thread that has run a
+ * user's file is never lent again, so that nothing that the file changed there can reach another entry.
  */
-export async function runJobs<Name extends keyof Jobs>(
-  name: Name,
-  jobs: readonly JobOf<Name>[],
-  { workers, hangSeconds, onJobDone }: Supervision,
-): Promise<Outcome<Name>[]> {
-  const outcomes: Outcome<Name>[] = [];
-  const waiting = jobs.entries();
-  const takeJobs = async (): Promise<void> => {
-    let thread: Thread | undefined;
+export function createWatchdog({
+  workers,
+  hangSeconds,
+}: Supervision): <T>(work: (lane: Lane) => Promise<T>) => Promise<T> {
+  const cleanThreads: Thread[] = [];
+  const waiting: (() => void)[] = [];
+  let lanesLent = 0;
+
+  return async (work) => {
+    if (lanesLent < workers) lanesLent++;
+    else await new Promise<void>((resolve) => waiting.push(resolve));
+    let thread = cleanThreads.pop();
+    let isClean = true;
     try {
-      for (const [index, job] of waiting) {
-        thread ??= startThread();
-        const { source } = job;
-        if (source) {
-          const { pulse } = thread;
-          outcomes[index] = (await runWatched(thread, name, job, hangSeconds).then(
-            (value) => ({ value }),
-            (error) => ({ cause: causeOf(error, source), seat: Atomics.load(pulse, SEAT) }),
-          )) as Outcome<Name>;
-          await thread.pool.destroy();
-          thread = undefined;
-        } else outcomes[index] = { value: await thread.pool.run(job, { name }) };
-        onJobDone?.();
-      }
+      return await work({
+        async run(name, job, paths) {
+          thread ??= startThread();
+          isClean &&= paths.length === 0;
+          try {
+            return { value: (await runWatched(thread, name, job, hangSeconds)) as never };
+          } catch (error) {
+            const failure = { cause: causeOf(error, paths), seat: Atomics.load(thread.pulse, SEAT) };
+            await thread.pool.destroy();
+            thread = undefined;
+            return failure;
+          }
+        },
+      });
     } finally {
-      await thread?.pool.destroy();
+      if (thread && isClean && waiting.length > 0) cleanThreads.push(thread);
+      else await thread?.pool.destroy();
+      const next = waiting.shift();
+      if (next) next();
+      else lanesLent--;
     }
   };
-  await Promise.all(Array.from({ length: workers }, takeJobs));
-  return outcomes;
+}
+
+/** Runs each job in a thread of its own. Gives each one's value, or why it has none. */
+export function runJobs<Name extends keyof Jobs>(
+  name: Name,
+  jobs: readonly (JobOf<Name> & { source: { path: string } })[],
+  supervision: Supervision,
+): Promise<Outcome<Name>[]> {
+  const inLane = createWatchdog(supervision);
+  return Promise.all(jobs.map((job) => inLane((lane) => lane.run(name, job, [job.source.path]))));
 }

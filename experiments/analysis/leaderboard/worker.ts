@@ -1,22 +1,20 @@
+/** The jobs that run users' code, each in a thread that the watchdog can end. */
 import { Piscina } from "piscina";
-import { BASELINES } from "../../../agents/baselines.ts";
 import type { Policy } from "../../../agents/export/source.ts";
-import { mean } from "../../../env/core/math.ts";
-import type { PacingPolicy } from "../../../env/pacing/ride.ts";
-import { STARTS } from "../../../env/sprint/race.ts";
-import type { SprintPolicy } from "../../../env/sprint/view.ts";
-import { type SeedRange, seedsIn } from "../../games/game.ts";
-import { exploitabilityOf, JITTER } from "../../games/sprint/exploit.ts";
-import { asRival, type Entrant, marginsOf, RivalFailure } from "../../games/sprint/races.ts";
+import type { OwnGame } from "../../games/game.ts";
+import { gameNamed } from "../../games/index.ts";
 import { loadPolicy } from "../../spec/code.ts";
-import { environmentOf, inspectSource, type PolicyFacts } from "./inspect.ts";
+import { loadPlugins } from "../../spec/plugins.ts";
+import { environmentOf, type Inspection, inspectPlugin, inspectSource } from "./inspect.ts";
 import { BEATS, SEAT } from "./pulse.ts";
-import { type Contest, type Results, raceAll, rideAll } from "./rides.ts";
+import type { GameOutline } from "./ranked-games.ts";
+import type { Play, Player } from "./ranking.ts";
+import { EPISODES } from "./score-boards.ts";
 import type { Source } from "./sources.ts";
-import type { Estimate } from "./types.ts";
 
 const pulse: Uint32Array = Piscina.workerData;
-function beat(): void {
+function beat(seat = 0): void {
+  pulse[SEAT] = seat;
   pulse[BEATS]++;
 }
 
@@ -24,84 +22,50 @@ function beat(): void {
 process.stdout.write = () => true;
 process.stderr.write = () => true;
 
-/** Without a source, it is a baseline. */
+/** Without a source, it is one of its game's baselines. */
 interface PolicyJob {
   source?: Source;
   policy: string;
 }
 
-async function load(source: Source, name: string): Promise<Policy> {
-  beat();
+export interface HeatJob {
+  game: string;
+  outline?: GameOutline;
+  play: string;
+  terms: unknown;
+  players: PolicyJob[];
+}
+
+async function load(source: Source, name: string, seat = 0): Promise<Policy> {
+  beat(seat);
   const { policy } = await loadPolicy(source.path, name);
-  beat();
+  beat(seat);
   return policy;
 }
 
-function watched(name: string, policy: Policy, seat = 0): Entrant {
-  const beating: SprintPolicy = (race) => {
-    pulse[SEAT] = seat;
-    beat();
-    return (policy as SprintPolicy)(race);
-  };
-  return { name, policy: beating };
-}
-
-export function inspect({ source }: { source: Source }): Promise<PolicyFacts[]> {
+export function inspect({ source }: { source: Source }): Promise<Inspection> {
   beat();
   return inspectSource(source);
+}
+
+export function outlineGames({ source }: { source: { path: string } }): Promise<GameOutline[]> {
+  beat();
+  return inspectPlugin(source.path);
 }
 
 export async function findEnvironment({ source, policy }: Required<PolicyJob>): Promise<string> {
   return environmentOf(await load(source, policy));
 }
 
-export async function ride({
-  source,
-  policy: name,
-  contests,
-}: PolicyJob & { contests: Contest[] }): Promise<Results[]> {
-  const policy = source ? await load(source, name) : BASELINES[contests[0].game][name];
-  return contests.map((contest) =>
-    contest.game === "sprint"
-      ? raceAll(watched(name, policy), contest)
-      : rideAll(policy as PacingPolicy, contest, beat),
-  );
-}
-
-async function seated(jobs: readonly PolicyJob[]): Promise<Entrant[]> {
-  const entrants: Entrant[] = [];
-  for (const [seat, { source, policy: name }] of jobs.entries()) {
-    pulse[SEAT] = seat;
-    entrants.push(watched(name, source ? await load(source, name) : BASELINES.sprint[name], seat));
+export async function playHeat({ game: gameName, outline, play, terms, players: wanted }: HeatJob): Promise<unknown> {
+  beat();
+  if (outline) await loadPlugins(outline.plugins, outline.code);
+  const { baselines = {}, ranking } = gameNamed(gameName) as OwnGame;
+  const players: Player[] = [];
+  for (const [seat, { source, policy: name }] of wanted.entries()) {
+    players.push({ name, policy: source ? await load(source, name, seat) : baselines[name], beat: () => beat(seat) });
   }
-  return entrants;
-}
-
-/** The mean margin over each opponent. An opponent's failure is its own. */
-export async function meet(
-  job: PolicyJob & { opponents: PolicyJob[]; seeds: SeedRange },
-): Promise<({ margin: number } | { rivalFault: string })[]> {
-  const [entrant, ...opponents] = await seated([job, ...job.opponents]);
-  return opponents.map((opponent) => {
-    const options = { rival: asRival(opponent), jitter: JITTER };
-    try {
-      return {
-        margin: mean(STARTS.map((start) => mean(marginsOf(entrant, { ...options, start }, seedsIn(job.seeds))))),
-      };
-    } catch (error) {
-      if (error instanceof RivalFailure) return { rivalFault: error.message };
-      pulse[SEAT] = 0;
-      throw error;
-    }
-  });
-}
-
-export async function exploit(job: {
-  source?: Source;
-  target: PolicyJob;
-  responses: PolicyJob[];
-  seeds: SeedRange;
-}): Promise<Estimate> {
-  const [target, ...responses] = await seated([job.target, ...job.responses]);
-  return exploitabilityOf(target, responses, job.seeds).margin;
+  beat();
+  const plays: readonly Play[] = ranking?.plays ?? [EPISODES];
+  return (plays.find(({ name }) => name === play) as Play).run(terms as never, players);
 }

@@ -1,8 +1,11 @@
+import { z } from "zod";
 import { BASELINES } from "../../../agents/baselines.ts";
 import { pacingControls } from "../../../agents/pacing/controls.ts";
 import { planProblem } from "../../../agents/pacing/plan-problem.ts";
 import { PACING_V1, type PacingOptions } from "../../../env/pacing/environment.ts";
+import { riderSchema } from "../../../env/pacing/rider.ts";
 import type { OwnGame } from "../game.ts";
+import { PACING_RANKING } from "./boards/index.ts";
 import { COURSE_OPTION } from "./course-option.ts";
 import { writeRideFiles } from "./ride-files.ts";
 import { pacingScorer } from "./scores.ts";
@@ -16,4 +19,9 @@ export const PACING: OwnGame = {
   scorer: ({ options }) => pacingScorer(options as PacingOptions),
   fileOptions: { course: COURSE_OPTION },
   writeFiles: writeRideFiles,
+  aboutFields: {
+    course: z.object({ name: z.string(), fingerprint: z.string() }).optional(),
+    rider: riderSchema.optional(),
+  },
+  ranking: PACING_RANKING,
 };

@@ -3,6 +3,7 @@ import { sprintControls } from "../../../agents/sprint/controls.ts";
 import { tacticsProblem } from "../../../agents/sprint/tactics.ts";
 import { SPRINT_V1, type SprintOptions } from "../../../env/sprint/environment.ts";
 import type { OwnGame } from "../game.ts";
+import { SPRINT_RANKING } from "./boards/index.ts";
 import { RIVAL_CODE, RIVAL_OPTION } from "./rival-option.ts";
 import { sprintScorer } from "./scores.ts";
 
@@ -15,4 +16,5 @@ export const SPRINT: OwnGame = {
   scorer: ({ options }, policyName) => sprintScorer(options as SprintOptions, policyName),
   fileOptions: { "rivals.rival": RIVAL_OPTION },
   optionCode: RIVAL_CODE,
+  ranking: SPRINT_RANKING,
 };

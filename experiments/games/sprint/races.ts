@@ -10,7 +10,7 @@ export interface Entrant {
   policy: SprintPolicy;
 }
 
-export class RivalFailure extends InputError {}
+class RivalFailure extends InputError {}
 
 /** A user's policy as the rival, so that its faults are not laid at the other rider's door. */
 export function asRival({ name, policy }: Entrant): SprintPolicy {

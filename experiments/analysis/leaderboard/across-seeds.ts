@@ -1,0 +1,32 @@
+import { iqmAcrossSeeds } from "../statistics.ts";
+import type { Entrant } from "./entrants.ts";
+import { distinctNames } from "./names.ts";
+import type { AcrossSeedsRow, Board } from "./types.ts";
+
+function seedGroups(entrants: readonly Entrant[]): Entrant[][] {
+  const groups = new Map<string, Entrant[]>();
+  for (const entrant of entrants.filter(({ group }) => group !== undefined)) {
+    const key = JSON.stringify([entrant.source?.path, entrant.group, entrant.game]);
+    groups.set(key, [...(groups.get(key) ?? []), entrant]);
+  }
+  return [...groups.values()];
+}
+
+/** One row for each set of trials that differ only in their seed, over the boards that they all rode. */
+export function acrossSeeds(entrants: readonly Entrant[], boards: readonly Board[]): AcrossSeedsRow[] {
+  const scoreOn = (board: Board, id: string): number | undefined => board.rows.find(({ entry }) => entry === id)?.score;
+  const groups = seedGroups(entrants);
+  const names = distinctNames(groups.map(([{ group = "", source }]) => ({ name: group, qualifier: source?.label })));
+  const rows = groups.flatMap((group, i): AcrossSeedsRow[] => {
+    const { game } = group[0];
+    // A rating against the other entries is no score of the policy's own.
+    const own = boards.filter((board) => board.game === game && board.kind !== "round-robin");
+    const entries = group.map(({ id }) => id).filter((id) => own.some((board) => scoreOn(board, id) !== undefined));
+    const shared = own.filter((board) => entries.every((id) => scoreOn(board, id) !== undefined));
+    if (entries.length < 2 || shared.length === 0) return [];
+    const iqm = iqmAcrossSeeds(shared.map((board) => entries.map((id) => scoreOn(board, id) as number)));
+    const failed = group.length - entries.length;
+    return [{ name: names[i], game, entries, failed, boards: shared.map(({ id }) => id), iqm }];
+  });
+  return rows.sort((a, b) => b.iqm.value - a.iqm.value);
+}

@@ -1,0 +1,55 @@
+/** Runs a game's heats in watched threads. */
+import type { SeedRange } from "../../games/game.ts";
+import type { Entrant } from "./entrants.ts";
+import type { RankedGame } from "./ranked-games.ts";
+import type { Arena, Heat, HeatOutcome, Play } from "./ranking.ts";
+import { createWatchdog, type Lane, type Supervision } from "./watchdog.ts";
+import type { HeatJob } from "./worker.ts";
+
+/** Gives each game its arena. All share the threads, and `onProgress` hears the share of the heats so far that are done. */
+export function createArenas(
+  seeds: SeedRange,
+  supervision: Supervision,
+  onProgress?: (share: number) => void,
+): (game: RankedGame) => Arena {
+  const inLane = createWatchdog(supervision);
+  let [heatsPlanned, heatsDone, shareShown] = [0, 0, 0];
+  const countHeat = (): void => {
+    shareShown = Math.max(shareShown, ++heatsDone / heatsPlanned);
+    onProgress?.(shareShown);
+  };
+
+  return ({ name: game, outline }) => ({
+    seeds,
+    async ride<Terms, Result>(play: Play<Terms, Result>, heats: readonly Heat<Terms>[]) {
+      heatsPlanned += heats.length;
+      const outcomes: HeatOutcome<Result>[] = [];
+
+      async function rideHeat(lane: Lane, { entrants, terms }: Heat<Terms>): Promise<HeatOutcome<Result>> {
+        const players = entrants.map(({ source, policy }) => ({ source, policy }));
+        const job: HeatJob = { game, outline, play: play.name, terms, players };
+        const paths = [...entrants.flatMap(({ source }) => source?.path ?? []), ...Object.values(outline?.code ?? {})];
+        const outcome = await lane.run("playHeat", job, paths);
+        return "value" in outcome
+          ? { value: outcome.value as Result }
+          : { cause: outcome.cause, culprit: entrants[outcome.seat] };
+      }
+
+      async function rideHeatsOf(lane: Lane, first: Entrant): Promise<void> {
+        // A policy that has hung once is not waited for again.
+        const failures = new Map<Entrant, HeatOutcome<Result>>();
+        for (const [i, heat] of heats.entries()) {
+          if (heat.entrants[0] !== first) continue;
+          const outcome = heat.entrants.map((one) => failures.get(one)).find(Boolean) ?? (await rideHeat(lane, heat));
+          if ("cause" in outcome) failures.set(outcome.culprit, outcome);
+          outcomes[i] = outcome;
+          countHeat();
+        }
+      }
+
+      const firsts = [...new Set(heats.map(({ entrants }) => entrants[0]))];
+      await Promise.all(firsts.map((first) => inLane((lane) => rideHeatsOf(lane, first))));
+      return outcomes;
+    },
+  });
+}

@@ -1,0 +1,58 @@
+/** The boards of a plug-in's game: the mean score of each policy in an environment. */
+import { InputError } from "../../../env/core/errors.ts";
+import { make } from "../../../env/index.ts";
+import { type ActionPolicy, episodeScore } from "../../games/episodes.ts";
+import { firstSeeds, type GameBoard, seedsIn } from "../../games/game.ts";
+import { bootstrapMean, pairedDifference } from "../statistics.ts";
+import { type Field, ranked, rideContests, type Unridden } from "./fields.ts";
+import type { Play, Ranking } from "./ranking.ts";
+import type { ScoreBoard, ScoreRow } from "./types.ts";
+
+type Contest = Unridden<ScoreBoard>;
+
+export const EPISODES: Play<Contest, number[]> = {
+  name: "episodes",
+  run({ environment: { id, ...options }, seeds }, [{ policy, beat }]) {
+    const env = make(id, options);
+    return seedsIn(seeds).map((seed) => {
+      // Once an episode, so that an episode without an end counts as a hang.
+      beat();
+      const score = episodeScore(env, policy as ActionPolicy, seed);
+      if (!Number.isFinite(score)) throw new InputError(`its score on seed ${seed} is ${score}`);
+      return score;
+    });
+  },
+};
+
+function rowsOf(field: Field<number[]>): ScoreRow[] {
+  return ranked(field, (scores) => scores).map(([row, scores], i, all) => ({
+    ...row,
+    meanScore: bootstrapMean(scores),
+    overNext: i + 1 < all.length ? pairedDifference(scores, all[i + 1][1]) : null,
+  }));
+}
+
+export function scoreRanking(game: string, boards: readonly GameBoard[]): Ranking {
+  return {
+    plays: [EPISODES],
+    async rank(entrants, arena) {
+      const contests = boards.map(({ name, environment, episodes = Infinity }): Contest => {
+        return { kind: "score", game, id: `${game}: ${name}`, environment, seeds: firstSeeds(arena.seeds, episodes) };
+      });
+      const ridden = await rideContests(
+        arena,
+        EPISODES,
+        entrants,
+        contests,
+        ({ environment }, contest) => environment === undefined || environment === contest.environment.id,
+      );
+      const absent = entrants.filter((entrant) => entrant.source && !ridden.entered.includes(entrant));
+      return {
+        boards: ridden.contests.map(({ contest, field, failed }) => ({ ...contest, rows: rowsOf(field), failed })),
+        entered: ridden.entered,
+        failed: ridden.failed,
+        skipped: absent.map(({ id, environment }) => ({ entry: id, cause: `${environment} has no board` })),
+      };
+    },
+  };
+}

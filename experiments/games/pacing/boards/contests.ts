@@ -1,0 +1,113 @@
+/** Which pacing boards there are, and who rides on each. */
+import { isDeepStrictEqual } from "node:util";
+import { courseFingerprint } from "../../../../agents/export/plan.ts";
+import { optimalPlan } from "../../../../agents/optimal/optimal-plan.ts";
+import { InputError } from "../../../../env/core/errors.ts";
+import { BUILT_IN_COURSES, builtInCourse } from "../../../../env/course/built-in.ts";
+import type { Course } from "../../../../env/course/course.ts";
+import type { PacingOptions } from "../../../../env/pacing/environment.ts";
+import { ridePlan } from "../../../../env/pacing/limits.ts";
+import { summary } from "../../../../env/pacing/ride.ts";
+import { DEFAULT_RIDER, type Rider } from "../../../../env/pacing/rider.ts";
+import type { Entrant } from "../../../analysis/leaderboard/entrants.ts";
+import type { Unridden } from "../../../analysis/leaderboard/fields.ts";
+import type { PolicyFacts } from "../../../analysis/leaderboard/inspect.ts";
+import { distinctNames } from "../../../analysis/leaderboard/names.ts";
+import type { CourseBoard, GeneratedBoard } from "../../../analysis/leaderboard/types.ts";
+import { firstSeeds, type SeedRange } from "../../game.ts";
+
+const BENCHMARK_COURSES = ["flat-4km", "rolling-12km", "climb-6km"];
+const GENERATED_COURSES = 100;
+
+export type Contest = Unridden<GeneratedBoard> | (Unridden<CourseBoard> & { road: Course });
+
+interface Setting {
+  fingerprint: string;
+  rider: Rider;
+}
+
+const isSame = (a: Setting, b: Setting): boolean =>
+  a.fingerprint === b.fingerprint && isDeepStrictEqual(a.rider, b.rider);
+
+/** The only course and rider of a fixed plan. Undefined for a general policy. */
+export const onlyFor = ({ about }: PolicyFacts): (Setting & { name: string }) | undefined =>
+  about?.course && { ...about.course, rider: (about.rider as Rider | undefined) ?? DEFAULT_RIDER };
+
+/** The course and rider in the spec that made a policy, if that spec names a course. */
+export function trainedOn({ training }: PolicyFacts): { course: Course; rider: Rider } | undefined {
+  if (training?.spec.environment.id !== "Pacing-v1") return undefined;
+  const { course, rider } = training.spec.environment as unknown as PacingOptions;
+  if (course === "generated") return undefined;
+  return {
+    course: typeof course === "string" ? builtInCourse(course) : course,
+    rider: rider === "generated" ? DEFAULT_RIDER : rider,
+  };
+}
+
+function riderChanges(rider: Rider): string[] {
+  const changed = Object.entries(rider).filter(([field, value]) => value !== DEFAULT_RIDER[field as keyof Rider]);
+  return changed.map(([field, value]) => `${field}=${value}`);
+}
+
+function bestKnownTime(course: Course, rider: Rider): number | null {
+  try {
+    return summary(ridePlan(course, rider, optimalPlan(course, rider))).time;
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
+  }
+}
+
+function courseContests(entrants: readonly Entrant[]): Contest[] {
+  const known = new Map<string, { road: Course; entry: string | null }>();
+  const note = (road: Course, entry: string | null): string => {
+    const fingerprint = courseFingerprint(road);
+    if (!known.has(fingerprint)) known.set(fingerprint, { road, entry });
+    return fingerprint;
+  };
+  for (const name of BUILT_IN_COURSES) note(builtInCourse(name), null);
+  const wanted: Setting[] = [
+    ...BENCHMARK_COURSES.map((name) => ({ fingerprint: note(builtInCourse(name), null), rider: DEFAULT_RIDER })),
+    ...entrants.flatMap((entrant) => {
+      const setting = trainedOn(entrant);
+      return setting ? [{ fingerprint: note(setting.course, entrant.id), rider: setting.rider }] : [];
+    }),
+    ...entrants.flatMap((entrant) => onlyFor(entrant) ?? []),
+  ];
+  const settings = wanted.flatMap((setting, i) => {
+    const course = known.get(setting.fingerprint);
+    return course && wanted.findIndex((other) => isSame(other, setting)) === i ? [{ ...setting, ...course }] : [];
+  });
+  const ids = distinctNames(
+    settings.map(({ road, rider, fingerprint, entry }) => ({
+      name: [`Pacing: ${road.name}`, ...riderChanges(rider)].join(", "),
+      qualifier: entry === null ? undefined : fingerprint,
+    })),
+  );
+  return settings.map(({ road, rider, fingerprint, entry }, i) => {
+    const course = { name: road.name, fingerprint, entry };
+    return {
+      kind: "course",
+      game: "pacing",
+      id: ids[i],
+      course,
+      rider,
+      road,
+      bestKnownTime: bestKnownTime(road, rider),
+    };
+  });
+}
+
+/** A board for each course and rider of interest, and one of generated courses if a given policy can ride those. */
+export function contestsFor(entrants: readonly Entrant[], seeds: SeedRange): Contest[] {
+  const given = entrants.filter(({ source }) => source);
+  const contests = courseContests(given);
+  if (given.every(onlyFor)) return contests;
+  const id = "Pacing on generated courses and riders";
+  return [...contests, { kind: "generated", game: "pacing", id, seeds: firstSeeds(seeds, GENERATED_COURSES) }];
+}
+
+export function takesPart(entrant: Entrant, contest: Contest): boolean {
+  const setting = onlyFor(entrant);
+  return !setting || (contest.kind === "course" && isSame(setting, { ...contest.course, rider: contest.rider }));
+}

@@ -1,0 +1,46 @@
+/** Each entry against the responses that `derny exploit` trained on it. */
+import type { Entrant } from "../../../analysis/leaderboard/entrants.ts";
+import type { Arena, Play } from "../../../analysis/leaderboard/ranking.ts";
+import type { Absence, Estimate } from "../../../analysis/leaderboard/types.ts";
+import { codeFileAt } from "../../../spec/code.ts";
+import type { SeedRange } from "../../game.ts";
+import { exploitabilityOf, targetOf } from "../exploit.ts";
+import { watched } from "./watched.ts";
+
+/** The policy that an entrant is a response to, if `derny exploit` trained it. */
+export const respondsTo = ({ training }: Entrant) => training && targetOf(training.spec, training.varied);
+
+/** The first player is the target, and the others are its responses. */
+export const EXPLOITING: Play<SeedRange, Estimate> = {
+  name: "exploiting",
+  run(seeds, players) {
+    const [target, ...responses] = players.map(watched);
+    return exploitabilityOf(target, responses, seeds).margin;
+  },
+};
+
+/** By entry, for those that have responses. The responses are raced again, like everything else. */
+export async function exploitabilities(
+  field: readonly Entrant[],
+  responses: readonly Entrant[],
+  arena: Arena,
+): Promise<{ byEntry: Map<string, Estimate>; skipped: Absence[] }> {
+  const heats = field.flatMap((target) => {
+    const sha256 = target.source && codeFileAt(target.source.path).sha256;
+    const own = responses.filter((response) => {
+      const wanted = respondsTo(response);
+      return wanted?.policy === target.policy && wanted.sha256 === sha256;
+    });
+    return own.length > 0 ? [{ entrants: [target, ...own], terms: arena.seeds }] : [];
+  });
+  const byEntry = new Map<string, Estimate>();
+  const skipped = responses
+    .filter((response) => !heats.some(({ entrants }) => entrants.includes(response)))
+    .map(({ id }) => ({ entry: id, cause: "it is a response to a policy that is on no board" }));
+  for (const [i, outcome] of (await arena.ride(EXPLOITING, heats)).entries()) {
+    const [{ id }] = heats[i].entrants;
+    if ("value" in outcome) byEntry.set(id, outcome.value);
+    else skipped.push({ entry: `the responses to ${id}`, cause: outcome.cause });
+  }
+  return { byEntry, skipped };
+}
