@@ -44,7 +44,7 @@ test("a run brings its plug-in's game to the boards and the site", async () => {
   const [first, second, third, fourth] = boards[0].rows.map(({ score }) => score);
   expect([first, second, third + fourth]).toEqual([10, 10, 10]);
   expect(acrossSeeds).toMatchObject([{ name: "shifter", game: "Gears", iqm: { value: 10 } }]);
-  expect(readFileSync(path("leaderboard.md"), "utf8")).toContain("| 4 | high-gear | +0.000");
+  expect(readFileSync(path("leaderboard.md"), "utf8")).toContain("| 4 | high-gear | 0.000");
 
   const { index } = await dernyJson("site", path("run"), "--boards", path("leaderboard.json"), "--out", path("site"));
   expect(readFileSync(index, "utf8")).toMatch(/<h2>Gears<\/h2>.*>mountain<\/button>.*shifter seed=1/s);
