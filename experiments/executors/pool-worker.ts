@@ -3,10 +3,11 @@ import { Piscina } from "piscina";
 import type { Cost } from "../../agents/agent.ts";
 import { runResumable } from "../runner/resumable.ts";
 import { taskOf } from "../runner/task.ts";
-import { costsOf, type TrialOutcome } from "../runner/trial.ts";
+import { costsOf } from "../runner/trial.ts";
 import type { Trial } from "../spec/spec.ts";
 import { trialStore } from "../store/trial-store.ts";
 import { type Population, takeCandidates } from "./population.ts";
+import { threadTask } from "./threads.ts";
 
 export interface TrialJob {
   trial: Trial;
@@ -21,19 +22,19 @@ export interface StepsMessage {
   steps: number;
 }
 
-export function wholeTrial({ trial, dir, checkpointSeconds, stopFlag }: TrialJob): Promise<TrialOutcome> {
-  return runResumable(trial, {
+export const wholeTrial = threadTask(({ trial, dir, checkpointSeconds, stopFlag }: TrialJob) =>
+  runResumable(trial, {
     ...trialStore(dir, trial.index),
     checkpointSeconds,
     shouldStop: () => Atomics.load(stopFlag, 0) === 1,
     onSteps: (steps) => parentPort?.postMessage({ trialIndex: trial.index, steps } satisfies StepsMessage),
-  });
-}
+  }),
+);
 
 let costFor: ((context?: string) => Cost) | undefined;
 
-export async function population(job: { population: Population; context?: string }): Promise<void> {
+export const population = threadTask(async (job: { population: Population; context?: string }) => {
   const trial = Piscina.workerData as Trial;
   costFor ??= costsOf(trial, await taskOf(trial));
   takeCandidates(job.population, costFor(job.context));
-}
+});

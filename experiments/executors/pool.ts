@@ -1,45 +1,25 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Piscina } from "piscina";
+import type { Piscina } from "piscina";
 import type { Evaluate } from "../../agents/agent.ts";
 import { agentOf } from "../../agents/registry.ts";
-import { InputError, messageOf } from "../../env/core/errors.ts";
 import { Interrupted, runResumable } from "../runner/resumable.ts";
 import { taskOf } from "../runner/task.ts";
 import { costsOf } from "../runner/trial.ts";
 import type { Trial } from "../spec/spec.ts";
 import { trialStore } from "../store/trial-store.ts";
 import type { Execution, Executor } from "./executor.ts";
+import { trialFailure } from "./failure.ts";
 import type { StepsMessage, TrialJob } from "./pool-worker.ts";
 import { isScoredSoon, type Population, sharePopulation, takeCandidates } from "./population.ts";
-
-/** Left alone, V8 enlarges a busy worker's young heap as time passes, so a long grid would need more memory. */
-export const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 };
+import { runTask, startThreads } from "./threads.ts";
 
 async function withPool(threads: number, workerData: unknown, work: (pool: Piscina) => Promise<void>): Promise<void> {
-  const filename = new URL("./pool-worker.js", import.meta.url).href;
-  const pool = new Piscina({
-    filename,
-    minThreads: threads,
-    maxThreads: threads,
-    workerData,
-    recordTiming: false,
-    resourceLimits: RESOURCE_LIMITS,
-  });
-  // A worker that fails with a task rejects that task. One that fails while idle is replaced.
-  pool.on("error", () => {});
+  const pool = startThreads(new URL("./pool-worker.js", import.meta.url), threads, workerData);
   try {
     await work(pool);
   } finally {
     await pool.destroy();
   }
-}
-
-/** Names the trial, and restores the class of an error that crossed from another thread. */
-export function trialFailure(trial: Trial, error: unknown): Error {
-  const kind = (error as Error | undefined)?.stack?.split(/[:\n]/, 1)[0];
-  if (kind === "Interrupted") return new Interrupted();
-  const message = `trial "${trial.name}": ${messageOf(error)}`;
-  return kind === "InputError" ? new InputError(message) : new Error(message, { cause: error });
 }
 
 /** This thread takes candidates too: it would otherwise sleep, and be slow to wake between short rounds. */
@@ -53,7 +33,7 @@ async function poolEvaluator(trial: Trial, pool: Piscina): Promise<Evaluate> {
     await others;
     population = sharePopulation(candidates, round, population);
     others = Promise.all(
-      Array.from({ length: pool.maxThreads }, () => pool.run({ population, context }, { name: "population" })),
+      Array.from({ length: pool.maxThreads }, () => runTask(pool, "population", { population, context })),
     );
     // A failure surfaces at one of the two awaits. After the last round it no longer matters.
     others.catch(() => {});
@@ -93,7 +73,7 @@ function spreadTrials(trials: readonly Trial[], workers: number, execution: Exec
         if (signal.aborted) throw new Interrupted();
         try {
           const job: TrialJob = { trial, dir, checkpointSeconds, stopFlag };
-          execution.onOutcome(trial, await pool.run(job, { name: "wholeTrial" }));
+          execution.onOutcome(trial, await runTask(pool, "wholeTrial", job));
         } catch (error) {
           failures.push(trialFailure(trial, error));
         }

@@ -1,7 +1,7 @@
 import type { Task } from "../../agents/agent.ts";
 import { agentOf } from "../../agents/registry.ts";
 import { InputError, messageOf } from "../../env/core/errors.ts";
-import { trialFailure } from "../executors/pool.ts";
+import { trialFailure } from "../executors/failure.ts";
 import type { Trial } from "../spec/spec.ts";
 import { encodeCheckpoint } from "../store/checkpoint.ts";
 import { taskOf } from "./task.ts";

@@ -87,7 +87,7 @@ test.concurrent("one worker serves two versions of a plug-in, and outlives a tri
   const scoreOf = async ({ ended }) => JSON.parse((await ended).stdout).trials[0].test.score;
   const fused = specOf("old", toy, { fuse: path("fuse", "") });
   worker("--code", path("plugins"));
-  const crash = { status: 1, stderr: expect.stringContaining("thread ended with code 1") };
+  const crash = { status: 1, stderr: expect.stringContaining("thread failed: worker exited with code: 1") };
   expect(await submit(fused).ended).toMatchObject(crash);
   expect(await scoreOf(submit(fused))).toBe(3);
   expect(await scoreOf(submit(specOf("new", toy.replace("action * prize", "7")), "new"))).toBe(7);

@@ -9,7 +9,7 @@ import { encodeCheckpoint } from "../../store/checkpoint.ts";
 import { sha256 } from "../../store/files.ts";
 import { trialStore } from "../../store/trial-store.ts";
 import type { Execution, Executor } from "../executor.ts";
-import { trialFailure } from "../pool.ts";
+import { errorOf, failureSchema, trialFailure } from "../failure.ts";
 import { parseAddress } from "./address.ts";
 import { type Connection, interruptible, type Listeners, withConnection } from "./connection.ts";
 import { jobIdOf, KEEP_SECONDS, KEYS, PREFIX, portable, QUEUE_NAME, readOutcome, seal } from "./protocol.ts";
@@ -20,8 +20,9 @@ const MAX_QUEUED = 1000;
 /** Longer than a worker takes to show itself to a Redis that has restarted. */
 const NO_WORKER_MS = 3000;
 
-function failureOf({ failedReason, stacktrace }: Job): Error {
-  return new (stacktrace?.at(-1)?.startsWith("InputError") ? InputError : Error)(failedReason);
+/** A job that BullMQ itself failed, such as one that lost too many workers, has only a reason. */
+function errorOfJob({ progress, failedReason }: Job): Error {
+  return errorOf(failureSchema.safeParse(progress).data ?? { kind: "fault", message: failedReason });
 }
 
 /**
@@ -62,7 +63,7 @@ function submission(trials: readonly Trial[], execution: Execution, queue: Queue
     if (!job?.finishedOn || signal.aborted) return;
     pending.delete(id);
     try {
-      if (job.failedReason !== undefined) throw failureOf(job);
+      if (job.failedReason !== undefined) throw errorOfJob(job);
       execution.onOutcome(trial, readOutcome(job.returnvalue, trial));
     } catch (error) {
       failures.push(trialFailure(trial, error));

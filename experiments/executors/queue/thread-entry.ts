@@ -1,5 +1,4 @@
-import { type MessagePort, parentPort } from "node:worker_threads";
-import { InputError, messageOf } from "../../../env/core/errors.ts";
+import type { MessagePort } from "node:worker_threads";
 import { gameOf } from "../../games/index.ts";
 import { Interrupted, runResumable } from "../../runner/resumable.ts";
 import type { TrialOutcome } from "../../runner/trial.ts";
@@ -7,6 +6,7 @@ import type { CodeFile } from "../../spec/code.ts";
 import { loadPlugins } from "../../spec/plugins.ts";
 import { type ResolvedSpec, withDefaults } from "../../spec/spec.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "../../store/checkpoint.ts";
+import { threadTask } from "../threads.ts";
 import { findModules } from "./code-folder.ts";
 import { type Envelope, seal, type TrialRequest } from "./protocol.ts";
 
@@ -15,21 +15,21 @@ export interface ThreadJob extends TrialRequest {
   checkpoint: string | null;
   /** Shared memory, set to 1 to ask for a stop. */
   stopFlag: Int32Array;
+  /** Where the trial sends each `Report`. */
+  reports: MessagePort;
 }
 
-export type ThreadMessage =
-  | { kind: "steps" | "checkpoint"; value: string }
-  | { kind: "finished"; result: Envelope }
-  | { kind: "stopped" }
-  | { kind: "failed"; message: string; isInput: boolean };
-
-const port = parentPort as MessagePort;
-const send = (message: ThreadMessage): void => port.postMessage(message);
+export interface Report {
+  kind: "steps" | "checkpoint";
+  value: string;
+}
 
 const optionFiles = ({ environment: { id, ...options } }: ResolvedSpec): CodeFile[] =>
   gameOf(id)?.optionCode?.files(options) ?? [];
 
-async function perform({ trial, checkpointSeconds, codeDir, checkpoint, stopFlag }: ThreadJob): Promise<TrialOutcome> {
+async function perform(job: ThreadJob): Promise<TrialOutcome> {
+  const { trial, checkpointSeconds, codeDir, checkpoint, stopFlag, reports } = job;
+  const send = (report: Report): void => reports.postMessage(report);
   const plugins = findModules(trial.spec.plugins, codeDir);
   await loadPlugins(trial.spec.plugins, plugins);
   // Only now are all the schemas of the options and settings known.
@@ -46,11 +46,12 @@ async function perform({ trial, checkpointSeconds, codeDir, checkpoint, stopFlag
   );
 }
 
-port.on("message", async (job: ThreadJob) => {
+/** Gives the sealed outcome, or nothing if the trial was asked to stop. */
+export const queuedTrial = threadTask(async (job: ThreadJob): Promise<Envelope | undefined> => {
   try {
-    send({ kind: "finished", result: seal(await perform(job)) });
+    return seal(await perform(job));
   } catch (error) {
-    if (error instanceof Interrupted) send({ kind: "stopped" });
-    else send({ kind: "failed", message: messageOf(error), isInput: error instanceof InputError });
+    if (error instanceof Interrupted) return undefined;
+    throw error;
   }
 });

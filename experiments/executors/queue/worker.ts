@@ -2,13 +2,14 @@ import { once } from "node:events";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Job } from "bullmq";
-import { InputError, messageOf } from "../../../env/core/errors.ts";
+import { messageOf } from "../../../env/core/errors.ts";
 import { VERSION } from "../../store/version.ts";
+import { errorOf, failureOf } from "../failure.ts";
 import type { Address } from "./address.ts";
 import { modulesIn } from "./code-folder.ts";
 import { type Connection, type Listeners, withConnection } from "./connection.ts";
 import { type Envelope, KEEP_SECONDS, KEYS, PREFIX, QUEUE_NAME, readRequest } from "./protocol.ts";
-import { trialThreads } from "./threads.ts";
+import { trialThreads } from "./trial-threads.ts";
 
 /** A killed worker's trial moves on once its lock has lapsed and a check has seen that. */
 const RECOVERY = { lockDuration: 10_000, stalledInterval: 2000, maxStalledCount: 10, runRetryDelay: 1000 };
@@ -74,7 +75,7 @@ async function takeJobs(connection: Connection, options: WorkerOptions, label: s
     stopFlags.set(id, stopFlag);
     const name = JSON.stringify(request.trial.name);
     onEvent(`${checkpoint === null ? "Started" : "Resumed"} ${name}`);
-    const running = threads.run({ ...request, codeDir, checkpoint, stopFlag }, (kind, value) =>
+    const running = threads.run({ ...request, codeDir, checkpoint, stopFlag }, ({ kind, value }) =>
       writer.set(KEYS[kind](id), value, KEEP_SECONDS),
     );
     computing.add(running);
@@ -88,10 +89,13 @@ async function takeJobs(connection: Connection, options: WorkerOptions, label: s
   }
 
   async function processJob(job: Job, token?: string): Promise<Envelope> {
-    const result = await compute(job.id as string, job.data).catch((error) => {
+    const result = await compute(job.id as string, job.data).catch(async (error) => {
       if (redis.status === "end") return undefined;
       onWarning?.(`a job failed: ${messageOf(error)}`);
-      throw new (error instanceof InputError ? InputError : Error)(`on ${hostname()}: ${messageOf(error)}`);
+      const failure = { ...failureOf(error), message: `on ${hostname()}: ${messageOf(error)}` };
+      // BullMQ keeps only the text of an error. The job's progress holds any JSON, so the submitter reads it there.
+      await job.updateProgress(failure).catch(() => {});
+      throw errorOf(failure);
     });
     if (result) return result;
     // This fails if the lock is lost, and then the job is no longer this worker's to give back.

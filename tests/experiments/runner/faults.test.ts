@@ -84,3 +84,19 @@ test("a search on two threads lets the event loop turn between rounds, so that i
   expect(heard.length).toBeGreaterThan(1);
   expect(heard).not.toContain(false);
 });
+
+test.each([
+  ["input", "InputError", 'Object.assign(new InputError("no luck"), { stack: "" })'],
+  ["lookalike", "Error", 'Object.assign(new Error("no luck"), { stack: "InputError: only in the text" })'],
+  ["text", "Error", '"no luck"'],
+])("a thread's %s failure comes back as an %s, whatever its stack says", async (type, name, thrown) => {
+  const source = `import { InputError, z } from "derny";
+    export const agents = [{ type: "${type}", settings: z.object({}), start: () => ({}), export: () => "",
+      advance() { throw ${thrown}; } }];`;
+  const failing = toySpec({
+    plugins: [path(`${type}.mjs`, source)],
+    environment: { id: "CartPole-v1" },
+    agent: { type },
+  });
+  await expect(runIn(path(type), failing)).rejects.toMatchObject({ name, message: 'trial "toy": no luck' });
+});
