@@ -19,7 +19,7 @@ const riding = (keys, parameters) =>
   `function policy() { return ${JSON.stringify(keys)}; } policy.parameters = ${parameters};`;
 
 /** A league of responders that learn nothing. `turns` records what each is given. Member n's `parameters` are n. */
-function toyLeague(settings = {}, rivals = RIVALS) {
+function toyLeague(settings = {}, rivals = RIVALS, responder = {}) {
   const turns = [];
   const league = leagueAgent((type) => ({
     type,
@@ -31,6 +31,7 @@ function toyLeague(settings = {}, rivals = RIVALS) {
     cost: (given) => () => given.makeEnv().rivals,
     advance: (state) => ({ steps: ++state.steps, metrics: {} }),
     export: () => riding({}, turns.length),
+    ...responder,
   }));
   const task = {
     environment: { id: "Sprint-v1", options: { jitter: 1, delay: 0, rivals } },
@@ -92,6 +93,18 @@ test("responders take turns, with a share of the budget, a seed of their own and
   expect(league.keepsLastPolicy).toBe(true);
 });
 
+test("a search's candidates reach the pool with their round and opponents, and it may finish early", async () => {
+  const advance = async (_state, _task, evaluate) => ({ steps: 1, converged: true, metrics: await evaluate([], 7) });
+  const { league, task } = toyLeague({}, RIVALS, { advance });
+  const [state, calls] = [league.start(task), []];
+  await league.advance(state, task, async (_candidates, round, context) => {
+    calls.push({ round, ...JSON.parse(context) });
+    return Float64Array.of(1, 1, 1);
+  });
+  expect(calls[0]).toMatchObject({ round: 7, members: [{ name: "founder" }], mixture: [1] });
+  expect(state.members).toHaveLength(2);
+});
+
 test("the champion rides each member as often as the Nash mixture says", async () => {
   const { league, task, state } = await playOut();
   for (const [i, member] of state.members.entries()) member.source = riding(i, i);
@@ -101,9 +114,13 @@ test("the champion rides each member as often as the Nash mixture says", async (
 });
 
 test("a member that wins too seldom against any one rival still spars, but is not in the champion", async () => {
-  const { details, turns } = await playOut({ leastWinRate: 0.5 }, (member) => [1, member === 2 ? 0.4 : 0.5]);
+  const { league, task, state, details, turns } = await playOut({ leastWinRate: 0.5 }, (member) => [
+    1,
+    member === 2 ? 0.4 : 0.5,
+  ]);
   // Without member 2, nobody beats member 1.
   expect(details.mixture).toEqual(near([0, 1, 0, 0]));
+  expect(league.export(state, task).match(/name: "[^"]*"/g)).toEqual(['name: "a 1"']);
   expect(turns[2].rivals[4].weight).toBeCloseTo((0.8 * (0.8 * NASH[2] + 0.2 / 3)) / 2, 6);
 });
 
@@ -112,12 +129,12 @@ test("real races give the newest member's margin over each member, and its win r
   const { league, task } = toyLeague({ meetings: 2 }, rivals);
   const [founder] = league.start(task).members;
   const idler = { source: riding({ ease: true }, 0) };
-  const resultsOf = (...members) => {
-    const cost = league.cost(task, JSON.stringify({ members }));
-    return [0, 1, 2, 3].map((index) => cost(Float64Array.of(index), 0));
-  };
-  const [overIdler, overItself, ...winRates] = resultsOf(idler, founder, founder);
+  const costAmong = (...members) => league.cost(task, JSON.stringify({ members }));
+  const [overIdler, overItself, ...winRates] = [[0], [1], [2], [3]].map(costAmong(idler, founder, founder));
   expect(overIdler).toBeGreaterThan(5);
   expect([overItself, ...winRates]).toEqual([0, 1, 0]);
-  expect(resultsOf(founder, idler, idler)[0]).toBe(-overIdler);
+  expect(costAmong(founder, idler)([0])).toBe(-overIdler);
+  // Each meeting has a seed of its own, so fewer of them give another mean.
+  task.settings.meetings = 1;
+  expect(costAmong(idler, founder)([0])).not.toBe(overIdler);
 });

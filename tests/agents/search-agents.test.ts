@@ -48,6 +48,7 @@ test("CMA-ES still exports what it learnt when the budget ends just after a rest
     await advanceUntil(once);
     expect(answer()).toBeCloseTo(2, 4);
   }
+  expect(state.finishedMeans.map(([x]) => x)).toEqual([expect.closeTo(2, 4), expect.closeTo(2, 4)]);
 });
 
 test.each([0, 1, 2])("CMA-ES exports the best of its runs' means when that is mean %i, whatever the luck", (place) => {

@@ -36,6 +36,15 @@ const scripted = {
 };
 registerAgent(scripted);
 registerAgent({ ...scripted, type: "self-play", keepsLastPolicy: true });
+registerAgent({
+  ...scripted,
+  type: "search",
+  cost: (_task, context) => (candidate, round) => Number(context) + 10 * round + candidate[0],
+  async advance(state, task, evaluate) {
+    const costs = await evaluate([[1], [2]], state.slices, state.slices < 2 ? "100" : "200");
+    return { ...scripted.advance(state, task), metrics: { first: costs[0], second: costs[1] } };
+  },
+});
 
 function trialOf(agent, steps, checks = 1) {
   const evaluation = { checks, validationEpisodes: 2, testEpisodes: 3 };
@@ -68,6 +77,11 @@ test("an agent that converges early is checked then, and one that stands still i
   const { result } = await runTrial(trialOf({ scores: [1, 4] }, 1000));
   expect(result).toMatchObject({ steps: 2, chosen: { steps: 2, validation: 4 } });
   await expect(runTrial(trialOf({ scores, stride: 0 }, 5))).rejects.toThrow("did not advance beyond step 0");
+});
+
+test("candidates are scored in order, with their round and the newest context", async () => {
+  const { metrics } = await runTrial(trialOf({ type: "search", scores }, 3));
+  expect(metrics.flatMap(({ first, second }) => [first, second])).toEqual([101, 102, 111, 112, 221, 222]);
 });
 
 test("a long trial keeps 100 rows of metrics, and every check", async () => {
