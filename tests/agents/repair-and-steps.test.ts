@@ -1,0 +1,82 @@
+import { describe, expect, test } from "vitest";
+import { repairPlan } from "../../agents/pacing/repair.ts";
+import { groupedEdges, terrainSteps } from "../../agents/pacing/steps.ts";
+import { normalisedPower, ridePlan } from "../../env/pacing/limits.ts";
+import { planOver } from "../../env/pacing/plan.ts";
+import { resolveRider } from "../../env/pacing/rider.ts";
+
+const flat = { name: "flat", distance: [0, 1500], elevation: [0, 0] };
+const hill = { name: "hill", distance: [0, 590, 600, 1000, 1010, 1600], elevation: [0, 0, 0.4, 32, 32.4, 32.4] };
+
+function repaired(course, changes, edges, watts) {
+  const rider = resolveRider(changes);
+  const plan = repairPlan(planOver(edges, watts), course, rider);
+  return { watts: plan.map((block) => block.watts), ride: ridePlan(course, rider, plan) };
+}
+
+describe("the repair", () => {
+  test("only rounds a safe plan to milliwatts, and holds it to the highest target", () => {
+    expect(repaired(flat, { maxPower: 400 }, [100, 800, 1500], [500, 250.12371, 310.0001]).watts).toEqual([
+      400, 250.124, 310,
+    ]);
+  });
+
+  test.each([
+    [{}, 0],
+    [{ reserve: 0.25 }, 5000],
+  ])("lowers a block that overspends until half a joule is left over the floor, for %j", (rider, floor) => {
+    const { watts, ride } = repaired(flat, rider, [300, 1500], [350, 900]);
+    expect([watts[0], ride.depletions]).toEqual([350, 0]);
+    expect(ride.lowestWPrime).toBeGreaterThanOrEqual(floor + 0.5);
+    expect(ride.lowestWPrime).toBeLessThan(floor + 1);
+  });
+
+  test("gives CP to a coast that would stall", () => {
+    const { watts, ride } = repaired(hill, {}, [600, 1000, 1600], [280, 0, 280]);
+    expect([watts, ride.finished]).toEqual([[280, 300, 280], true]);
+  });
+
+  test("scales a plan down to just under the cap", () => {
+    const { watts, ride } = repaired(flat, { maxNp: 250 }, [700, 1500], [320, 240]);
+    expect(normalisedPower(ride)).toBeLessThanOrEqual(250);
+    expect(normalisedPower(ride)).toBeGreaterThan(249);
+    expect(watts[0] / watts[1]).toBeCloseTo(320 / 240, 4);
+  });
+});
+
+describe("steps", () => {
+  const cuesOf = (rows) =>
+    rows.map(([meanWatts, grade = 0, seconds = 10], i) => ({ untilM: 100 * (i + 1), meanWatts, grade, seconds }));
+
+  test("end where the power changes, and where the grade does", () => {
+    expect(groupedEdges(cuesOf([[400], [300], [301], [299], [200], [201]]), 3, 300)).toEqual([100, 400, 600]);
+    const overAHill = cuesOf([0, 0, 0.08, 0.08, 0.08, 0].map((grade) => [300, grade]));
+    expect(groupedEdges(overAHill, 3, 300)).toEqual([200, 500, 600]);
+  });
+
+  test("count a cue by its seconds", () => {
+    // Merging a and b costs (a − b)²·ta·tb/(ta + tb): 3600·50 for the first pair, and 10000·0.99 for the second.
+    const cues = cuesOf([
+      [240, 0, 100],
+      [300, 0, 100],
+      [400, 0, 1],
+    ]);
+    expect(groupedEdges(cues, 2, 300)).toEqual([100, 300]);
+  });
+
+  test("follow a hill at round distances, and are found afresh for another rider or count", () => {
+    const { edges, fullPlan } = terrainSteps(hill, resolveRider(), 5);
+    expect([edges.length, edges.at(-1), fullPlan.blocks]).toEqual([5, 1600, 80]);
+    expect(edges.filter((metres) => metres % 20)).toEqual([]);
+    for (const bend of [600, 1000]) expect(edges.some((metres) => Math.abs(metres - bend) <= 60)).toBe(true);
+    const weaker = resolveRider({ cp: 200 });
+    expect(terrainSteps(hill, weaker, 5).fullPlan.time).toBeGreaterThan(fullPlan.time + 10);
+    expect(terrainSteps(hill, weaker, 2).edges).toHaveLength(2);
+  });
+
+  test("end at the finish of a course that is not a round length, and are refused if too many", () => {
+    const odd = { ...flat, distance: [0, 203.7] };
+    expect(terrainSteps(odd, resolveRider(), 3).edges.at(-1)).toBe(203.7);
+    expect(() => terrainSteps(odd, resolveRider(), 300)).toThrow(/204 m is too short for 300 steps/);
+  });
+});
