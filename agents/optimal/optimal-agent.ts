@@ -6,7 +6,7 @@ import { planSource } from "../export/plan.ts";
 import { planSetting, startingWatts } from "../pacing/plan-problem.ts";
 import { repairPlan } from "../pacing/repair.ts";
 import { planFields } from "../search/problem.ts";
-import { advanceSolver, type SolverState, startSolver } from "./solver.ts";
+import { advanceSolver, hasRunAllStages, type SolverState, startSolver } from "./solver.ts";
 
 const settings = z.strictObject(planFields);
 
@@ -26,7 +26,8 @@ export const optimalAgent: Agent<z.output<typeof settings>, SolverState> = {
     advanceSolver(buildSearchModel(course, rider, edges), state);
     return {
       steps: state.stages,
-      converged: state.converged,
+      // To the runner this only means that there is nothing more to do.
+      converged: hasRunAllStages(state),
       metrics: { modelTime: state.time, softness, iterations: state.iterations },
     };
   },

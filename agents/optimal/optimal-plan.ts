@@ -1,14 +1,23 @@
 import { type Course, courseLength } from "../../env/course/course.ts";
-import { equalEdges, type Plan, planOver } from "../../env/pacing/plan.ts";
-import type { Rider } from "../../env/pacing/rider.ts";
+import { resolveCourse } from "../../env/course/resolve.ts";
+import { checkEdges, equalEdges, type Plan, planOver } from "../../env/pacing/plan.ts";
+import { type Rider, resolveRider } from "../../env/pacing/rider.ts";
 import { buildSearchModel } from "../../env/pacing/search-model.ts";
 import { repairPlan } from "../pacing/repair.ts";
-import { advanceSolver, startSolver } from "./solver.ts";
+import { solve } from "./solver.ts";
 
-/** The best known plan: a local optimum of the search model, made safe on the engine. */
-export function optimalPlan(course: Course, rider: Rider, edges = equalEdges(courseLength(course))): Plan {
-  const model = buildSearchModel(course, rider, edges);
-  const state = startSolver(model);
-  while (!state.converged) advanceSolver(model, state);
-  return repairPlan(planOver(edges, state.watts), course, rider);
+/**
+ * Finds the best known plan: a local optimum of the search model, made safe on the exact engine.
+ *
+ * @param course A course, or the name of a built-in one.
+ * @param rider The fields that differ from `DEFAULT_RIDER`, as for `createRide`.
+ * @param edges Where each block ends, in rising metres from the start. The default is 80 equal blocks.
+ * @returns The watts of each block, and where it ends.
+ */
+export function optimalPlan(course: Course | string, rider: Partial<Rider> = {}, edges?: readonly number[]): Plan {
+  const road = resolveCourse(course);
+  const wholeRider = resolveRider(rider);
+  const ends = edges === undefined ? equalEdges(courseLength(road)) : checkEdges(edges, courseLength(road));
+  const { watts } = solve(buildSearchModel(road, wholeRider, ends));
+  return repairPlan(planOver(ends, watts), road, wholeRider);
 }

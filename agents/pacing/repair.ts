@@ -7,7 +7,7 @@ import { highestThat } from "../../env/pacing/presets.ts";
 import { type Rider, wPrimeFloor } from "../../env/pacing/rider.ts";
 import { RideState } from "../../env/pacing/state.ts";
 
-/** Kept in hand, so that rounding in another ride of the same plan cannot tip it into a stop. */
+/** A repaired plan keeps this much W′ above its floor, so that rounding in another ride of it cannot cause a stop. */
 const MARGIN_J = 0.5;
 const MILLIWATTS = 1000;
 

@@ -16,6 +16,7 @@ const MOST_BLOCKS = 700;
 /** A change of 1% in grade counts as much as one of this many percent of CP. */
 const GRADE_WEIGHT = 2;
 
+/** The ends of the short blocks that steps are made from. They are round distances, and far outnumber the steps. */
 function roundEdges(lengthM: number, steps: number): number[] {
   const isFineEnough = (metres: number, i: number): boolean =>
     lengthM / metres >= Math.max(FEWEST_BLOCKS, 2 * steps) &&
@@ -72,7 +73,7 @@ export interface Steps {
 
 let last: { key: string; steps: Steps } | undefined;
 
-/** It takes a solve, and a run asks again and again, so the last answer is kept. */
+/** Divides the road into `count` steps. That takes a solve, and a run asks many times, so the last answer is kept. */
 export function terrainSteps(course: Course, rider: Rider, count: number): Steps {
   const key = JSON.stringify([course, rider, count]);
   if (last?.key === key) return last.steps;

@@ -4,8 +4,11 @@ import { steepestPoint } from "./describe.ts";
 import { lengthProblem, MAX_ELEVATION_M, MAX_SAMPLES, MIN_ELEVATION_M } from "./limits.ts";
 import { profileOf } from "./profile.ts";
 
-/** The first reason why lists of valid numbers do not make a road. The message continues the path. */
-export function courseProblem(course: Course): { path: (string | number)[]; message: string } | undefined {
+/** The message continues the path. */
+export type CourseProblem = { path: (string | number)[]; message: string };
+
+/** The first reason why lists of valid numbers do not line up along a road. */
+export function samplesProblem(course: Course): CourseProblem | undefined {
   const { distance } = course;
   for (const key of ["elevation", "latitude", "longitude"] as const) {
     const count = course[key]?.length ?? distance.length;
@@ -19,12 +22,20 @@ export function courseProblem(course: Course): { path: (string | number)[]; mess
   const fall = distance.findIndex((metres, i) => i > 0 && metres <= distance[i - 1]);
   if (fall > 0)
     return { path: ["distance", fall], message: `must be above ${distance[fall - 1]}, not ${distance[fall]}` };
-  const badLength = lengthProblem(courseLength(course));
-  if (badLength) return { path: [], message: badLength };
+  return undefined;
+}
+
+export function slopeProblem(course: Course): CourseProblem | undefined {
   const steepest = steepestPoint(profileOf(course));
   if (steepest.grade < 1) return undefined;
   const where = `at ${Math.round(steepest.distance)} m`;
   return { path: [], message: `has a slope that reaches 1 ${where}: the height changes faster than the distance` };
+}
+
+/** The first reason why lists of valid numbers do not make a road. */
+export function courseProblem(course: Course): CourseProblem | undefined {
+  const badLength = lengthProblem(courseLength(course));
+  return samplesProblem(course) ?? (badLength ? { path: [], message: badLength } : slopeProblem(course));
 }
 
 const between = (low: number, high: number) => z.array(z.number().min(low).max(high));

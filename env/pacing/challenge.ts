@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { checkFormatVersion, validate } from "../core/validate.ts";
 import { type Course, courseLength } from "../course/course.ts";
+import { resolveCourse } from "../course/resolve.ts";
 import { courseSchema } from "../course/schema.ts";
 import { type Plan, resolvePlan } from "./plan.ts";
-import { type Rider, riderSchema } from "./rider.ts";
+import { type Rider, resolveRider, riderSchema } from "./rider.ts";
 
 const FORMAT = "derny-challenge";
 const VERSION = 1;
@@ -23,8 +24,15 @@ const challengeSchema = z.strictObject({
   course: courseSchema,
 });
 
-export function challengeJson({ course, rider, plan }: Challenge): string {
-  return `${JSON.stringify({ format: FORMAT, version: VERSION, rider, plan, course })}\n`;
+/**
+ * Gives the text of a challenge file. As for `createRide`, the course may be the name of a built-in one, and the rider
+ * only the fields that differ from `DEFAULT_RIDER`.
+ */
+export function challengeJson(challenge: { course: Course | string; rider?: Partial<Rider>; plan: Plan }): string {
+  const { course, rider = {}, plan } = challenge;
+  // This only checks the rider, so that no file is written that `parseChallenge` would refuse for it.
+  resolveRider(rider);
+  return `${JSON.stringify({ format: FORMAT, version: VERSION, rider, plan, course: resolveCourse(course) })}\n`;
 }
 
 /** Takes the parsed JSON of a challenge file. */

@@ -1,8 +1,8 @@
 export { BUILT_IN_COURSES, builtInCourse } from "../course/built-in.ts";
 export type { Course } from "../course/course.ts";
-export { describeCourse } from "../course/describe.ts";
 export { generateCourse } from "../course/generate.ts";
 export { readCourse } from "../course/read.ts";
+export { describeGivenCourse as describeCourse } from "../course/resolve.ts";
 export { type Challenge, challengeJson, parseChallenge } from "./challenge.ts";
 export { generateRider } from "./generate-rider.ts";
 export type { Ghost } from "./ghost.ts";

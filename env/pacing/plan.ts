@@ -26,8 +26,21 @@ export function planOver(edges: readonly number[], watts: ArrayLike<number>): Pl
 export const planSchema = z.array(z.strictObject({ untilM: z.number().positive(), watts: z.number().min(0) })).min(1);
 const wattsSchema = z.array(z.number().min(0)).min(1);
 
-/** A typed or rounded plan may stop this share of the course short of the finish. */
-const SHORTFALL_ALLOWED = 0.002;
+/** A typed or rounded plan may miss the finish by this share of the course. */
+const ROUNDING_ALLOWED = 0.002;
+
+/** Checks the ends of a plan's blocks: they must rise, and stay on a course of this length. */
+export function checkEdges(input: unknown, lengthM: number): number[] {
+  const edges = validate(z.array(z.number().positive()).min(1), input, under("edges"));
+  edges.forEach((metres, i) => {
+    if (i > 0 && metres <= edges[i - 1])
+      throw new InputError(`edges[${i}] must be above ${edges[i - 1]}, not ${metres}`);
+    if (metres > lengthM * (1 + ROUNDING_ALLOWED)) {
+      throw new InputError(`edges[${i}] is at ${metres} m, but the course is ${Math.round(lengthM)} m long`);
+    }
+  });
+  return edges;
+}
 
 /** Checks a plan against its course and rider. The result ends exactly at the finish. */
 export function resolvePlan(input: unknown, lengthM: number, rider: Rider): Plan {
@@ -44,7 +57,7 @@ export function resolvePlan(input: unknown, lengthM: number, rider: Rider): Plan
     }
   });
   const endM = plan[plan.length - 1].untilM;
-  if (endM < lengthM * (1 - SHORTFALL_ALLOWED)) {
+  if (endM < lengthM * (1 - ROUNDING_ALLOWED)) {
     throw new InputError(`the plan ends at ${Math.round(endM)} m, but the course is ${Math.round(lengthM)} m long`);
   }
   const ridden = plan.filter((_, i) => i === 0 || plan[i - 1].untilM < lengthM);

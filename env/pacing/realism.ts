@@ -1,6 +1,8 @@
 import { pow } from "../core/math.ts";
+import { under, validate } from "../core/validate.ts";
 import { type Course, courseLength } from "../course/course.ts";
-import { DEFAULT_RIDER, type Rider, resolveRider } from "./rider.ts";
+import { resolveCourse } from "../course/resolve.ts";
+import { DEFAULT_RIDER, type Rider, resolveRider, riderFields } from "./rider.ts";
 import { buildSearchModel, rideModel } from "./search-model.ts";
 
 /** Chosen, for a careful rider on a dry road. */
@@ -22,19 +24,35 @@ function enduranceCap(course: Course, rider: Rider): number | undefined {
   return Math.round(watts);
 }
 
-/** Switches on each realism option that the rider has not set. A given air density stays in place of a temperature. */
-export function realisticRider(course: Course, given: Partial<Rider> = {}): Rider {
-  const hasOwnDensity = (given.rho ?? DEFAULT_RIDER.rho) !== DEFAULT_RIDER.rho;
+/**
+ * Switches on each realism option that the rider has not set. A given air density stays in place of a temperature.
+ *
+ * @param course A course, or the name of a built-in one. A long one brings a cap on normalised power.
+ * @param given The fields that differ from `DEFAULT_RIDER`.
+ * @returns The whole rider that `--realistic` gives.
+ */
+export function realisticRider(course: Course | string, given: Partial<Rider> = {}): Rider {
+  const road = resolveCourse(course);
+  // Conflicts between fields are checked afterwards, since the realistic options can settle them.
+  const hasOwnDensity = validate(riderFields, given, under("rider")).rho !== DEFAULT_RIDER.rho;
   const rider = resolveRider({ ...REALISTIC, ...(!hasOwnDensity && { temperature: MILD_CELSIUS }), ...given });
-  const maxNp = rider.maxNp ?? enduranceCap(course, rider);
+  const maxNp = rider.maxNp ?? enduranceCap(road, rider);
   return maxNp === undefined ? rider : resolveRider({ ...rider, maxNp });
 }
 
-/** What the rider asks for that this course cannot give. */
-export function unappliedOptions(course: Course, { windFrom, cornering }: Rider): string[] {
-  if (course.latitude) return [];
+/**
+ * Says what the rider asks for that this course cannot give.
+ *
+ * @param course A course, or the name of a built-in one.
+ * @param rider The fields that differ from `DEFAULT_RIDER`.
+ * @returns One sentence for each option that is not applied.
+ */
+export function unappliedOptions(course: Course | string, rider: Partial<Rider> = {}): string[] {
+  const { name, latitude } = resolveCourse(course);
+  const { windFrom, cornering } = validate(riderFields, rider, under("rider"));
+  if (latitude) return [];
   return [
     ...(cornering === undefined ? [] : ["corner speed limits are not applied"]),
     ...(windFrom === undefined ? [] : ["the wind's direction is not applied, and the wind is a headwind throughout"]),
-  ].map((consequence) => `${course.name} has no positions, so ${consequence}`);
+  ].map((consequence) => `${name} has no positions, so ${consequence}`);
 }

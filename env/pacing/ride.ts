@@ -2,9 +2,9 @@ import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { clamp } from "../core/math.ts";
 import { under, validate } from "../core/validate.ts";
-import { builtInCourse } from "../course/built-in.ts";
 import type { Course } from "../course/course.ts";
 import { elevationAt } from "../course/profile.ts";
+import { resolveCourse } from "../course/resolve.ts";
 import type { Challenge } from "./challenge.ts";
 import { advance, isStranded, rideTo, setTarget } from "./engine.ts";
 import { type Ghost, ghostDistanceAt, steadyCpGhost } from "./ghost.ts";
@@ -22,6 +22,7 @@ export const RESUME_WATTS = 330;
 export interface RideOptions {
   /** A course, or the name of a built-in one. */
   course: Course | string;
+  /** The fields that differ from `DEFAULT_RIDER`. */
   rider?: Partial<Rider>;
   /** How many equal blocks `rideBlock` divides the road into. */
   blocks?: number;
@@ -51,11 +52,7 @@ export class Ride extends RideState {
   #block = 0;
 
   constructor({ course, rider, blocks, ghost, stepSeconds }: RideOptions) {
-    super(
-      typeof course === "string" ? builtInCourse(course) : course,
-      resolveRider(rider),
-      validate(stepSchema, stepSeconds, under("stepSeconds")),
-    );
+    super(resolveCourse(course), resolveRider(rider), validate(stepSchema, stepSeconds, under("stepSeconds")));
     this.edges = equalEdges(this.length, validate(blocksSchema, blocks, under("blocks")));
     this.#ghost = ghost;
   }

@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { SOLVER_STAGES } from "../../agents/optimal/solver.ts";
+import { SOLVER_STAGES, solve, type Unmet } from "../../agents/optimal/solver.ts";
 import { terrainSteps } from "../../agents/pacing/steps.ts";
 import { planFields } from "../../agents/search/problem.ts";
 import { InputError } from "../../env/core/errors.ts";
+import { type Course, courseLength } from "../../env/course/course.ts";
 import { steadyCpGhost } from "../../env/pacing/ghost.ts";
-import { DEFAULT_BLOCKS } from "../../env/pacing/plan.ts";
+import { DEFAULT_BLOCKS, equalEdges } from "../../env/pacing/plan.ts";
 import { blocksSchema } from "../../env/pacing/ride.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
+import { buildSearchModel } from "../../env/pacing/search-model.ts";
 import { HEAD_UNIT_STEPS, MAX_FIT_STEPS } from "../../experiments/games/pacing/workouts.ts";
 import type { Spec } from "../../experiments/spec/spec.ts";
 import { type RideTest, rideSettingOf } from "../../experiments/store/records.ts";
@@ -31,10 +33,30 @@ function searchFrom(flags: Flags, planSteps: number | undefined): Pick<Spec, "ag
   return { agent, budget: { steps: SOLVER_STAGES } };
 }
 
-/** The solver names the rider's fields as a spec does. */
+/** The solver's error names the rider's fields as a spec does. This names them as flags. */
 function rewordStall(error: unknown): never {
   const [stall] = (error instanceof InputError && /the rider stalls .*/.exec(error.message)) || [];
   throw stall ? new InputError(stall.replace(/\b(cp|maxNp|mass|maxForce|wind)\b/g, flagOf)) : error;
+}
+
+const UNMET: Record<Unmet, string> = {
+  tolerance: "its last stage ran out of iterations",
+  cap: `its last stage did not settle on ${flagOf("maxNp")}`,
+};
+
+/**
+ * Whether the solver converged on these blocks, with a warning if not. A run's digest is fixed without this fact, so
+ * its folder does not hold it. The solver is deterministic, and solving again finds it out.
+ */
+function checkConvergence(course: Course, rider: Rider, edges: number[]): boolean {
+  const { converged, unmet } = solve(buildSearchModel(course, rider, edges));
+  if (unmet) {
+    warn(
+      `the solver did not converge: ${UNMET[unmet]}. The plan keeps your limits and its time is exact, ` +
+        "but a faster one may exist; compare it with --method cma-es",
+    );
+  }
+  return converged;
 }
 
 /** Under this, a baseline's lead is rounding, and the table shows none. */
@@ -113,7 +135,10 @@ export const pace: Command = {
     const { dir, digest, spec, result } = await runInTerminal("Searching", written, flags).catch(rewordStall);
     const test = result.trials[0].test as RideTest;
     const stored = rideSettingOf(spec, result.trials[0]);
-    const fullPlan = planSteps === undefined ? null : terrainSteps(stored.course, stored.rider, planSteps).fullPlan;
+    const steps = planSteps === undefined ? null : terrainSteps(stored.course, stored.rider, planSteps);
+    const fullPlan = steps?.fullPlan ?? null;
+    const edges = steps?.edges ?? equalEdges(courseLength(stored.course), blocks);
+    const converged = flags.method === "optimal" ? checkConvergence(stored.course, stored.rider, edges) : null;
     if (test.doubt) warn(test.doubt.reason);
     if (losesToBaseline(test, rider)) {
       const moreRides = flags.method === "optimal" ? "" : "more --rides or ";
@@ -126,7 +151,16 @@ export const pace: Command = {
       ...baselineRows(test, rider),
     ];
     return {
-      json: { ...facts, steadyCpBreaksCap: steadyCpBreaksCap(test, rider), fullPlan, rider, warnings, dir, digest },
+      json: {
+        ...facts,
+        steadyCpBreaksCap: steadyCpBreaksCap(test, rider),
+        fullPlan,
+        converged,
+        rider,
+        warnings,
+        dir,
+        digest,
+      },
       text: `${realismTable(rider)}${table(times)}\n\n${fullPlan ? stepsCost(test, fullPlan) : ""}${filesIn(dir, test)}`,
     };
   },

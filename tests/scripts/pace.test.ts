@@ -29,7 +29,7 @@ function utf16File(name, text) {
 test.each(bestKnown)("the default search is within 0.1% of the best known time on $course", async (known) => {
   const result = await paceJson({ course: known.course, smooth: 0, out: path(known.course) });
   expect(result.time).toBeLessThan(known.best80 * 1.001);
-  expect(result.depletions).toBe(0);
+  expect([result.depletions, result.converged]).toEqual([0, null]);
   expect(stderr()).not.toContain("warning");
   expect(result.plan).toHaveLength(80);
   expect(result.baselines.steadyCp).toBeCloseTo(known.steadyCp, 1);
@@ -79,6 +79,18 @@ test("a plan that a preset beats comes with a warning", async () => {
   const { time, baselines } = await paceJson({ course: "flat-4km", rides: 1, out: path("hasty") });
   expect(time).toBeGreaterThan(baselines.bestConstant);
   expect(stderr()).toMatch(/a preset is faster.*--rides/);
+});
+
+test("the solver says whether it converged, also when its run is read back", async () => {
+  const solve = (name, flags) =>
+    paceJson({ course: "climb-6km", method: "optimal", blocks: 12, out: path(name), ...flags });
+  expect((await solve("settled")).converged).toBe(true);
+  expect(stderr()).not.toContain("converge");
+  for (const _ of ["solved", "read back"]) {
+    process.stderr.write.mockClear();
+    expect((await solve("unsettled", { "max-np": 320 })).converged).toBe(false);
+    expect(stderr()).toMatch(/the solver did not converge: .*--max-np/);
+  }
 });
 
 test("ride takes a plan file, rider flags and writes telemetry", async () => {

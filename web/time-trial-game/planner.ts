@@ -1,4 +1,4 @@
-import { advanceSolver, startSolver } from "../../agents/optimal/solver.ts";
+import { advanceSolver, hasRunAllStages, startSolver } from "../../agents/optimal/solver.ts";
 import { repairPlan } from "../../agents/pacing/repair.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { doubtAbout } from "../../env/pacing/doubts.ts";
@@ -73,7 +73,7 @@ async function optimise(game: Game): Promise<boolean> {
   const edges = equalEdges(game.ride.length);
   const model = buildSearchModel(course, rider, edges);
   const state = startSolver(model);
-  while (!state.converged) {
+  while (!hasRunAllStages(state)) {
     advanceSolver(model, state);
     const plan = planOver(edges, state.watts);
     game.setPlan(plan);

@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { advanceSolver, hasRunAllStages, solve, startSolver } from "../../agents/optimal/solver.ts";
+import { builtInCourse } from "../../env/course/built-in.ts";
+import { courseLength } from "../../env/course/course.ts";
+import { normalisedPower } from "../../env/pacing/limits.ts";
+import { equalEdges } from "../../env/pacing/plan.ts";
+import { resolveRider } from "../../env/pacing/rider.ts";
+import { buildSearchModel, rideModel } from "../../env/pacing/search-model.ts";
+
+function modelOf(name, rider, blocks = 12) {
+  const course = builtInCourse(name);
+  return buildSearchModel(course, resolveRider(rider), equalEdges(courseLength(course), blocks));
+}
+const normalisedPowerOf = (model, { watts }) => normalisedPower(rideModel(model, watts));
+
+test("it has converged only after its last stage, and then no block's power can be bettered", () => {
+  const model = modelOf("flat-4km", {});
+  const state = startSolver(model);
+  const seen = [];
+  while (!hasRunAllStages(state)) {
+    advanceSolver(model, state);
+    seen.push(state.converged);
+  }
+  expect(seen).toEqual([...Array(7).fill(false), true]);
+  const costOf = (watts) => {
+    const { time, deficit } = rideModel(model, watts);
+    return time + deficit / 100;
+  };
+  for (const [block, watts] of state.watts.entries()) {
+    for (const change of [-3, 3]) {
+      expect(costOf(state.watts.with(block, watts + change))).toBeGreaterThan(costOf(state.watts) - 0.005);
+    }
+  }
+});
+
+test("a cap that binds is met, and one that does not bind costs nothing", () => {
+  const [free, slack, binding] = [undefined, 500, 280].map((maxNp) => modelOf("flat-4km", { maxNp }));
+  const states = [free, slack, binding].map(solve);
+  expect(states.map(({ converged }) => converged)).toEqual([true, true, true]);
+  expect(states[1].time).toBeCloseTo(states[0].time, 2);
+  expect(normalisedPowerOf(binding, states[2])).toBeCloseTo(280, 0);
+});
+
+test("a last stage that runs out of iterations has not converged", () => {
+  expect(solve(modelOf("climb-6km", { recovery: "empirical" }))).toMatchObject({
+    stages: 8,
+    converged: false,
+    unmet: "tolerance",
+  });
+});
+
+test("a plan held well under a cap that binds has not converged", () => {
+  const model = modelOf("climb-6km", { maxNp: 320 });
+  const state = solve(model);
+  expect(normalisedPowerOf(model, state)).toBeLessThan(310);
+  expect(state).toMatchObject({ converged: false, unmet: "cap" });
+});
