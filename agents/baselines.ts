@@ -4,7 +4,7 @@ import { POLICIES as PRESETS } from "../env/pacing/presets.ts";
 import type { PacingPolicy } from "../env/pacing/ride.ts";
 import { TICKS_PER_DECISION } from "../env/sprint/constants.ts";
 import { KEYS } from "../env/sprint/input.ts";
-import { POLICIES as SCRIPTS } from "../env/sprint/policies.ts";
+import { ORIGINAL_POLICIES as SCRIPTS } from "../env/sprint/policies.ts";
 import type { SprintPolicy } from "../env/sprint/view.ts";
 import type { Policy } from "./export/source.ts";
 

@@ -1,10 +1,11 @@
 import { CART_POLE_V1 } from "./cart-pole.ts";
 import { register } from "./core/registry.ts";
 import { PACING_V1 } from "./pacing/environment.ts";
-import { SPRINT_V1 } from "./sprint/environment.ts";
+import { SPRINT_V1, SPRINT_V2 } from "./sprint/environment.ts";
 
 register(PACING_V1);
 register(SPRINT_V1);
+register(SPRINT_V2);
 register(CART_POLE_V1);
 
 export { type BatchEnv, createBatchEnv, vectorSeed } from "./core/batch.ts";

@@ -10,7 +10,11 @@ export interface Member {
 const LEAST_SHARE = 0.005;
 
 /** A sprint policy that picks one member for the whole race, by the race's `coin`. */
-export function mixtureSource(members: readonly Member[], mixture: readonly number[]): PolicySource {
+export function mixtureSource(
+  members: readonly Member[],
+  mixture: readonly number[],
+  environment: string,
+): PolicySource {
   const kept = members
     .map((member, i) => ({ ...member, share: mixture[i] }))
     .filter(({ share }) => share >= LEAST_SHARE);
@@ -26,5 +30,5 @@ function policy(race) {
   for (let left = race.coin - members[0].share; left >= 0 && i < members.length - 1; ) left -= members[++i].share;
   return members[i].policy(race);
 }
-policy.about = ${literal({ environment: "Sprint-v1", champion: true } satisfies PolicyAbout)};`;
+policy.about = ${literal({ environment, champion: true } satisfies PolicyAbout)};`;
 }

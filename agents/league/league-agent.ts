@@ -7,13 +7,13 @@ import { InputError } from "../../env/core/errors.ts";
 import { mean, sum } from "../../env/core/math.ts";
 import { deriveSeed } from "../../env/core/random.ts";
 import { under, validate } from "../../env/core/validate.ts";
-import { type Lineup, raceOptionsOf, type SprintOptions } from "../../env/sprint/environment.ts";
+import { type Lineup, raceOptionsOf, rulesOf, SPRINT_IDS, type SprintOptions } from "../../env/sprint/options.ts";
 import { createRace, finishRace, marginOf, STARTS } from "../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import type { Agent, Cost, Evaluate, Task } from "../agent.ts";
 import { type Member, mixtureSource } from "../export/mixture.ts";
 import { compilePolicy } from "../export/source.ts";
-import { FOUNDING_TACTICS, tacticsSource } from "../sprint/tactics.ts";
+import { tacticsFamilyOf, tacticsSource } from "../sprint/tactics.ts";
 import { marginOverBothStarts } from "./meeting.ts";
 import { nashMixture } from "./nash.ts";
 
@@ -116,14 +116,15 @@ function responseTask(task: Task<Settings>, round: Round): Task {
  */
 function meetingCost(task: Task<Settings>, { members }: Round): Cost {
   const options = task.environment.options as SprintOptions;
+  const rules = rulesOf(task.environment.id);
   const { jitter, delay, constants } = options;
   const older = members.map(policyOf);
   const newest = older.pop() as SprintPolicy;
   const seeds = Array.from({ length: task.settings.meetings }, (_, i) => deriveSeed(task.seed, "meeting", i));
   const marginOver = (rival: SprintPolicy, seed: number): number =>
-    marginOverBothStarts(newest, { rival, seed, jitter, delay, constants });
+    marginOverBothStarts(newest, { rules, rival, seed, jitter, delay, constants });
   const winOver = (lineup: Lineup, seed: number): number =>
-    Number(marginOf(finishRace(createRace({ ...raceOptionsOf(options, lineup), seed }), newest)) > 0);
+    Number(marginOf(finishRace(createRace({ ...raceOptionsOf(rules, options, lineup), seed }), newest)) > 0);
   return ([index]) =>
     mean(
       seeds.map((seed) =>
@@ -168,11 +169,13 @@ export function leagueAgent(agentOf: (type: string) => Agent): Agent<Settings, L
     keepsLastPolicy: true,
 
     start({ environment }) {
-      if (environment.id !== "Sprint-v1") throw new InputError("a league needs Sprint-v1");
+      if (environment.id !== SPRINT_IDS[rulesOf(environment.id)]) {
+        throw new InputError("a league needs Sprint-v1 or Sprint-v2");
+      }
       if (environment.options.jitter === 0) {
         throw new InputError("a league needs environment.jitter above 0, or two policies always ride the same race");
       }
-      const founder = { name: "founder", source: tacticsSource(FOUNDING_TACTICS, environment) };
+      const founder = { name: "founder", source: tacticsSource(tacticsFamilyOf(environment).founder, environment) };
       return {
         members: [founder],
         qualifies: [true],
@@ -211,7 +214,7 @@ export function leagueAgent(agentOf: (type: string) => Agent): Agent<Settings, L
       };
     },
 
-    export: (state) => mixtureSource(state.members, championMixture(state)),
+    export: (state, { environment }) => mixtureSource(state.members, championMixture(state), environment.id),
 
     details(state): LeagueDetails {
       const { members, payoffs, exploitability } = state;

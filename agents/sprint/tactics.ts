@@ -1,109 +1,79 @@
+/** The search over a family of sprint tactics. It runs the very code that it exports. */
 import { z } from "zod";
 import { InputError } from "../../env/core/errors.ts";
 import { under, validate } from "../../env/core/validate.ts";
 import { TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
 import { actionOf, type SprintInput } from "../../env/sprint/input.ts";
+import { rulesOf } from "../../env/sprint/options.ts";
 import type { Task } from "../agent.ts";
 import { literal, type PolicyAbout, type PolicySource } from "../export/source.ts";
 import { episodeCost } from "../search/episodes.ts";
 import type { ProblemSettings, SearchProblem } from "../search/problem.ts";
+import { FAIR_TACTICS } from "./fair-tactics.ts";
+import { ORIGINAL_TACTICS } from "./original-tactics.ts";
+import type { Tactics, TacticsFamily } from "./tactics-family.ts";
 
-const PARAMETERS = {
-  cruiseKmh: { low: 15, high: 60, meaning: "speed while leading" },
-  cruiseLaneM: { low: 0, high: 7, meaning: "lane while leading" },
-  diveAtM: { low: 0, high: 300, meaning: "metres to go at which a leader makes for the low lane" },
-  jumpAtM: { low: 30, high: 300, meaning: "metres to go at which a leader sprints" },
-  attackAtM: { low: 30, high: 300, meaning: "metres to go at which a follower sprints" },
-  pullOutGapM: { low: 0.3, high: 2, meaning: "gap at which a sprinting follower leaves the slipstream" },
-};
-type Tactics = Record<keyof typeof PARAMETERS, number>;
-const ENTRIES = Object.entries(PARAMETERS) as [keyof Tactics, (typeof PARAMETERS)[keyof Tactics]][];
 /** Search coordinates from a parameter's lowest value to its highest. */
 const SPAN = 4;
 
-/** A sensible way to ride, for a league to start from. */
-export const FOUNDING_TACTICS: Tactics = {
-  cruiseKmh: 40,
-  cruiseLaneM: 0,
-  diveAtM: 0,
-  jumpAtM: 120,
-  attackAtM: 130,
-  pullOutGapM: 0.5,
-};
+export const tacticsFamilyOf = ({ id }: Task["environment"]): TacticsFamily =>
+  rulesOf(id) === "fair" ? FAIR_TACTICS : ORIGINAL_TACTICS;
 
-const OBSERVED = ["speed", "gap", "distanceLeft", "closingSpeed", "lane", "rivalLane"];
-const DECIDE = `function decide(tactics, ${OBSERVED.join(", ")}) {
-  const kmh = 3.6 * speed;
-  const towards = (target) => (Math.abs(target - lane) < 0.08 ? 0 : Math.sign(target - lane));
-  const attacking = distanceLeft <= tactics.attackAtM;
-  if (gap > 0) {
-    // In front. A sprint that began from behind goes on.
-    const sprinting = distanceLeft <= tactics.jumpAtM || (attacking && kmh > 55);
-    return {
-      gas: sprinting || kmh < tactics.cruiseKmh - 1,
-      ease: !sprinting && kmh > tactics.cruiseKmh + 1,
-      lane: towards(distanceLeft > tactics.diveAtM ? tactics.cruiseLaneM : 0),
-    };
-  }
-  // Behind: sit on the wheel, then sprint in the slipstream, and come round at the last.
-  const passing = attacking && -gap < tactics.pullOutGapM + 0.35 * closingSpeed;
-  const side = rivalLane > 6.2 ? -0.7 : 0.7;
-  return { gas: attacking, ease: false, lane: towards(passing ? rivalLane + side : rivalLane) };
-}`;
-
-export function tacticsSource(tactics: Tactics, { options }: Task["environment"]): PolicySource {
-  const lines = ENTRIES.map(([name, { meaning }]) => `  ${name}: ${tactics[name]}, // ${meaning}`);
+export function tacticsSource(tactics: Tactics, environment: Task["environment"]): PolicySource {
+  const { parameters, observed, decide } = tacticsFamilyOf(environment);
+  const lines = Object.entries(parameters).map(([name, { meaning }]) => `  ${name}: ${tactics[name]}, // ${meaning}`);
   return `const tactics = {
 ${lines.join("\n")}
 };
-${DECIDE}
+${decide}
 function policy(race) {
-  if (race.tick % ${options.ticksPerDecision ?? TICKS_PER_DECISION} !== 0) return race.lastInput;
-  const { ${OBSERVED.join(", ")} } = race.observation;
-  return decide(tactics, ${OBSERVED.join(", ")});
+  if (race.tick % ${environment.options.ticksPerDecision ?? TICKS_PER_DECISION} !== 0) return race.lastInput;
+  const { ${observed.join(", ")} } = race.observation;
+  return decide(tactics, ${observed.join(", ")});
 }
-policy.about = ${literal({ environment: "Sprint-v1" } satisfies PolicyAbout)};
+policy.about = ${literal({ environment: environment.id } satisfies PolicyAbout)};
 policy.parameters = { tactics };`;
 }
 
-function tacticsOf(candidate: ArrayLike<number>): Tactics {
-  const tactics = {} as Tactics;
-  for (const [i, [name, { low, high }]] of ENTRIES.entries()) {
+function tacticsOf({ parameters }: TacticsFamily, candidate: ArrayLike<number>): Tactics {
+  const tactics: Tactics = {};
+  for (const [i, [name, { low, high }]] of Object.entries(parameters).entries()) {
     tactics[name] = Math.round(100 * (low + ((high - low) * candidate[i]) / SPAN)) / 100;
   }
   return tactics;
 }
 
-function startOf({ startFrom }: Task): number[] {
-  if (startFrom === undefined) return ENTRIES.map(() => SPAN / 2);
-  const schema = z.object({ tactics: z.record(z.enum(ENTRIES.map(([name]) => name)), z.number()) });
+function startOf({ parameters }: TacticsFamily, { startFrom }: Task): number[] {
+  const entries = Object.entries(parameters);
+  if (startFrom === undefined) return entries.map(() => SPAN / 2);
+  const schema = z.object({ tactics: z.record(z.enum(Object.keys(parameters)), z.number()) });
   const { tactics } = validate(schema, startFrom, under("startFrom"));
-  return ENTRIES.map(([name, { low, high }]) => (SPAN * (tactics[name] - low)) / (high - low));
+  return entries.map(([name, { low, high }]) => (SPAN * (tactics[name] - low)) / (high - low));
 }
 
-/** Six numbers that a rider could be told. The search runs the very code that it exports. */
 export function tacticsProblem(task: Task<ProblemSettings>): SearchProblem {
+  const family = tacticsFamilyOf(task.environment);
   const env = task.makeEnv();
-  const [speed, gap, distanceLeft, closingSpeed, lane, rivalLane] = OBSERVED.map((name) => {
+  const places = family.observed.map((name) => {
     const index = env.observationSpace.names.indexOf(name);
-    if (index < 0) throw new InputError(`the tactics policy needs Sprint-v1 and its observation "${name}"`);
-    return index;
+    if (index < 0) throw new InputError(`the tactics policy needs the observation "${name}"`);
+    return `seen[${index}]`;
   });
-  const decide: (tactics: Tactics, ...observed: number[]) => SprintInput = new Function(`return ${DECIDE}`)();
+  const decide: (tactics: Tactics, seen: Float64Array) => SprintInput = new Function(
+    `${family.decide}\nreturn (tactics, seen) => decide(tactics, ${places});`,
+  )();
+  const start = startOf(family, task);
   return {
-    start: startOf(task),
-    lower: ENTRIES.map(() => 0),
-    upper: ENTRIES.map(() => SPAN),
+    start,
+    lower: start.map(() => 0),
+    upper: start.map(() => SPAN),
     cost: episodeCost(env, task.seed, task.settings.episodes, (candidate) => {
-      const tactics = tacticsOf(candidate);
-      return (seen) =>
-        actionOf(
-          decide(tactics, seen[speed], seen[gap], seen[distanceLeft], seen[closingSpeed], seen[lane], seen[rivalLane]),
-        );
+      const tactics = tacticsOf(family, candidate);
+      return (seen) => actionOf(decide(tactics, seen));
     }),
     noisy: true,
     metric: "cost",
     defaults: { populationSize: 24, diagonal: false },
-    export: (candidate) => tacticsSource(tacticsOf(candidate), task.environment),
+    export: (candidate) => tacticsSource(tacticsOf(family, candidate), task.environment),
   };
 }

@@ -10,45 +10,77 @@ export const MAX_DELAY_SECONDS = 1;
 
 const within = (low: number, high: number, fallback: number) => z.number().min(low).max(high).default(fallback);
 
-/** In SI units, but for the bank angles. docs/sprint.md gives the origin of each. */
-export const constantsSchema = z
-  .strictObject({
-    laps: within(0.5, 20, 2),
-    lapLength: within(150, 500, 250),
-    turnRadius: within(10, 70, 23),
-    straightBankDeg: within(0, 60, 13),
-    turnBankDeg: within(0, 60, 42),
-    blendLength: within(1, 20, 5.67),
-    trackWidth: within(2, 10, 7),
-    mass: within(30, 200, 83),
-    cp: within(50, 1000, 340),
-    wPrime: within(1000, 100_000, 20_000),
-    peakPower: within(100, 3000, 1550),
-    fadeExponent: within(0.5, 2, 0.6),
-    rho: within(0.4, 1.6, 1.21),
-    cda: within(0.05, 1, 0.26),
-    crr: within(0, 0.05, 0.0028),
-    eta: within(0.5, 1, 0.98),
-    draftShare: within(0, 0.9, 0.4),
-    draftLength: within(0.5, 20, 4.48),
-    draftWidth: within(0.1, 3, 0.5735),
-    laneSpeed: within(0.1, 5, 1.58),
-    startSpeed: within(2, 25, 40 * KMH),
-    followingGap: within(0.6, 2, 1.1),
-    reactionSeconds: within(0.05, MAX_DELAY_SECONDS, 0.25),
-    lowestSpeed: within(0.5, 10, 2),
-    timeLimit: within(10, 1200, 120),
-    riderLength: within(0.25, 0.45, 0.3),
-    riderWidth: within(0.1, 0.7, 0.5),
-    holdLineFrom: within(0, 10_000, 200),
-    holdLineGap: within(0, 20, 2),
-  })
-  .refine(({ cp, peakPower }) => peakPower >= cp, { path: ["peakPower"], error: "must be at least cp" })
-  .refine(({ lapLength, turnRadius, blendLength }) => lapLength / 2 - Math.PI * turnRadius >= blendLength, {
-    path: ["turnRadius"],
-    error: "leaves no room for the straights",
-  });
+/** `original` is the source's game. `fair` is the same track and legs under rules that a commissaire would accept. */
+export const RULES = ["original", "fair"] as const;
+export type Rules = (typeof RULES)[number];
 
-export type SprintConstants = z.output<typeof constantsSchema>;
+/** In SI units, but for the bank angles. docs/sprint.md gives the origin of each. */
+const constantFields = z.strictObject({
+  laps: within(0.5, 20, 2),
+  lapLength: within(150, 500, 250),
+  turnRadius: within(10, 70, 23),
+  straightBankDeg: within(0, 60, 13),
+  turnBankDeg: within(0, 60, 42),
+  blendLength: within(1, 20, 5.67),
+  trackWidth: within(2, 10, 7),
+  mass: within(30, 200, 83),
+  cp: within(50, 1000, 340),
+  wPrime: within(1000, 100_000, 20_000),
+  peakPower: within(100, 3000, 1550),
+  fadeExponent: within(0.5, 2, 0.6),
+  rho: within(0.4, 1.6, 1.21),
+  cda: within(0.05, 1, 0.26),
+  crr: within(0, 0.05, 0.0028),
+  eta: within(0.5, 1, 0.98),
+  draftShare: within(0, 0.9, 0.4),
+  draftLength: within(0.5, 20, 4.48),
+  draftWidth: within(0.1, 3, 0.5735),
+  laneSpeed: within(0.1, 5, 1.58),
+  startSpeed: within(2, 25, 40 * KMH),
+  followingGap: within(0.6, 2, 1.1),
+  reactionSeconds: within(0.05, MAX_DELAY_SECONDS, 0.25),
+  lowestSpeed: within(0.5, 10, 2),
+  timeLimit: within(10, 1200, 120),
+  riderLength: within(0.25, 0.45, 0.3),
+  riderWidth: within(0.1, 0.7, 0.5),
+  holdLineFrom: within(0, 10_000, 200),
+  holdLineGap: within(0, 20, 2),
+});
+
+type Checked = Record<"cp" | "peakPower" | "lapLength" | "turnRadius" | "blendLength", number>;
+
+const consistent = <Schema extends z.ZodType<Checked>>(schema: Schema): Schema =>
+  schema
+    .refine(({ cp, peakPower }) => peakPower >= cp, { path: ["peakPower"], error: "must be at least cp" })
+    .refine(({ lapLength, turnRadius, blendLength }) => lapLength / 2 - Math.PI * turnRadius >= blendLength, {
+      path: ["turnRadius"],
+      error: "leaves no room for the straights",
+    });
+
+export const constantsSchema = consistent(constantFields);
+
+/** What the fair rules fix. The gap is from front wheel to front wheel, and a line is held for the whole race. */
+export const FAIR = {
+  riderLength: 1.7,
+  riderWidth: 0.5,
+  followingGap: 2.2,
+  reactionSeconds: 0.2,
+  holdLineFrom: Infinity,
+  holdLineGap: 2 * 1.7,
+} as const;
+
+/** The constants that a race under the fair rules may change. */
+export const fairConstantsSchema = consistent(
+  constantFields.omit({
+    riderLength: true,
+    riderWidth: true,
+    followingGap: true,
+    reactionSeconds: true,
+    holdLineFrom: true,
+    holdLineGap: true,
+  } satisfies Record<keyof typeof FAIR, true>),
+);
+
+export type SprintConstants = z.output<typeof constantFields>;
 
 export const CONSTANTS: Readonly<SprintConstants> = Object.freeze(constantsSchema.parse({}));

@@ -12,13 +12,19 @@ export interface SprintInput {
 
 export type Keys = Required<SprintInput>;
 
-/** The nine key combinations, in the order of `Sprint-v1`'s actions: hold, gas and ease, each level, down and up. */
+/** The nine key combinations, in the order of the environments' actions: hold, gas and ease, each level, down and up. */
 export const KEYS: readonly Keys[] = [0, 1, 2].flatMap((effort) =>
   [0, -1, 1].map((lane) => Object.freeze({ gas: effort === 1, ease: effort === 2, lane })),
 );
 
 export const actionOf = ({ gas, ease, lane }: SprintInput): number =>
   (gas ? 3 : ease ? 6 : 0) + (lane === -1 ? 1 : lane === 1 ? 2 : 0);
+
+export type Effort = "hold" | "gas" | "ease";
+const EFFORT_ROWS = { hold: 0, gas: 3, ease: 6 };
+
+/** The keys for an effort and a way to steer: −1 down, 0 or 1 up. */
+export const press = (effort: Effort, steer: number): Keys => KEYS[EFFORT_ROWS[effort] + (steer < 0 ? 1 : 2 * steer)];
 
 const isKeyState = (value: unknown): boolean =>
   value === true || value === false || value === undefined || value === 0 || value === 1;

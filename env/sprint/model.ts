@@ -1,7 +1,16 @@
+import { InputError } from "../core/errors.ts";
 import { GRAVITY } from "../core/gravity.ts";
 import { exp, pow } from "../core/math.ts";
 import { under, validate } from "../core/validate.ts";
-import { CONSTANTS, constantsSchema, DT, type SprintConstants } from "./constants.ts";
+import {
+  CONSTANTS,
+  constantsSchema,
+  DT,
+  FAIR,
+  fairConstantsSchema,
+  type Rules,
+  type SprintConstants,
+} from "./constants.ts";
 import { trackAt } from "./track.ts";
 
 export const TABLE_CELLS = 2048;
@@ -19,17 +28,37 @@ export function lookUp(table: Float64Array, cell: number): number {
   return table[i] + (cell - i) * (table[i + 1] - table[i]);
 }
 
-function buildModel(constants: SprintConstants) {
+/**
+ * The share of a full slipstream, `lengths` of its fading length behind a rider. Under the fair rules, a rider on the
+ * wheel gets what the original gives on its own, much closer, wheel. That share holds right up to the wheel, and fades
+ * to nothing as the two draw level.
+ */
+function draftAt(lengths: number, { draftLength }: SprintConstants, rules: Rules): number {
+  if (rules === "original") return exp(-lengths);
+  const gap = lengths * draftLength;
+  const originalGap = CONSTANTS.followingGap + Math.max(gap - FAIR.followingGap, 0);
+  return exp(-originalGap / draftLength) * Math.min(gap / FAIR.riderLength, 1);
+}
+
+/** Under the fair rules, a rider this near a wheel is against it. */
+const FAIR_CONTACT_M = 0.01;
+
+function buildModel(constants: SprintConstants, rules: Rules) {
+  const isFair = rules === "fair";
   const { lapLength, draftShare, draftLength, draftWidth, fadeExponent, mass } = constants;
   const halfLap = lapLength / 2;
   return {
-    constants,
+    constants: Object.freeze(constants),
+    isFair,
     raceLength: constants.laps * lapLength,
     halfLapsPerMetre: 1 / halfLap,
     wattsPerWheelJoule: 1 / (constants.eta * DT),
     wheelJoulesPerWatt: constants.eta * DT,
     mass,
-    riderLength: constants.riderLength,
+    /** The gap within which a rider in line is against the wheel. */
+    contactGap: constants.riderLength + (isFair ? FAIR_CONTACT_M : 0),
+    /** A leader holds its line for this many more seconds of the other rider's closing speed. */
+    holdLineSeconds: isFair ? 1 : 0,
     lowestSpeedSquared: constants.lowestSpeed * constants.lowestSpeed,
     perWPrime: 1 / constants.wPrime,
     perHalfMass: 2 / mass,
@@ -40,7 +69,7 @@ function buildModel(constants: SprintConstants) {
     rise: tabulate(halfLap, (position) => trackAt(position, constants).rise),
     widening: tabulate(halfLap, (position) => trackAt(position, constants).widening),
     riseRate: tabulate(halfLap, (position) => trackAt(position, constants).riseRate),
-    draftAlong: tabulate(DRAFT_LENGTHS, (lengths) => draftShare * exp(-lengths)),
+    draftAlong: tabulate(DRAFT_LENGTHS, (lengths) => draftShare * draftAt(lengths, constants, rules)),
     cellsPerMetreAlong: TABLE_CELLS / (DRAFT_LENGTHS * draftLength),
     draftAcross: tabulate(DRAFT_WIDTHS, (widths) => exp(-widths * widths)),
     cellsPerMetreAcross: TABLE_CELLS / (DRAFT_WIDTHS * draftWidth),
@@ -52,18 +81,26 @@ function buildModel(constants: SprintConstants) {
 /** The constants, and what the engine works out from them once. */
 export type SprintModel = ReturnType<typeof buildModel>;
 
-let standard: SprintModel | undefined;
-const customised = new WeakMap<object, SprintModel>();
+const standard: Partial<Record<Rules, SprintModel>> = {};
+const customised = { original: new WeakMap<object, SprintModel>(), fair: new WeakMap<object, SprintModel>() };
 
-export function modelOf(changes?: Partial<SprintConstants>): SprintModel {
+function constantsOf(changes: Partial<SprintConstants>, rules: Rules): SprintConstants {
+  if (rules === "original") return validate(constantsSchema, changes, under("constants"));
+  const fixed = Object.keys(FAIR).find((name) => Object.hasOwn(changes ?? {}, name));
+  if (fixed) throw new InputError(`constants.${fixed} is fixed by the fair rules`);
+  return { ...validate(fairConstantsSchema, changes, under("constants")), ...FAIR };
+}
+
+/** Building the tables takes longer than a race, so a model is kept for as long as its `changes` are. */
+export function modelOf(changes?: Partial<SprintConstants>, rules: Rules = "original"): SprintModel {
   if (changes === undefined) {
-    standard ??= buildModel(CONSTANTS);
-    return standard;
+    standard[rules] ??= buildModel(constantsOf({}, rules), rules);
+    return standard[rules];
   }
-  const constants = validate(constantsSchema, changes, under("constants"));
-  const known = customised.get(changes);
+  const constants = constantsOf(changes, rules);
+  const known = customised[rules].get(changes);
   if (known && JSON.stringify(known.constants) === JSON.stringify(constants)) return known;
-  const model = buildModel(constants);
-  customised.set(changes, model);
+  const model = buildModel(constants, rules);
+  customised[rules].set(changes, model);
   return model;
 }

@@ -7,7 +7,7 @@ import { clamp } from "../core/math.ts";
 import { DT } from "./constants.ts";
 import { lookUp, type SprintModel, TABLE_CELLS } from "./model.ts";
 import { type Placing, Sprinter } from "./rider.ts";
-import { applyRules, holdBack } from "./rules.ts";
+import { applyRules, easeToWheel, holdBack } from "./rules.ts";
 
 // V8 folds a module's own constants into the code, but reads imported ones at each use.
 const STEP = DT;
@@ -53,8 +53,8 @@ export function moveBoth(ahead: Sprinter, behind: Sprinter, tick: number): void 
   aim(ahead);
   aim(behind);
   // For most of a race no rule can apply.
-  const isInReach = ahead.steer !== 0 || ahead.nextPosition - behind.nextPosition < model.riderLength;
-  const isBlocked = isInReach && applyRules(ahead, behind);
+  const isInReach = ahead.steer !== 0 || ahead.nextPosition - behind.nextPosition < model.contactGap;
+  const isBlocked = isInReach && applyRules(ahead, behind, tick);
 
   const along = (ahead.position - behind.position) * model.cellsPerMetreAlong;
   const across = Math.abs(ahead.lane - behind.lane) * model.cellsPerMetreAcross;
@@ -65,8 +65,9 @@ export function moveBoth(ahead: Sprinter, behind: Sprinter, tick: number): void 
   if (along > 0) ahead.metresLed += ahead.nextPosition - ahead.position;
 
   move(ahead);
+  const wheelSpeed = isBlocked && model.isFair ? easeToWheel(behind, ahead) : ahead.speed;
   move(behind);
-  if (isBlocked) holdBack(behind, ahead);
+  if (isBlocked) holdBack(behind, wheelSpeed);
   ahead.remember(tick);
   behind.remember(tick);
 }

@@ -1,9 +1,10 @@
 import { KMH } from "./constants.ts";
 import { passingLane, steerTo } from "./control.ts";
-import { actionOf, KEYS, type Keys } from "./input.ts";
+import { FAIR_POLICIES } from "./fair/scripts.ts";
+import { actionOf, KEYS, type Keys, press } from "./input.ts";
 import type { SprintPolicy, SprintView } from "./view.ts";
 
-const press = (gas: boolean, lane: number): Keys => KEYS[(gas ? 3 : 0) + (lane < 0 ? 1 : 2 * lane)];
+const pedal = (gas: boolean, steer: number): Keys => press(gas ? "gas" : "hold", steer);
 
 /** The steering of a rider who wants the front: round the other rider, then into the low lane. */
 function toTheFront(race: SprintView): number {
@@ -15,12 +16,12 @@ function toTheFront(race: SprintView): number {
 }
 
 function leadAndJump(kmh: number, jumpAtM: number): SprintPolicy {
-  return (race) => press(race.you.distanceLeft <= jumpAtM || race.you.speed < kmh * KMH, toTheFront(race));
+  return (race) => pedal(race.you.distanceLeft <= jumpAtM || race.you.speed < kmh * KMH, toTheFront(race));
 }
 
 function forceThrough(race: SprintView): Keys {
   const { you, rival } = race;
-  if (you.distanceLeft <= 130) return press(true, toTheFront(race));
+  if (you.distanceLeft <= 130) return pedal(true, toTheFront(race));
   return KEYS[actionOf({ ease: rival.position < you.position })];
 }
 
@@ -29,12 +30,12 @@ function climbAndDive(lane: number): SprintPolicy {
   return (race) => {
     const { you } = race;
     const gas = you.distanceLeft <= 170 || you.speed < 46 * KMH;
-    return press(gas, you.distanceLeft > 125 ? steerTo(you, lane) : toTheFront(race));
+    return pedal(gas, you.distanceLeft > 125 ? steerTo(you, lane) : toTheFront(race));
   };
 }
 
-/** The scripted ways to ride. */
-export const POLICIES = {
+/** The scripts that were written for the original rules. They can ride the fair ones too. */
+export const ORIGINAL_POLICIES = {
   "lead-and-jump": leadAndJump(46, 170),
   "late-jump": leadAndJump(39.9, 110),
   "lead-fast": leadAndJump(58, 170),
@@ -45,5 +46,12 @@ export const POLICIES = {
   "do-nothing": () => KEYS[0],
 } satisfies Record<string, SprintPolicy>;
 
+/** The scripted ways to ride. */
+export const POLICIES = { ...ORIGINAL_POLICIES, ...FAIR_POLICIES };
+
 export type ScriptName = keyof typeof POLICIES;
-export const SCRIPTS = Object.keys(POLICIES) as ScriptName[];
+/** The names of the scripts that can ride under each set of rules. */
+export const SCRIPTS = {
+  original: Object.keys(ORIGINAL_POLICIES) as ScriptName[],
+  fair: Object.keys(POLICIES) as ScriptName[],
+};

@@ -2,47 +2,80 @@ import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { createStream, uniform } from "../core/random.ts";
 import { validate } from "../core/validate.ts";
-import { DT, MAX_DELAY_SECONDS, type SprintConstants } from "./constants.ts";
+import {
+  DT,
+  FAIR,
+  MAX_DELAY_SECONDS,
+  RULES,
+  type Rules,
+  type SprintConstants,
+  TICKS_PER_DECISION,
+} from "./constants.ts";
 import { obey } from "./control.ts";
 import { type Keys, keysOf, type SprintInput } from "./input.ts";
 import { modelOf, type SprintModel } from "./model.ts";
+import type { SprintObservation } from "./observation.ts";
 import { moveBoth, placeRider } from "./physics.ts";
 import { POLICIES, SCRIPTS, type ScriptName } from "./policies.ts";
 import { type Ledger, ledgerOf, type Placing, type Sprinter, ticksIn } from "./rider.ts";
-import { drawPersonality, driveRival, RIVALS, RivalMind, type RivalName } from "./rival.ts";
-import { Side, type SprintObservation, type SprintPolicy, type SprintView } from "./view.ts";
+import { driveRival, type RivalMind } from "./rival.ts";
+import { type FairMind, isSeeded, mindOf, SEEDED_RIVALS, type SeededRival } from "./seeded.ts";
+import { Side } from "./side.ts";
+import { type SprintPolicy, type SprintView, viewOf } from "./view.ts";
 
 export const STARTS = ["lead", "follow"] as const;
 export type Start = (typeof STARTS)[number];
 
 export interface RaceOptions {
   seed?: number;
+  /** By default the original ones. */
+  rules?: Rules;
   /** A seeded rival, a scripted policy's name, or any policy. */
-  rival?: RivalName | ScriptName | SprintPolicy;
+  rival?: SeededRival | ScriptName | SprintPolicy;
   /** Your place at the start. */
   start?: Start;
   /** A factor on the rival's CP and peak power. */
   legs?: number;
-  /** From 0 to 1: how much the seed varies the gap, speeds and lanes of the start. */
+  /** From 0 to 1: how much the seed varies the gap, speeds and lanes of the start. The fair rules make it 1. */
   jitter?: number;
-  /** Seconds by which policies see the other rider late. */
+  /** Seconds by which policies see the other rider late. The fair rules make it at least 0.2. */
   delay?: number;
   constants?: Partial<SprintConstants>;
 }
 
+/** A rival that can ride under these rules. */
+export const rivalSchema = (rules: Rules) =>
+  z.union([
+    z.enum([...SEEDED_RIVALS[rules], ...SCRIPTS[rules]]),
+    z.custom<SprintPolicy>((rival) => typeof rival === "function", "must be a rival's name or a policy"),
+  ]);
+
 export const raceFields = {
-  rival: z
-    .union([
-      z.enum([...RIVALS, ...SCRIPTS]),
-      z.custom<SprintPolicy>((rival) => typeof rival === "function", "must be a rival's name or a policy"),
-    ])
-    .default("standard"),
+  rules: z.enum(RULES).default("original"),
+  rival: rivalSchema("fair").default("standard"),
   start: z.enum(STARTS).default("lead"),
   legs: z.number().min(0.25).max(4).default(1),
   jitter: z.number().min(0).max(1).default(0),
   delay: z.number().min(0).max(MAX_DELAY_SECONDS).default(0),
 };
 const optionsSchema = z.strictObject({ seed: z.int().min(0).default(0), ...raceFields, constants: z.any().optional() });
+
+/** A race's options, checked and complete. */
+export interface RaceSetup extends Required<Omit<RaceOptions, "constants">> {
+  model: SprintModel;
+}
+
+/** Checks `options` once, for a caller that starts many races with them. */
+export function setUpRace(options: RaceOptions): RaceSetup {
+  const { constants, ...setup } = validate(optionsSchema, options);
+  const { rules, rival, delay } = setup;
+  const model = modelOf(constants, rules);
+  if (rules === "fair") return { ...setup, model, jitter: 1, delay: Math.max(delay, FAIR.reactionSeconds) };
+  if (typeof rival === "string" && ![...SEEDED_RIVALS.original, ...SCRIPTS.original].includes(rival)) {
+    throw new InputError(`the rival "${rival}" rides only the fair rules`);
+  }
+  return { ...setup, model };
+}
 
 /** What a policy must not read. */
 export interface Hidden {
@@ -70,33 +103,38 @@ export class Race implements SprintView {
   readonly you: Sprinter;
   readonly coin: number;
   readonly hidden: Hidden;
-  /** This race without `hidden`: what boards pass to a policy. */
-  readonly view: SprintView;
+  readonly rules: Rules;
+  #view: SprintView | undefined;
   /** @internal */ readonly yourSide: Side;
   /** @internal */ readonly rivalSide: Side;
   /** @internal */ readonly rivalPolicy: SprintPolicy | null;
-  /** @internal */ readonly reactionTicks: number;
+  /** @internal */ readonly rivalView: SprintView | null;
+  /** @internal How late a rider who presses no key follows a wheel. */ readonly reactionTicks: number;
   /** @internal */ readonly lastTick: number;
   /** @internal Seconds asked for and not yet ridden, since the engine takes whole steps. */ owedSeconds = 0;
 
-  constructor(options: RaceOptions) {
-    const { seed, rival, start, legs, jitter, delay } = validate(optionsSchema, options);
-    const model = modelOf(options.constants);
+  /** @internal */
+  constructor({ seed, rules, rival, start, legs, jitter, delay, model }: RaceSetup) {
     const places = drawStart(seed, jitter, model);
     const [yours, theirs] = start === "lead" ? places : places.reverse();
     const other = placeRider(model, theirs, legs);
-    const isSeeded = rival === "standard" || rival === "patient";
+    this.rules = rules;
     this.you = placeRider(model, yours);
     this.coin = yours.coin;
-    this.hidden = { seed, rival: other, mind: isSeeded ? new RivalMind(drawPersonality(seed, rival)) : null };
+    this.hidden = { seed, rival: other, mind: isSeeded(rival) ? mindOf(rival, seed, rules) : null };
     this.yourSide = new Side(this.you, other, yours.coin, ticksIn(delay));
-    this.view = this.yourSide;
     this.rivalSide = new Side(other, this.you, theirs.coin, ticksIn(delay));
-    this.rivalPolicy = isSeeded ? null : typeof rival === "string" ? POLICIES[rival] : rival;
-    this.reactionTicks = ticksIn(model.constants.reactionSeconds);
+    this.rivalPolicy = isSeeded(rival) ? null : typeof rival === "string" ? POLICIES[rival] : rival;
+    this.rivalView = this.rivalPolicy && viewOf(this.rivalSide);
+    this.reactionTicks = ticksIn(model.isFair ? delay : model.constants.reactionSeconds);
     this.lastTick = Math.round(model.constants.timeLimit / DT);
   }
 
+  /** This race without `hidden`, and read-only: what boards pass to a policy. */
+  get view(): SprintView {
+    this.#view ??= viewOf(this.yourSide);
+    return this.#view;
+  }
   get tick(): number {
     return this.yourSide.tick;
   }
@@ -114,10 +152,14 @@ export class Race implements SprintView {
   }
 }
 
-export const createRace = (options: RaceOptions = {}): Race => new Race(options);
+export const createRace = (options: RaceOptions = {}): Race => new Race(setUpRace(options));
+
+/** The fair rules read the keys ten times a second, and ignore whatever is pressed in between. */
+export const readsKeys = ({ you, tick }: Pick<Side, "you" | "tick">): boolean =>
+  !you.model.isFair || tick % TICKS_PER_DECISION === 0;
 
 function pressKeys(side: Side, input: SprintInput): void {
-  if (input !== side.lastInput) side.lastInput = keysOf(input);
+  if (input !== side.lastInput && readsKeys(side)) side.lastInput = keysOf(input);
 }
 
 function closeLedger(rider: Sprinter, other: Sprinter, tick: number): void {
@@ -143,13 +185,16 @@ function closeLedgers(race: Race): void {
 
 /** One step of `DT` under your last keys. Both riders' orders come from the same state. */
 export function tickRace(race: Race): void {
-  const { you, yourSide, rivalSide, rivalPolicy } = race;
+  const { you, yourSide, rivalSide, rivalPolicy, rivalView } = race;
   const { rival, mind } = race.hidden;
   const seenTick = yourSide.tick - race.reactionTicks;
   obey(you, yourSide.lastInput, rival, seenTick);
-  if (mind !== null) driveRival(mind, rival, you, yourSide.tick);
-  else if (rivalPolicy !== null) {
-    pressKeys(rivalSide, rivalPolicy(rivalSide));
+  if (mind !== null && !you.model.isFair) driveRival(mind, rival, you, yourSide.tick);
+  else {
+    if (rivalPolicy !== null) pressKeys(rivalSide, rivalPolicy(rivalView as SprintView));
+    else if (readsKeys(rivalSide)) {
+      rivalSide.lastInput = (mind as FairMind).decide(rival, you, yourSide.tick, race.reactionTicks);
+    }
     obey(rival, rivalSide.lastInput, you, seenTick);
   }
 
@@ -165,13 +210,16 @@ export function stepRace(race: Race, seconds: number, input: SprintInput): void 
   pressKeys(race.yourSide, input);
   if (seconds === DT) {
     if (!race.done) tickRace(race);
-  } else playFor(race, seconds);
+  } else playFor(race, seconds, input);
 }
 
-function playFor(race: Race, seconds: number): void {
+function playFor(race: Race, seconds: number, input: SprintInput): void {
   if (typeof seconds !== "number" || !(seconds >= 0))
     throw new InputError(`a race steps by a number of seconds, not by "${seconds}"`);
-  for (race.owedSeconds += seconds; !race.done && race.owedSeconds >= DT - 1e-9; race.owedSeconds -= DT) tickRace(race);
+  for (race.owedSeconds += seconds; !race.done && race.owedSeconds >= DT - 1e-9; race.owedSeconds -= DT) {
+    pressKeys(race.yourSide, input);
+    tickRace(race);
+  }
 }
 
 export interface RaceSummary {

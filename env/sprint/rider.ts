@@ -7,12 +7,15 @@ type Effort = "pace" | "gas" | "ease";
 /** A power of two above the longest delay, in ticks. */
 const MEMORY_TICKS = 128;
 
+/** A tick long before the start. */
+const NEVER = -MEMORY_TICKS;
+
 export const ticksIn = (seconds: number): number => Math.round(Math.min(seconds, MAX_DELAY_SECONDS) / DT);
 
 /** A rider's memory holds three numbers for each tick. */
 const slotOf = (tick: number): number => (tick & (MEMORY_TICKS - 1)) * 3;
 
-/** Energies are in joules: work + floorEnergy equals the sum of the six entries after them. */
+/** Energies are in joules: work + floorEnergy equals the sum of the six energies after them. */
 export interface Ledger {
   /** Null while the rider is under way. */
   time: number | null;
@@ -36,6 +39,8 @@ export interface Ledger {
   kineticEnergy: number;
   /** Lost by running into the rider in front. */
   blockedEnergy: number;
+  /** Tenths of a second in which the rules refused the rider's steering. */
+  refusedMoves: number;
 }
 
 export interface Placing {
@@ -84,6 +89,10 @@ export class Sprinter implements Placing {
   /** @internal */ blockedEnergy = 0;
   /** @internal */ metresRidden = 0;
   /** @internal */ metresLed = 0;
+  /** @internal */ refusedMoves = 0;
+  /** @internal The last ticks at which steering was refused, and at which the rider was against a wheel. */
+  refusedTick = NEVER;
+  /** @internal */ blockedTick = NEVER;
 
   /** @internal */
   constructor(model: SprintModel, start: Placing & { height: number }, legs: number) {
@@ -146,5 +155,6 @@ export function ledgerOf(rider: Sprinter, time: number | null, finished: boolean
     potentialEnergy: model.weight * (rider.height - start.height),
     kineticEnergy: 0.5 * mass * (speed * speed - start.speed * start.speed),
     blockedEnergy: rider.blockedEnergy,
+    refusedMoves: rider.refusedMoves,
   };
 }

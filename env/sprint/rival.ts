@@ -6,15 +6,16 @@ import { type Sprinter, ticksIn } from "./rider.ts";
 /** The gap at which each kind of rival leaves the slipstream in a sprint. */
 const PULL_OUT_GAPS_M = { standard: 1, patient: 0.5 };
 export type RivalName = keyof typeof PULL_OUT_GAPS_M;
+/** The source's two rivals. The fair rules add `racer`. */
 export const RIVALS = Object.keys(PULL_OUT_GAPS_M) as RivalName[];
 
-const ANSWERS_WITHIN_M = 300;
-const JUMP_ACCELERATION = 0.15;
-const JUMP_GAP_M = 2.1;
+export const ANSWERS_WITHIN_M = 300;
+export const JUMP_ACCELERATION = 0.15;
+export const JUMP_GAP_M = 2.1;
 /** A rider this far ahead has passed. */
-const CLEAR_M = 0.3;
+export const CLEAR_M = 0.3;
 /** A rival who closes fast pulls out this long before it would touch. */
-const PULL_OUT_SECONDS = 0.35;
+export const PULL_OUT_SECONDS = 0.35;
 
 export interface Personality {
   jumpAtM: number;

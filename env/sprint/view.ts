@@ -1,24 +1,9 @@
-import { DT } from "./constants.ts";
-import { KEYS, type Keys, type SprintInput } from "./input.ts";
-import { lookUp } from "./model.ts";
-import { trackCell } from "./physics.ts";
+/** What a policy is shown of a race. Nothing that it writes there reaches the engine. */
+import { exposeReadOnly } from "../core/read-only.ts";
+import type { Keys, SprintInput } from "./input.ts";
+import type { SprintObservation } from "./observation.ts";
 import type { Placing, Sprinter } from "./rider.ts";
-
-export const SPRINT_OBSERVATIONS = [
-  "speed", // m/s
-  "wPrime", // share left
-  "gap", // m ahead of the other rider
-  "distanceLeft", // m
-  "closingSpeed", // m/s faster than the other rider
-  "lane", // m up the track
-  "rivalLane",
-  "across", // m above the other rider
-  "lapPlace", // share of the half lap behind: a turn, then a straight
-  "turn", // 0 on a straight, 1 in a turn
-  "time", // s
-] as const;
-
-export type SprintObservation = Record<(typeof SPRINT_OBSERVATIONS)[number], number>;
+import type { Side } from "./side.ts";
 
 /** All that a policy may know. `you` is always the rider that it controls. */
 export interface SprintView {
@@ -34,61 +19,81 @@ export interface SprintView {
 
 export type SprintPolicy = (race: SprintView) => SprintInput;
 
-/** One rider's side of a race. It holds no way to the seed, the personality or the other rider's W′. */
-export class Side implements SprintView {
-  tick = 0;
-  readonly you: Sprinter;
-  lastInput = KEYS[0];
-  readonly coin: number;
-  readonly #other: Sprinter;
-  readonly #delayTicks: number;
-  readonly #seen: Placing;
+class RiderView {
+  readonly #rider: Sprinter;
 
-  constructor(you: Sprinter, other: Sprinter, coin: number, delayTicks: number) {
-    this.you = you;
-    this.coin = coin;
-    this.#other = other;
-    this.#delayTicks = delayTicks;
-    this.#seen = { position: other.position, speed: other.speed, lane: other.lane };
+  static readonly #FIELDS = exposeReadOnly<RiderView>("you", {
+    position() {
+      return this.#rider.position;
+    },
+    speed() {
+      return this.#rider.speed;
+    },
+    lane() {
+      return this.#rider.lane;
+    },
+    height() {
+      return this.#rider.height;
+    },
+    wPrimeLeft() {
+      return this.#rider.wPrimeLeft;
+    },
+    power() {
+      return this.#rider.power;
+    },
+    draft() {
+      return this.#rider.draft;
+    },
+    distanceLeft() {
+      return this.#rider.distanceLeft;
+    },
+  });
+
+  constructor(rider: Sprinter) {
+    this.#rider = rider;
+    Object.defineProperties(this, RiderView.#FIELDS);
   }
 
-  get time(): number {
-    return this.tick * DT;
-  }
-
-  /** With a delay, the other rider's speed, lane and gap as they were then. */
-  get rival(): Placing {
-    const other = this.#other;
-    const seen = this.#seen;
-    if (this.#delayTicks === 0) {
-      seen.position = other.position;
-      seen.speed = other.speed;
-      seen.lane = other.lane;
-    } else {
-      const then = this.tick - this.#delayTicks;
-      seen.position = other.positionAt(then) + (this.you.position - this.you.positionAt(then));
-      seen.speed = other.speedAt(then);
-      seen.lane = other.laneAt(then);
-    }
-    return seen;
-  }
-
-  get observation(): SprintObservation {
-    const { you, rival } = this;
-    const { model } = you;
-    const halfLaps = you.position * model.halfLapsPerMetre;
-    return {
-      speed: you.speed,
-      wPrime: you.wPrimeLeft / model.constants.wPrime,
-      gap: you.position - rival.position,
-      distanceLeft: you.distanceLeft,
-      closingSpeed: you.speed - rival.speed,
-      lane: you.lane,
-      rivalLane: rival.lane,
-      across: you.lane - rival.lane,
-      lapPlace: halfLaps - Math.floor(halfLaps),
-      turn: lookUp(model.turnFactor, trackCell(model, you.position)),
-      time: this.time,
-    };
+  /** The scripts steer by its constants, which are frozen. */
+  get model(): Pick<Sprinter["model"], "constants"> {
+    return { constants: this.#rider.model.constants };
   }
 }
+
+class RaceView {
+  readonly #side: Side;
+  readonly #you: RiderView;
+
+  // `rival` and `observation` are copies, made afresh for each look.
+  static readonly #FIELDS = exposeReadOnly<RaceView>("race", {
+    tick() {
+      return this.#side.tick;
+    },
+    time() {
+      return this.#side.time;
+    },
+    you() {
+      return this.#you;
+    },
+    rival() {
+      return this.#side.rival;
+    },
+    lastInput() {
+      return this.#side.lastInput;
+    },
+    coin() {
+      return this.#side.coin;
+    },
+    observation() {
+      return this.#side.observation;
+    },
+  });
+
+  constructor(side: Side) {
+    this.#side = side;
+    this.#you = new RiderView(side.you);
+    Object.defineProperties(this, RaceView.#FIELDS);
+  }
+}
+
+export const viewOf = (side: Side): SprintView => new RaceView(side) as unknown as SprintView;

@@ -12,7 +12,7 @@ import { numberFlag, textFlag } from "./flags.ts";
 
 const MAX_RACES = 1_000_000;
 
-export const POLICY_ARGUMENT = `A scripted policy (${SCRIPTS.join(", ")}), or file.mjs#name`;
+export const POLICY_ARGUMENT = `A scripted policy (${SCRIPTS.fair.join(", ")}), or file.mjs#name`;
 
 export async function entrantFrom(text: string, otherNames: readonly string[] = []): Promise<Entrant> {
   const reference = splitReference(text);
@@ -21,7 +21,8 @@ export async function entrantFrom(text: string, otherNames: readonly string[] = 
     checkGame(name, policy, "Sprint-v1");
     return { name, policy: policy as SprintPolicy };
   }
-  if (!Object.hasOwn(POLICIES, text)) throw unknownName("policy", text, [...otherNames, ...SCRIPTS, "file.mjs#name"]);
+  if (!Object.hasOwn(POLICIES, text))
+    throw unknownName("policy", text, [...otherNames, ...SCRIPTS.fair, "file.mjs#name"]);
   return { name: text, policy: POLICIES[text as ScriptName] };
 }
 

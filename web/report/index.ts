@@ -1,7 +1,7 @@
 import type { Policy } from "../../agents/export/source.ts";
 import { rideCues } from "../../env/pacing/cues.ts";
 import { RideState } from "../../env/pacing/state.ts";
-import type { SprintOptions } from "../../env/sprint/environment.ts";
+import type { SprintOptions } from "../../env/sprint/options.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import {
   bestTrial,

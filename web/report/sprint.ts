@@ -1,4 +1,4 @@
-import type { SprintOptions } from "../../env/sprint/environment.ts";
+import type { SprintOptions } from "../../env/sprint/options.ts";
 import { createRace, summary } from "../../env/sprint/race.ts";
 import { RIVALS } from "../../env/sprint/rival.ts";
 import { type RiderSample, traceRace } from "../../env/sprint/telemetry.ts";

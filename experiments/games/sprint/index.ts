@@ -1,7 +1,8 @@
 import { BASELINES } from "../../../agents/baselines.ts";
 import { sprintControls } from "../../../agents/sprint/controls.ts";
 import { tacticsProblem } from "../../../agents/sprint/tactics.ts";
-import { SPRINT_V1, type SprintOptions } from "../../../env/sprint/environment.ts";
+import { SPRINT_V1, SPRINT_V2 } from "../../../env/sprint/environment.ts";
+import { rulesOf, type SprintOptions } from "../../../env/sprint/options.ts";
 import type { OwnGame } from "../game.ts";
 import { SPRINT_RANKING } from "./boards/index.ts";
 import { RIVAL_CODE, RIVAL_OPTION } from "./rival-option.ts";
@@ -9,11 +10,11 @@ import { sprintScorer } from "./scores.ts";
 
 export const SPRINT: OwnGame = {
   name: "sprint",
-  environments: [SPRINT_V1],
+  environments: [SPRINT_V1, SPRINT_V2],
   baselines: BASELINES.sprint,
   networkControls: sprintControls,
   families: { tactics: tacticsProblem },
-  scorer: ({ options }, policyName) => sprintScorer(options as SprintOptions, policyName),
+  scorer: ({ id, options }, policyName) => sprintScorer(rulesOf(id), options as SprintOptions, policyName),
   fileOptions: { "rivals.rival": RIVAL_OPTION },
   optionCode: RIVAL_CODE,
   ranking: SPRINT_RANKING,

@@ -1,6 +1,6 @@
 /** A spec may name a policy in a file as a rival. The run stores the file's hash, and each trial loads the file. */
 import { InputError } from "../../../env/core/errors.ts";
-import type { SprintOptions } from "../../../env/sprint/environment.ts";
+import type { SprintOptions } from "../../../env/sprint/options.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
 import { checkGame, codeFileSchema, loadPolicy, splitReference } from "../../spec/code.ts";
 import { findCode } from "../../spec/file-references.ts";

@@ -1,26 +1,27 @@
 import { mean, sum } from "../../../env/core/math.ts";
-import { drawLineup, type Lineup, raceOptionsOf, type SprintOptions } from "../../../env/sprint/environment.ts";
+import type { Rules } from "../../../env/sprint/constants.ts";
+import { drawLineup, type Lineup, raceOptionsOf, type SprintOptions } from "../../../env/sprint/options.ts";
 import { STARTS } from "../../../env/sprint/race.ts";
-import { RIVALS } from "../../../env/sprint/rival.ts";
+import { SEEDED_RIVALS } from "../../../env/sprint/seeded.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
 import { type Scorer, seedsIn } from "../game.ts";
 import { marginsOf, tally } from "./races.ts";
 
 /** The spec's own lineups, and then, with no weight, those of the seeded rivals and starts that it left out. */
-function testedLineups({ rivals }: SprintOptions): Lineup[] {
-  const seeded = STARTS.flatMap((start) => RIVALS.map((rival) => ({ rival, start, legs: 1, weight: 0 })));
+function testedLineups(rules: Rules, { rivals }: SprintOptions): Lineup[] {
+  const seeded = STARTS.flatMap((start) => SEEDED_RIVALS[rules].map((rival) => ({ rival, start, legs: 1, weight: 0 })));
   const isSame = (a: Lineup, b: Lineup): boolean => a.rival === b.rival && a.start === b.start && a.legs === b.legs;
   return [...rivals, ...seeded.filter((lineup) => !rivals.some((own) => isSame(own, lineup)))];
 }
 
-export function sprintScorer(options: SprintOptions, name: string): Scorer {
+export function sprintScorer(rules: Rules, options: SprintOptions, name: string): Scorer {
   const margins = (policy: unknown, lineup: Lineup, seeds: number[]): number[] =>
-    marginsOf({ name, policy: policy as SprintPolicy }, raceOptionsOf(options, lineup), seeds);
+    marginsOf({ name, policy: policy as SprintPolicy }, raceOptionsOf(rules, options, lineup), seeds);
   return {
     score: (policy, seeds) =>
       mean(seedsIn(seeds).flatMap((seed) => margins(policy, drawLineup(options, seed), [seed]))),
     test(policy, seeds) {
-      const lineups = testedLineups(options).map((lineup) => ({
+      const lineups = testedLineups(rules, options).map((lineup) => ({
         ...lineup,
         rival: typeof lineup.rival === "function" ? lineup.rival.name : String(lineup.rival),
         ...tally(margins(policy, lineup, seedsIn(seeds))),

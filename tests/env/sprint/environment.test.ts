@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { checkEnv, make } from "../../../env/index.ts";
-import { drawLineup, sprintOptionsSchema } from "../../../env/sprint/environment.ts";
 import { createRace, DT, KEYS, stepRace, summary } from "../../../env/sprint/index.ts";
-import { SPRINT_OBSERVATIONS } from "../../../env/sprint/view.ts";
+import { drawLineup, sprintOptionsSchema } from "../../../env/sprint/options.ts";
 
 test.each([{}, { rivals: [{ rival: "patient", start: "follow" }, { rival: "late-jump" }], jitter: 1, delay: 0.25 }])(
   "Sprint-v1 passes the checker with %j",
@@ -11,7 +10,8 @@ test.each([{}, { rivals: [{ rival: "patient", start: "follow" }, { rival: "late-
 
 test("an episode is the plain loop with each key held for twelve ticks, and returns its margin", () => {
   const env = make("Sprint-v1", { rivals: [{ rival: "patient" }] });
-  expect(env.observationSpace.names).toEqual(SPRINT_OBSERVATIONS);
+  const { names } = env.observationSpace;
+  expect(names).toEqual(Object.keys(createRace().observation));
   const race = createRace({ seed: 7, rival: "patient" });
   env.reset({ options: { raceSeed: 7 } });
   let total = 0;
@@ -20,7 +20,7 @@ test("an episode is the plain loop with each key held for twelve ticks, and retu
     for (let tick = 0; tick < 12; tick++) stepRace(race, DT, KEYS[action]);
     const step = env.step(action);
     total += step.reward;
-    expect([...step.observation]).toEqual(SPRINT_OBSERVATIONS.map((name) => race.observation[name]));
+    expect([...step.observation]).toEqual(names.map((name) => race.observation[name]));
     expect([step.terminated, step.truncated]).toEqual([race.done, false]);
   }
   expect(total).toBe(summary(race).margin);

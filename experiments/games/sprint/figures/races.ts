@@ -30,7 +30,7 @@ function leadAndJump(seed: number) {
 /** How many pairs of a climbing script and a level one have the climber ahead, by mean margin. */
 function climbsAhead(): number {
   const meansOf = (names: ScriptName[]): number[] => names.map((name) => mean(marginsOf(name)));
-  const level = meansOf(SCRIPTS.filter((name) => !CLIMBING.includes(name)));
+  const level = meansOf(SCRIPTS.original.filter((name) => !CLIMBING.includes(name)));
   return meansOf(CLIMBING).flatMap((climbing) => level.filter((margin) => climbing >= margin)).length;
 }
 

@@ -1,0 +1,77 @@
+/** The named numbers that a sprint policy or a learner sees. */
+import { type Box, box, type Typical } from "../core/spaces.ts";
+
+type Range = readonly [low: number, high: number];
+const ANY: Range = [-Infinity, Infinity];
+const POSITIVE: Range = [0, Infinity];
+const SHARE: Range = [0, 1];
+
+/** Each entry's bounds, and the centre and spread of its usual values. */
+const ENTRIES = {
+  speed: [POSITIVE, [13, 3]], // m/s
+  wPrime: [SHARE, [0.7, 0.25]], // share left
+  gap: [ANY, [0, 1.5]], // m ahead of the other rider
+  distanceLeft: [ANY, [200, 100]], // m
+  closingSpeed: [ANY, [0, 0.5]], // m/s faster than the other rider
+  lane: [POSITIVE, [1, 1.5]], // m up the track
+  rivalLane: [POSITIVE, [1, 1.5]],
+  across: [ANY, [0, 0.7]], // m above the other rider
+  lapPlace: [SHARE, [0.5, 0.3]], // share of the half lap behind: a turn, then a straight
+  turn: [SHARE, [0.5, 0.5]], // 0 on a straight, 1 in a turn
+  time: [POSITIVE, [20, 20]], // s
+} satisfies Record<string, [Range, Typical]>;
+
+const FAIR_ENTRIES = {
+  effort: [
+    [-1, 1],
+    [0, 1],
+  ], // the keys held: 1 for gas, −1 for ease
+  steer: [
+    [-1, 1],
+    [0, 1],
+  ], // the keys held: 1 for up, −1 for down
+  refused: [SHARE, [0, 1]], // 1 if steering was refused in the last tenth of a second
+  blocked: [SHARE, [0, 1]], // 1 if against a wheel in the last tenth of a second
+  rivalAcceleration: [ANY, [0, 0.7]], // m/s²
+  rivalSteer: [ANY, [0, 1.5]], // m/s up the track
+} satisfies Record<string, [Range, Typical]>;
+
+export type SprintObservation = Record<keyof typeof ENTRIES, number> &
+  Partial<Record<keyof typeof FAIR_ENTRIES, number>>;
+
+function spaceOf(entries: Record<string, [Range, Typical]>): Box {
+  const pairs = Object.entries(entries);
+  return box(
+    Object.fromEntries(pairs.map(([name, [range]]) => [name, range])),
+    Object.fromEntries(pairs.map(([name, [, typical]]) => [name, typical])),
+  );
+}
+
+export const OBSERVATION_SPACES = {
+  original: spaceOf(ENTRIES),
+  // Whole bikes keep riders further apart, and they pass each other faster.
+  fair: spaceOf({ ...ENTRIES, gap: [ANY, [0, 3]], closingSpeed: [ANY, [0, 1]], ...FAIR_ENTRIES }),
+};
+
+/** Writes an observation in its space's order, from `at` on. Entry by entry, since a learner asks for millions. */
+export function writeObservation(named: SprintObservation, out: Float64Array, at = 0): void {
+  out[at] = named.speed;
+  out[at + 1] = named.wPrime;
+  out[at + 2] = named.gap;
+  out[at + 3] = named.distanceLeft;
+  out[at + 4] = named.closingSpeed;
+  out[at + 5] = named.lane;
+  out[at + 6] = named.rivalLane;
+  out[at + 7] = named.across;
+  out[at + 8] = named.lapPlace;
+  out[at + 9] = named.turn;
+  out[at + 10] = named.time;
+  if (named.effort === undefined) return;
+  const fair = named as Required<SprintObservation>;
+  out[at + 11] = fair.effort;
+  out[at + 12] = fair.steer;
+  out[at + 13] = fair.refused;
+  out[at + 14] = fair.blocked;
+  out[at + 15] = fair.rivalAcceleration;
+  out[at + 16] = fair.rivalSteer;
+}

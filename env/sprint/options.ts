@@ -1,0 +1,96 @@
+/** The options of the two sprint environments, and the races that they stand for. */
+import { z } from "zod";
+import { InputError } from "../core/errors.ts";
+import { sum } from "../core/math.ts";
+import { createStream } from "../core/random.ts";
+import {
+  constantsSchema,
+  FAIR,
+  fairConstantsSchema,
+  MAX_DELAY_SECONDS,
+  type Rules,
+  type SprintConstants,
+  TICKS_PER_DECISION,
+} from "./constants.ts";
+import { type RaceOptions, raceFields, rivalSchema, STARTS } from "./race.ts";
+
+export const SPRINT_IDS = { original: "Sprint-v1", fair: "Sprint-v2" } as const;
+
+/** The rules of a sprint environment. Any other id gives the original ones. */
+export const rulesOf = (environmentId: string | undefined): Rules =>
+  environmentId === SPRINT_IDS.fair ? "fair" : "original";
+
+/** How a stored spec names a policy in a file. The runner puts the function in its place. */
+const policyReference = z.strictObject({ file: z.string(), sha256: z.string(), policy: z.string() });
+
+const lineupSchema = (rules: Rules) =>
+  z.strictObject({
+    rival: z.union([rivalSchema(rules), policyReference]).default(rules === "fair" ? "racer" : "standard"),
+    start: raceFields.start,
+    legs: raceFields.legs,
+    weight: z.number().positive().default(1),
+  });
+
+const lineupsSchema = (rules: Rules, usual: object[]) =>
+  z.array(lineupSchema(rules)).min(1).prefault(usual).describe("The seed of each race draws one of these, by weight");
+
+const rewardFields = {
+  shaping: z.boolean().default(false).describe("Pays the likely margin as it changes; for a discount of 1, or near it"),
+  marginScale: z
+    .number()
+    .positive()
+    .optional()
+    .describe("In seconds. Pays tanh(margin / marginScale) in place of the margin, so that a win counts most"),
+};
+
+export const sprintOptionsSchema = z.strictObject({
+  rivals: lineupsSchema("original", [{}]),
+  jitter: raceFields.jitter,
+  delay: raceFields.delay,
+  ticksPerDecision: z.int().min(1).max(240).default(TICKS_PER_DECISION),
+  ...rewardFields,
+  constants: constantsSchema.optional(),
+});
+
+export const fairOptionsSchema = z.strictObject({
+  rivals: lineupsSchema(
+    "fair",
+    STARTS.map((start) => ({ start })),
+  ),
+  delay: z.number().min(FAIR.reactionSeconds).max(MAX_DELAY_SECONDS).default(FAIR.reactionSeconds),
+  ticksPerDecision: z
+    .int()
+    .min(TICKS_PER_DECISION)
+    .max(240)
+    .multipleOf(TICKS_PER_DECISION, `must be a multiple of ${TICKS_PER_DECISION}: keys are read ten times a second`)
+    .default(TICKS_PER_DECISION),
+  ...rewardFields,
+  constants: fairConstantsSchema.optional(),
+});
+
+export type Lineup = z.output<ReturnType<typeof lineupSchema>>;
+
+/** The options of either environment. */
+export type SprintOptions = Omit<z.output<typeof sprintOptionsSchema>, "jitter" | "constants"> & {
+  jitter?: number;
+  constants?: Partial<SprintConstants>;
+};
+
+export function raceOptionsOf(
+  rules: Rules,
+  { jitter, delay, constants }: SprintOptions,
+  { rival, start, legs }: Lineup,
+): RaceOptions {
+  if (typeof rival === "object") throw new InputError(`only a spec can name ${rival.file}; pass the policy itself`);
+  return { rules, rival, start, legs, jitter, delay, constants };
+}
+
+export function drawLineup({ rivals }: SprintOptions, raceSeed: number): Lineup {
+  if (rivals.length === 1) return rivals[0];
+  let draw = createStream(raceSeed, "lineup")() * sum(rivals.map(({ weight }) => weight));
+  for (const lineup of rivals) {
+    draw -= lineup.weight;
+    if (draw < 0) return lineup;
+  }
+  return rivals[rivals.length - 1];
+}

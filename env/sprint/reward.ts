@@ -1,0 +1,33 @@
+/** What a sprint environment pays. A step's reward is the change of one number, so the return is its last value. */
+import { GRAVITY } from "../core/gravity.ts";
+import { exp } from "../core/math.ts";
+import type { SprintOptions } from "./options.ts";
+import { marginOf, type Race } from "./race.ts";
+
+const SPRINT_SPEED = 17;
+const COASTING_SECONDS = 4;
+const METRES_PER_JOULE = 0.0012;
+
+/** In seconds: the lead, and what a difference of speed, height and W′ will add to it. */
+function likelyMargin({ you, hidden: { rival } }: Race): number {
+  const secondsLeft = Math.max(you.distanceLeft, 0) / SPRINT_SPEED;
+  const speedLead = you.speed - rival.speed + (GRAVITY * (you.height - rival.height)) / SPRINT_SPEED;
+  const share = Math.min(secondsLeft / (2 * COASTING_SECONDS), 1);
+  const reserve = COASTING_SECONDS * speedLead + METRES_PER_JOULE * (you.wPrimeLeft - rival.wPrimeLeft);
+  return (you.position - rival.position + share * reserve) / SPRINT_SPEED;
+}
+
+const tanh = (x: number): number => 1 - 2 / (exp(2 * x) + 1);
+
+/**
+ * All that you have earned after a step: the margin at the end, and before that the likely margin, or nothing without
+ * `shaping`. `marginScale` bounds this total, which is a potential, and not each reward. Clipped rewards would no
+ * longer add up to the result, and would change which policy is best.
+ */
+export function earnedSoFar(
+  race: Race,
+  { shaping, marginScale }: Pick<SprintOptions, "shaping" | "marginScale">,
+): number {
+  const margin = race.done ? marginOf(race) : shaping ? likelyMargin(race) : 0;
+  return marginScale === undefined ? margin : tanh(margin / marginScale);
+}
