@@ -119,8 +119,8 @@ describe("a policy's view", () => {
     };
     visit(race.view);
     const { hidden } = race;
-    expect(reachable.has(race.you)).toBe(true);
-    for (const secret of [race, hidden, hidden.rival, hidden.mind, hidden.mind.personality]) {
+    expect(reachable.has(race.view.you)).toBe(true);
+    for (const secret of [race, race.you, hidden, hidden.rival, hidden.mind, hidden.mind.personality]) {
       expect(reachable.has(secret)).toBe(false);
     }
     expect(Object.keys(race.view.rival)).toEqual(["position", "speed", "lane"]);

@@ -23,13 +23,13 @@ test.each([
   [{ grid: { "agnet.sigma": [1] } }, /grid over "agnet.sigma": .*did you mean "agent"/],
   [{ grid: { "agent.sigma": [1, -1] } }, "agent.sigma must be above 0, not -1"],
   [{ observations: ["sped"] }, 'unknown observation "sped"'],
-  [{ grid: { observations: [["speed"]] } }, 'its observation "gap"'],
+  [{ grid: { observations: [["speed"]] } }, 'needs the observation "gap"'],
   [{ reward: "winloss" }, 'unknown reward "winloss"'],
   [{ startFrom: `${coaster}#coast` }, "holds no searched or learned parameters"],
   [{ startFrom: { name: "x", parameters: { tactics: {} } }, agent: network }, "not a network"],
   [against(`${coaster}#cost`), 'unknown policy "cost"'],
   [against("absent.mjs#coast"), "no such file"],
-  [{ plugins: [coaster] }, "must export agents, environments or rewards"],
+  [{ plugins: [coaster] }, "must export agents, environments, games or rewards"],
   [toySpec({ agent: { type: "unstorable" } }), "must be plain data"],
 ])("%j is refused before a folder is made", async (changes, message) => {
   const error = await runIn(path("refused"), sprintSpec(changes)).catch((thrown) => thrown);
