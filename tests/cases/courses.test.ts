@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import Papa from "papaparse";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { InputError } from "../../env/core/errors.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import { describeCourse } from "../../env/course/describe.ts";
 import { elevationAt, profileOf } from "../../env/course/profile.ts";
 import { readCourse } from "../../env/course/read.ts";
+import { casePath, hasCases, caseTest as test } from "./shared.ts";
 
-const bytesOf = (path: string): Buffer => readFileSync(new URL(`../../../shared/cases/${path}`, import.meta.url));
+const bytesOf = (path: string): Buffer => readFileSync(casePath(path));
 const read = (path: string, smoothM?: number) => readCourse(bytesOf(path), path, { smoothM });
 const relativeError = (value: number, expected: number): number => Math.abs(value / expected - 1);
 
@@ -19,11 +20,12 @@ interface Expected {
   refused?: string;
 }
 
-const messy = Object.entries<Expected>(JSON.parse(bytesOf("messy/expected.json").toString()));
-const real = Papa.parse<Record<string, string>>(bytesOf("real/SOURCES.tsv").toString(), {
-  header: true,
-  skipEmptyLines: true,
-}).data;
+// The lists of files lie with the files. Without them, one skipped test stands for each list.
+const messy = hasCases ? Object.entries<Expected>(JSON.parse(bytesOf("messy/expected.json").toString())) : [["*", {}]];
+const real = hasCases
+  ? Papa.parse<Record<string, string>>(bytesOf("real/SOURCES.tsv").toString(), { header: true, skipEmptyLines: true })
+      .data
+  : [{ file: "*", outcome: "*" }];
 
 const CAUSES: Record<string, RegExp> = {
   "no_elevation_gpx10.gpx": /no elevation/,
@@ -32,7 +34,7 @@ const CAUSES: Record<string, RegExp> = {
   "indoor_trainer_power.fit": /no positions/,
 };
 
-test.each(messy)("messy/%s", (file, expected) => {
+test.for(messy)("messy/%s", ([file, expected]) => {
   if (expected.refused) return expect(() => read(`messy/${file}`)).toThrow(expected.refused);
   const { course, warnings } = read(`messy/${file}`);
   const { length, ascent, maxGrade } = describeCourse(course);
@@ -42,7 +44,7 @@ test.each(messy)("messy/%s", (file, expected) => {
   expect(warnings.length > 0).toBe(expected.warns === true);
 });
 
-test.each(real)("real/$file $outcome", ({ file, outcome, length_m, length_joined_m }) => {
+test.for(real)("real/$file $outcome", ({ file, outcome, length_m, length_joined_m }) => {
   if (outcome === "refused") {
     expect(() => read(`real/${file}`)).toThrow(InputError);
     expect(() => read(`real/${file}`)).toThrow(CAUSES[file]);
@@ -66,6 +68,6 @@ test("Old La Honda is the same road as FIT and as GPX", () => {
   expect(Math.max(...differences)).toBeLessThan(0.2);
 });
 
-test.each(["flat-4km", "rolling-12km", "climb-6km"])("the built-in %s has the reference samples", (name) => {
+test.for(["flat-4km", "rolling-12km", "climb-6km"])("the built-in %s has the reference samples", (name) => {
   expect(builtInCourse(name)).toEqual({ ...read(`courses/${name}.csv`, 0).course, generated: true });
 });

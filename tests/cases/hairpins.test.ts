@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
-import { beforeAll, expect, test } from "vitest";
+import { expect } from "vitest";
 import { createRide, planPolicy, recordTelemetry, rideBlock } from "../../env/pacing/index.ts";
 import { dernyJson, scratchFolder } from "../support/cli.ts";
+import { casePath, caseTest as test } from "./shared.ts";
 
 const path = scratchFolder();
 const EARTH_RADIUS_M = 6_371_000;
@@ -26,12 +27,9 @@ function radiusAt({ distance, latitude, longitude }, metres) {
   return (a * b * c) / Math.sqrt((a + b + c) * (b + c - a) * (a + c - b) * (a + b - c));
 }
 
-/** The highest speed in any hairpin as a share of √(a·r), for the rider with some fields changed. */
-let highestShareOfLimit = (_changes) => NaN;
-
-beforeAll(async () => {
+test("no hairpin on the Étape is taken faster than its limit", async () => {
   const flags = ["--method", "optimal", "--realistic", "--blocks", 1000, "--out", path("etape")];
-  const result = await dernyJson("pace", "../shared/cases/real/etape_du_tour_2025.gpx", ...flags);
+  const result = await dernyJson("pace", casePath("real/etape_du_tour_2025.gpx"), ...flags);
   expect(result.depletions).toBe(0);
   const { course, rider, plan } = JSON.parse(readFileSync(path("etape/challenge.json"), "utf8"));
   const hairpins = course.distance
@@ -40,7 +38,8 @@ beforeAll(async () => {
     .filter(({ radius }) => radius < HAIRPIN_RADIUS_M);
   expect(hairpins.length).toBeGreaterThan(50);
 
-  highestShareOfLimit = (changes) => {
+  /** The highest speed in any hairpin as a share of √(a·r), for the rider with some fields changed. */
+  const highestShareOfLimit = (changes) => {
     const ride = createRide({ course, rider: { ...rider, ...changes } });
     const { distance, speed } = recordTelemetry(ride, 0.025);
     while (!ride.done) rideBlock(ride, planPolicy(plan)(ride));
@@ -48,9 +47,6 @@ beforeAll(async () => {
       ...hairpins.map(({ metres, radius }) => valueAt(distance, speed, metres) / Math.sqrt(rider.cornering * radius)),
     );
   };
-}, 120_000);
-
-test("no hairpin on the Étape is taken faster than its limit", () => {
   // The thousandth is for this test's own Earth, and its reading of the speed between samples.
   expect(highestShareOfLimit({})).toBeLessThan(1.001);
   expect(highestShareOfLimit({ cornering: undefined })).toBeGreaterThan(2);

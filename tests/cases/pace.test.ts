@@ -1,18 +1,11 @@
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { dernyJson, scratchFolder } from "../support/cli.ts";
+import { casePath, caseTest as test } from "./shared.ts";
 
 const path = scratchFolder();
 
-test.each(["old_la_honda_rwgps.gpx", "kona_180km.derived.csv"])(
-  "the plan for %s beats every baseline",
-  async (file) => {
-    const { time, depletions, baselines } = await dernyJson(
-      "pace",
-      `../shared/cases/real/${file}`,
-      "--out",
-      path(file),
-    );
-    expect(depletions).toBe(0);
-    expect(time).toBeLessThan(Math.min(baselines.steadyCp, baselines.bestConstant, baselines.climbRecover));
-  },
-);
+test.for(["old_la_honda_rwgps.gpx", "kona_180km.derived.csv"])("the plan for %s beats every baseline", async (file) => {
+  const { time, depletions, baselines } = await dernyJson("pace", casePath(`real/${file}`), "--out", path(file));
+  expect(depletions).toBe(0);
+  expect(time).toBeLessThan(Math.min(baselines.steadyCp, baselines.bestConstant, baselines.climbRecover));
+});

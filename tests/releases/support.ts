@@ -1,6 +1,8 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { decodeCheckpoint, encodeCheckpoint } from "../../experiments/store/checkpoint.ts";
 import { execute, scratchFolder } from "../support/cli.ts";
+import { furnish } from "./pin/project.mjs";
 
 /** The build under test. DERNY_PACKAGE names another, to show that a release passes its own pin. */
 export const PACKAGE = resolve(process.env.DERNY_PACKAGE ?? ".");
@@ -18,10 +20,10 @@ export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 const scratch = scratchFolder();
 let projects = 0;
 
-/** A user's folder, with the files that the release was given. Commands run inside it. */
+/** A user's folder, with the release's files and the build under test. Commands run inside it. */
 export function projectOf({ fixture }) {
   const cwd = scratch(`project-${projects++}`);
-  cpSync(fixture("inputs"), cwd, { recursive: true });
+  furnish(cwd, fixture(), PACKAGE);
   const derny = (...args) => execute(process.execPath, [join(PACKAGE, "dist/scripts/derny.js"), ...args], { cwd });
   return {
     path: (...names) => join(cwd, ...names),
@@ -33,4 +35,25 @@ export function projectOf({ fixture }) {
       return JSON.parse(stdout);
     },
   };
+}
+
+/** Time stays outside the digest, and a trial that began again would lose it. So it shows that a checkpoint was used. */
+const MARK_SECONDS = 1e6;
+
+/** Gives an interrupted run its command again. `stored` lists the trials that it held, and `wentOn` those it kept. */
+export async function resume(release, { name, args, folder }) {
+  const project = projectOf(release);
+  project.copy(`interrupted/${name}`, `runs/${folder}`);
+  const work = project.path("runs", folder, "unfinished");
+  const stored = [];
+  for (const file of readdirSync(work).filter((file) => /\.(checkpoint|outcome)$/.test(file))) {
+    const state = decodeCheckpoint(readFileSync(join(work, file), "utf8"));
+    writeFileSync(join(work, file), encodeCheckpoint({ ...state, seconds: MARK_SECONDS }));
+    stored.push(Number(/\d+/.exec(file)));
+  }
+  const { status, stdout, stderr } = await project.derny(...args, "--json");
+  if (status !== 0) throw new Error(`exit ${status}: ${stderr}`);
+  const manifest = readJson(project.path("runs", folder, "run.json"));
+  const wentOn = [...manifest.seconds.keys()].filter((trial) => manifest.seconds[trial] >= MARK_SECONDS);
+  return { project, printed: JSON.parse(stdout), warnings: stderr, manifest, stored, wentOn };
 }

@@ -45,3 +45,27 @@ export const RUN_CASES = [
     stopAt: 1,
   },
 ];
+
+/** Action 1 is always right, so the fitness is soon flat. The search restarts after its 164th candidate. */
+const ALWAYS_ONE = { id: "Guess-v0", threshold: -1 };
+const RESTARTING = { ...SEARCH, hidden: [], restarts: 1 };
+const guessing = { ...oneCheck, plugins: ["plugin.mjs"] };
+/** Its first champion does better against the seeded rivals than its last. */
+const SHORT_LEAGUE = { ...LEAGUE, iterations: 2, responders: [SEARCH] };
+
+/** Runs that meet a result which 0.2.0 corrected. */
+export const CORRECTION_CASES = [
+  {
+    ...ofSpec("restart", ALWAYS_ONE, RESTARTING, 164, 164, { ...guessing, grid: { "agent.restarts": [0, 1] } }),
+    stopTrial: 1,
+  },
+  ofSpec("before-restart", ALWAYS_ONE, RESTARTING, 164, 80, guessing),
+  ofSpec("no-restart", ALWAYS_ONE, RESTARTING, 40, 20, guessing),
+  {
+    ...ofSpec("league-checks", SPRINT, SHORT_LEAGUE, 24, 16, {
+      seeds: [0, 1],
+      evaluation: { ...evaluation, checks: 2 },
+    }),
+    stopTrial: 1,
+  },
+];
