@@ -166,7 +166,8 @@ const copy = (to: Tangent, from: Tangent): void => to.set(from.value, from.bySpe
 
 /** The time, W′ and cost of the cell whose `pedal` and `endSpeed` are known. */
 function account(model: SearchModel, cell: number, { softness, fatigueWeight }: Terms, ride: BlockRide): void {
-  const { cp, wPrime, maxNp = cp } = model.rider;
+  const { rider, recoveryModel } = model;
+  const { cp, wPrime, maxNp = cp } = rider;
   const sum = ride.speed.value + endSpeed.value;
   const seconds = (2 * model.cellM[cell]) / sum;
   const secondsBySum = -seconds / sum;
@@ -180,8 +181,8 @@ function account(model: SearchModel, cell: number, { softness, fatigueWeight }: 
   const aboveSlope = rampSlope(excess, above);
   // The ramp's slope is a rounded step at CP.
   const under = softness > 0 ? 1 - aboveSlope : Number(excess < 0);
-  const underSlope = softness > 0 ? (-2 * aboveSlope * under) / (above + below) : 0;
-  model.recoveryModel.recover(model.rider, below, under, underSlope, recovery);
+  const underSlope = recoveryModel.jumpsAtCp && softness > 0 ? (-2 * aboveSlope * under) / (above + below) : 0;
+  recoveryModel.recover(rider, below, under, underSlope, recovery);
   const { rate, slope: rateSlope } = recovery;
   // Within one cell x = rate·seconds is small, so x/(1 + x/2) stands in for 1 − exp(−x).
   const damping = 1 / (1 + (rate * seconds) / 2);

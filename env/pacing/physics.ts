@@ -50,14 +50,16 @@ function differentiate(ride: RideState, towards: Motion, seconds: number, rates:
 }
 
 // Scratch records, so that a step allocates nothing.
-const [still, k1, k2, k3, k4, next] = Array.from({ length: 6 }, zeroMotion);
+const stages = Array.from({ length: 5 }, zeroMotion);
+const [, k1, k2, k3, k4] = stages;
+const next = zeroMotion();
+/** How far into the step each stage looks, at the rates of the stage before. */
+const STAGE_SHARES = [0, 0.5, 0.5, 1];
 
 /** Where one Runge–Kutta step of `seconds` would take the ride. The next call overwrites the result. */
 export function tryStep(ride: RideState, seconds: number): Motion {
-  differentiate(ride, still, 0, k1);
-  differentiate(ride, k1, seconds / 2, k2);
-  differentiate(ride, k2, seconds / 2, k3);
-  differentiate(ride, k3, seconds, k4);
+  // With one call in a loop, V8 inlines every force. With four calls it may run out of its budget for inlining.
+  for (let i = 0; i < 4; i++) differentiate(ride, stages[i], STAGE_SHARES[i] * seconds, stages[i + 1]);
   const sixth = seconds / 6;
   next.distance = ride.distance + sixth * (k1.distance + 2 * (k2.distance + k3.distance) + k4.distance);
   next.speed = Math.max(ride.speed + sixth * (k1.speed + 2 * (k2.speed + k3.speed) + k4.speed), 0);

@@ -100,7 +100,8 @@ export function speedSum(
   for (let pass = 0; pass < 30; pass++) {
     const meanSpeed = sum / 2;
     const needed = inertia * sum * (sum - 2 * startSpeed) + road + dragForce(dragFactor, meanSpeed, headwind);
-    const neededSlope = 2 * inertia * (sum - startSpeed) + dragSlope(dragFactor, meanSpeed, headwind) / 2;
+    // The mean speed is half the sum. Halving the factor, and not the slope, keeps that work out of the loop.
+    const neededSlope = 2 * inertia * (sum - startSpeed) + dragSlope(dragFactor / 2, meanSpeed, headwind);
     // Short of the force limit, the drive is 2ηP/s. Multiplying the balance through by s spares that division.
     const change = isForceLimited(rider, wheelWatts, meanSpeed)
       ? (needed - rider.maxForce) / neededSlope

@@ -33,6 +33,13 @@ test("it has converged only after its last stage, and then no block's power can 
   }
 });
 
+test("it starts from a copy of the plan that it is given", () => {
+  const watts = Float64Array.of(400, 310, 320);
+  const state = startSolver(modelOf("flat-4km", {}, 3), watts);
+  watts.fill(0);
+  expect([...state.watts]).toEqual([400, 310, 320]);
+});
+
 test("a cap that binds is met, and one that does not bind costs nothing", () => {
   const [free, slack, binding] = [undefined, 500, 280].map((maxNp) => modelOf("flat-4km", { maxNp }));
   const states = [free, slack, binding].map(solve);

@@ -34,7 +34,8 @@ export interface RecoveryModel {
    *
    * The solver rounds the corner at CP, so it also passes `under`, a smooth step from 1 well under CP to 0 well over
    * it. By the power, the derivative of `spare` is −`under`, and that of `under` is `underSlope`. A rate that jumps at
-   * CP must be multiplied by `under`. Without rounding, `under` is 1 and `underSlope` is 0.
+   * CP must be multiplied by `under`. Without rounding, `under` is 1.
+   * `underSlope` is 0 without rounding, and for a model whose rate does not jump.
    */
   recover(battery: Omit<Battery, "recovery">, spare: number, under: number, underSlope: number, out: Recovery): void;
 }
