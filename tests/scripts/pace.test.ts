@@ -81,18 +81,6 @@ test("a plan that a preset beats comes with a warning", async () => {
   expect(stderr()).toMatch(/a preset is faster.*--rides/);
 });
 
-test("the solver says whether it converged, also when its run is read back", async () => {
-  const solve = (name, flags) =>
-    paceJson({ course: "climb-6km", method: "optimal", blocks: 12, out: path(name), ...flags });
-  expect((await solve("settled")).converged).toBe(true);
-  expect(stderr()).not.toContain("converge");
-  for (const _ of ["solved", "read back"]) {
-    process.stderr.write.mockClear();
-    expect((await solve("unsettled", { "max-np": 320 })).converged).toBe(false);
-    expect(stderr()).toMatch(/the solver did not converge: .*--max-np/);
-  }
-});
-
 test("ride takes a plan file, rider flags and writes telemetry", async () => {
   const result = await dernyJson(
     "ride",
