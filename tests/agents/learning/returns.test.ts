@@ -44,6 +44,17 @@ test("a truncated step leads to its own episode's last observation, also round t
   ]);
 });
 
+test("a return over several steps belongs to the action of its first", () => {
+  const task = taskFor({ type: "dqn" }, 4, () => counter([1, 2, 4, 8], "terminated"));
+  const player = playerOf(task, createEnvSlots(1));
+  const replay = createReplay(4, 2);
+  const played = [1, 0, 0, 1];
+  for (const action of played) playAndStore(replay, player, Int32Array.of(action), task.settings);
+  const batch = createMinibatch(20, 2);
+  drawMinibatch(replay, batch, 2, 0.5, createStream(0, "batch"));
+  expect([...batch.actions]).toEqual(Array.from(batch.actions, (_, row) => played[batch.observations[2 * row]]));
+});
+
 test("advantages keep copies and episodes apart", () => {
   const rollout = { rewards: [1, 0, 2, 4, 3, 1], ended: [0, 0, 0, 1, 0, 0], values: [1, 2, 2, 1, 4, 8, 6, 2] };
   // δ = r + V′/2 − V is 1, 2, 2 for the first copy and −1.5, 3, −6 for the second. A = δ + A′/4, cut at an ending.
