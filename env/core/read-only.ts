@@ -17,5 +17,28 @@ export function exposeReadOnly<View>(
     };
     return [field, { get, set, enumerable: true }];
   });
-  return Object.fromEntries(descriptors);
+  return { ...Object.fromEntries(descriptors), [Symbol.for("nodejs.util.inspect.custom")]: { value: printedForm } };
+}
+
+/** Without this, Node's `console.log` shows "[Getter/Setter]" for each value. */
+function printedForm(this: object): object {
+  return { ...this };
+}
+
+const copies = new WeakMap<object, object>();
+
+/**
+ * A deep, frozen copy of plain data, in which a typed array becomes an array. It is made once for each object, which
+ * must not change afterwards.
+ */
+export function frozenCopy<Data>(data: Data): Data {
+  if (typeof data !== "object" || data === null) return data;
+  const known = copies.get(data);
+  if (known) return known as Data;
+  const copy =
+    Array.isArray(data) || ArrayBuffer.isView(data)
+      ? Array.from(data as unknown[], frozenCopy)
+      : Object.fromEntries(Object.entries(data).map(([field, value]) => [field, frozenCopy(value)]));
+  copies.set(data, Object.freeze(copy));
+  return copy as Data;
 }

@@ -101,7 +101,9 @@ export function presetPlan(name: string, course: Course, rider: Rider, blocks = 
 function presetPolicy(name: PresetName): PacingPolicy {
   const policies = new WeakMap<Ride, PacingPolicy>();
   return (ride) => {
-    const policy = policies.get(ride) ?? planPolicy(presetPlan(name, ride.course, ride.rider, ride.edges.length));
+    // The search is quicker on a plain copy of the rider than on the getters of a view.
+    const policy =
+      policies.get(ride) ?? planPolicy(presetPlan(name, ride.course, { ...ride.rider }, ride.edges.length));
     policies.set(ride, policy);
     return policy(ride);
   };

@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { clamp } from "../core/math.ts";
 import { under, validate } from "../core/validate.ts";
 import type { Course } from "../course/course.ts";
-import { elevationAt } from "../course/profile.ts";
+import { elevationAt, profileOf } from "../course/profile.ts";
 import { resolveCourse } from "../course/resolve.ts";
 import type { Challenge } from "./challenge.ts";
 import { advance, isStranded, rideTo, setTarget } from "./engine.ts";
@@ -15,6 +15,7 @@ import { DEFAULT_BLOCKS, equalEdges, MAX_BLOCKS, type Plan } from "./plan.ts";
 import { type Rider, resolveRider } from "./rider.ts";
 import { RideState, STEP_SECONDS } from "./state.ts";
 import { recordTelemetry, type Telemetry } from "./telemetry.ts";
+import { viewOf } from "./view.ts";
 
 /** What a rider under manual control resumes at after an unlock. */
 export const RESUME_WATTS = 330;
@@ -50,11 +51,18 @@ export class Ride extends RideState {
   /** @internal Live seconds asked for and not yet ridden, since the engine takes whole steps. */ owedSeconds = 0;
   #ghost: Ghost | undefined;
   #block = 0;
+  #view: Ride | undefined;
 
   constructor({ course, rider, blocks, ghost, stepSeconds }: RideOptions) {
     super(resolveCourse(course), resolveRider(rider), validate(stepSchema, stepSeconds, under("stepSeconds")));
     this.edges = equalEdges(this.length, validate(blocksSchema, blocks, under("blocks")));
     this.#ghost = ghost;
+  }
+
+  /** @internal This ride, read-only: what a policy is shown wherever it is scored. */
+  get view(): Ride {
+    this.#view ??= viewOf(this);
+    return this.#view;
   }
 
   /** The index of the block under the rider. */
@@ -147,9 +155,9 @@ export function planPolicy(plan: Plan): PacingPolicy {
   };
 }
 
-/** Rides what is left of the course. */
+/** Rides what is left of the course, showing the policy only its view. */
 export function finishRide(ride: Ride, policy: PacingPolicy): Ride {
-  while (!ride.done) rideBlock(ride, policy(ride));
+  while (!ride.done) rideBlock(ride, policy(ride.view));
   return ride;
 }
 
@@ -182,7 +190,8 @@ export interface RideSummary {
 }
 
 export function summary(ride: RideState): RideSummary {
-  const { rider, profile, finished } = ride;
+  const { rider, finished } = ride;
+  const profile = profileOf(ride.course);
   return {
     finished,
     time: finished ? ride.time : null,

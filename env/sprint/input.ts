@@ -13,8 +13,10 @@ export interface SprintInput {
 export type Keys = Required<SprintInput>;
 
 /** The nine key combinations, in the order of the environments' actions: hold, gas and ease, each level, down and up. */
-export const KEYS: readonly Keys[] = [0, 1, 2].flatMap((effort) =>
-  [0, -1, 1].map((lane) => Object.freeze({ gas: effort === 1, ease: effort === 2, lane })),
+export const KEYS: readonly Keys[] = Object.freeze(
+  [0, 1, 2].flatMap((effort) =>
+    [0, -1, 1].map((lane) => Object.freeze({ gas: effort === 1, ease: effort === 2, lane })),
+  ),
 );
 
 export const actionOf = ({ gas, ease, lane }: SprintInput): number =>

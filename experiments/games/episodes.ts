@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Policy } from "../../agents/export/source.ts";
 import type { Env } from "../../env/core/env.ts";
+import { InputError } from "../../env/core/errors.ts";
 import { mean } from "../../env/core/math.ts";
 import type { Action } from "../../env/core/spaces.ts";
 import { type Scorer, seedsIn } from "./game.ts";
+import { checkedScorer, firstDifference, LIKELY_CAUSES } from "./repeatable.ts";
 
 export type ActionPolicy = Policy<{ observation: Record<string, number> }, Action>;
 
@@ -17,9 +20,42 @@ export function episodeScore(env: Env, policy: ActionPolicy, raceSeed: number): 
   }
 }
 
+/**
+ * Plays one seed twice, and refuses a policy that answers the same observations with other actions. Call it before the
+ * policy has played anything else.
+ */
+export function checkEpisodeRepeats(makeEnv: () => Env, policy: ActionPolicy, seed: number): void {
+  const difference = firstDifference(() => {
+    const steps: { seen: object; action: Action }[] = [];
+    const recorded: ActionPolicy = (view) => {
+      const seen = { ...view.observation };
+      const action = policy(view);
+      // A policy may give the same buffer at every step.
+      steps.push({
+        seen,
+        action: ArrayBuffer.isView(action) || Array.isArray(action) ? Array.from(action as number[]) : action,
+      });
+      return action;
+    };
+    episodeScore(makeEnv(), recorded, seed);
+    return steps;
+  });
+  // If the observations differ first, it is the environment that does not repeat itself.
+  if (!difference || !isDeepStrictEqual(difference.first.seen, difference.second.seen)) return;
+  throw new InputError(
+    `the policy played seed ${seed} twice, and gave another action at step ${difference.index}. ${LIKELY_CAUSES}`,
+  );
+}
+
 /** Any other environment. Its policy takes `{observation}`, by name, and gives an action. */
-export function episodesScorer(env: Env): Scorer {
+export function episodesScorer(makeEnv: () => Env): Scorer {
+  const env = makeEnv();
   const score: Scorer["score"] = (policy, seeds) =>
     mean(seedsIn(seeds).map((seed) => episodeScore(env, policy as ActionPolicy, seed)));
-  return { score, test: (policy, seeds) => ({ kind: "episodes", score: score(policy, seeds), episodes: seeds.count }) };
+  const test: Scorer["test"] = (policy, seeds) => {
+    const meanScore = score(policy, seeds);
+    if (!Number.isFinite(meanScore)) throw new InputError(`the policy's mean score on the test seeds is ${meanScore}`);
+    return { kind: "episodes", score: meanScore, episodes: seeds.count };
+  };
+  return checkedScorer({ score, test }, (policy, seed) => checkEpisodeRepeats(makeEnv, policy as ActionPolicy, seed));
 }

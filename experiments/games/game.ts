@@ -66,7 +66,10 @@ export interface OwnGame extends Game, PolicyForms {
   /** By the option's dotted path. A list's members share the list's path. */
   fileOptions?: Record<string, FileOption>;
   /** The files of code that resolved options name, and the same options with that code loaded. */
-  optionCode?: { files(options: Options): CodeFile[]; load(options: Options, code: CodePaths): Promise<Options> };
+  optionCode?: {
+    files(options: Options): CodeFile[];
+    load(options: Options, code: CodePaths, environmentId: string): Promise<Options>;
+  };
   /** Writes further files in a finished run's folder, outside the digest. */
   writeFiles?(run: Run): void;
   /** What the game's policies may say of themselves in `about`, besides their environment. */

@@ -26,5 +26,5 @@ export const gameOf = (environmentId: string): OwnGame | undefined =>
 
 export function scorerOf(environment: Task["environment"], policyName: string): Scorer {
   const { id, options } = environment;
-  return gameOf(id)?.scorer?.(environment, policyName) ?? episodesScorer(make(id, options));
+  return gameOf(id)?.scorer?.(environment, policyName) ?? episodesScorer(() => make(id, options));
 }

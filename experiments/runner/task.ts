@@ -10,7 +10,7 @@ export async function taskOf({ spec, seed, code }: Trial): Promise<Task> {
   const { id, ...written } = spec.environment;
   const { type: _type, ...settings } = spec.agent;
   const game = gameOf(id);
-  const options = (await game?.optionCode?.load(written, code)) ?? written;
+  const options = (await game?.optionCode?.load(written, code, id)) ?? written;
   return {
     environment: { id, options },
     game,

@@ -1,12 +1,15 @@
+import type { Policy } from "../../agents/export/source.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { TEST_SEEDS } from "../../env/core/random.ts";
 import { unknownName } from "../../env/core/validate.ts";
+import { FAIR, RULES, type Rules } from "../../env/sprint/constants.ts";
+import { rulesOf, SPRINT_IDS } from "../../env/sprint/options.ts";
 import { POLICIES, SCRIPTS, type ScriptName } from "../../env/sprint/policies.ts";
 import { raceFields } from "../../env/sprint/race.ts";
-import type { SprintPolicy } from "../../env/sprint/view.ts";
+import { SEEDED_RIVALS, type SeededRival } from "../../env/sprint/seeded.ts";
 import type { SeedRange } from "../../experiments/games/game.ts";
-import type { Entrant } from "../../experiments/games/sprint/races.ts";
-import { checkGame, loadPolicy, splitReference } from "../../experiments/spec/code.ts";
+import { checkRules, type Entrant } from "../../experiments/games/sprint/races.ts";
+import { loadPolicy, splitReference } from "../../experiments/spec/code.ts";
 import { type Flags, valued } from "./command.ts";
 import { numberFlag, textFlag } from "./flags.ts";
 
@@ -14,16 +17,38 @@ const MAX_RACES = 1_000_000;
 
 export const POLICY_ARGUMENT = `A scripted policy (${SCRIPTS.fair.join(", ")}), or file.mjs#name`;
 
+/** A scripted policy, or one from a file. `otherNames` are further names for the message about an unknown one. */
 export async function entrantFrom(text: string, otherNames: readonly string[] = []): Promise<Entrant> {
   const reference = splitReference(text);
-  if (reference) {
-    const { name, policy } = await loadPolicy(reference.path, reference.name);
-    checkGame(name, policy, "Sprint-v1");
-    return { name, policy: policy as SprintPolicy };
-  }
+  if (reference) return (await loadPolicy(reference.path, reference.name)) as Entrant;
   if (!Object.hasOwn(POLICIES, text))
     throw unknownName("policy", text, [...otherNames, ...SCRIPTS.fair, "file.mjs#name"]);
   return { name: text, policy: POLICIES[text as ScriptName] };
+}
+
+export const rulesOption = {
+  rules: valued("The rules of the race", {
+    choices: RULES,
+    defaultDescription: "fair if a rider is made for them, or else original",
+  }),
+};
+
+function needsFairRules(rider: Entrant | SeededRival): boolean {
+  if (typeof rider === "string") return !SEEDED_RIVALS.original.includes(rider);
+  const script = SCRIPTS.fair.find((name) => POLICIES[name] === rider.policy);
+  return script ? !SCRIPTS.original.includes(script) : rulesOf((rider.policy as Policy).about?.environment) === "fair";
+}
+
+/** The rules that the flag names, or else those that all `riders` can ride. Refuses a rider who cannot ride them. */
+export function rulesFrom(flags: Flags, riders: readonly (Entrant | SeededRival)[]): Rules {
+  const fairOnly = riders.find(needsFairRules);
+  const rules = (flags.rules as Rules | undefined) ?? (fairOnly ? "fair" : "original");
+  if (fairOnly && rules !== "fair") {
+    const name = typeof fairOnly === "string" ? fairOnly : fairOnly.name;
+    throw new InputError(`"${name}" rides only the fair rules (${SPRINT_IDS.fair}); leave out --rules ${rules}`);
+  }
+  for (const rider of riders) if (typeof rider !== "string") checkRules(rider.name, rider.policy, rules);
+  return rules;
 }
 
 export const seedsOption = {
@@ -41,6 +66,26 @@ export function seedsFrom(flags: Flags): SeedRange {
 }
 
 export const delayOption = {
-  delay: valued("Seconds by which policies see the other rider late", { defaultDescription: "0" }),
+  delay: valued("Seconds by which policies see the other rider late", {
+    defaultDescription: `0, or ${FAIR.reactionSeconds} under the fair rules`,
+  }),
 };
-export const delayFrom = (flags: Flags): number => numberFlag(flags, "delay", raceFields.delay);
+
+export function delayFrom(flags: Flags, rules: Rules): number {
+  const least = rules === "fair" ? FAIR.reactionSeconds : 0;
+  const delay = flags.delay === undefined ? least : numberFlag(flags, "delay", raceFields.delay);
+  if (delay < least) {
+    throw new InputError(
+      `--delay cannot be ${delay}: under the fair rules riders see each other at least ${least} s late`,
+    );
+  }
+  return delay;
+}
+
+export function jitterFrom(flags: Flags, rules: Rules): number {
+  const jitter = numberFlag(flags, "jitter", raceFields.jitter);
+  if (rules === "fair" && flags.jitter !== undefined && jitter !== 1) {
+    throw new InputError(`--jitter cannot be ${jitter}: under the fair rules the seed always varies the start in full`);
+  }
+  return jitter;
+}

@@ -2,29 +2,45 @@ import { InputError } from "../../env/core/errors.ts";
 import { mean } from "../../env/core/math.ts";
 import { type RaceOptions, raceFields, STARTS, type Start, summary } from "../../env/sprint/race.ts";
 import type { Ledger } from "../../env/sprint/rider.ts";
-import { RIVALS } from "../../env/sprint/rival.ts";
+import { isSeeded, SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import { type RaceSample, type RiderSample, traceRace, tracesCsv } from "../../env/sprint/telemetry.ts";
 import { seedsIn } from "../../experiments/games/game.ts";
-import { asRival, tally, withRace } from "../../experiments/games/sprint/races.ts";
+import { asRival, checkRaceRepeats, type Entrant, tally, withRace } from "../../experiments/games/sprint/races.ts";
 import { writeWhole } from "../../experiments/store/files.ts";
 import { percent, signed } from "../../web/format.ts";
 import { ledgerRows } from "../../web/sprint-ledger.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
 import { numberFlag, textFlag } from "../cli/flags.ts";
-import { delayFrom, delayOption, entrantFrom, POLICY_ARGUMENT, seedsFrom, seedsOption } from "../cli/racing.ts";
+import {
+  delayFrom,
+  delayOption,
+  entrantFrom,
+  jitterFrom,
+  POLICY_ARGUMENT,
+  rulesFrom,
+  rulesOption,
+  seedsFrom,
+  seedsOption,
+} from "../cli/racing.ts";
 import { table } from "../cli/table.ts";
 
 const MAX_TRACED_RACES = 2000;
 
-async function raceOptionsFrom(flags: Flags): Promise<RaceOptions> {
-  const rival = flags.rival as string;
-  return {
-    rival: RIVALS.find((name) => name === rival) ?? asRival(await entrantFrom(rival, RIVALS)),
+async function lineupFrom(flags: Flags): Promise<{ entrant: Entrant; options: RaceOptions }> {
+  const entrant = await entrantFrom(flags.policy as string);
+  const text = textFlag(flags, "rival");
+  const named = text === undefined || isSeeded(text) ? text : await entrantFrom(text, SEEDED_RIVALS.fair);
+  const rules = rulesFrom(flags, named ? [entrant, named] : [entrant]);
+  const rival = named ?? (rules === "fair" ? "racer" : "standard");
+  const options = {
+    rules,
+    rival: typeof rival === "string" ? rival : asRival(rival),
     start: flags.start as Start,
     legs: numberFlag(flags, "legs", raceFields.legs),
-    jitter: numberFlag(flags, "jitter", raceFields.jitter),
-    delay: delayFrom(flags),
+    jitter: jitterFrom(flags, rules),
+    delay: delayFrom(flags, rules),
   };
+  return { entrant, options };
 }
 
 const rivalName = ({ rival }: RaceOptions): string => (typeof rival === "function" ? rival.name : String(rival));
@@ -49,24 +65,31 @@ export const race: Command = {
   summary: "Race a sprint policy over a range of seeds",
   positionals: { policy: POLICY_ARGUMENT },
   options: {
-    rival: valued(`${RIVALS.join(", ")}, or any policy`, { default: "standard" }),
+    ...rulesOption,
+    rival: valued(`${SEEDED_RIVALS.fair.join(", ")}, or any policy`, {
+      defaultDescription: "standard, or racer under the fair rules",
+    }),
     start: valued("Your place at the start", { choices: STARTS, default: "lead" }),
     legs: valued("A factor on the rival's CP and peak power", { defaultDescription: "1" }),
-    jitter: valued("From 0 to 1: how much the seed varies the start", { defaultDescription: "0" }),
+    jitter: valued("From 0 to 1: how much the seed varies the start", {
+      defaultDescription: "0, or 1 under the fair rules",
+    }),
     ...delayOption,
     ...seedsOption,
     csv: valued("Write the telemetry, ten rows a second of each race, to this file"),
   },
   examples: [
     ["derny race lead-and-jump --rival patient", "A script on the test seeds"],
+    ["derny race late-jump --rules fair", "Under the fair rules, against racer"],
     ["derny race mine.mjs#crawl --seeds 7 --csv race.csv", "Your own policy, with telemetry"],
   ],
   async run(flags) {
-    const { name, policy } = await entrantFrom(flags.policy as string);
-    const options = await raceOptionsFrom(flags);
+    const { entrant, options } = await lineupFrom(flags);
+    const { name, policy } = entrant;
     const seeds = seedsIn(seedsFrom(flags));
     const csvPath = textFlag(flags, "csv");
     if (csvPath && seeds.length > MAX_TRACED_RACES) throw new InputError(`--csv takes up to ${MAX_TRACED_RACES} seeds`);
+    checkRaceRepeats(entrant, { ...options, seed: seeds[0] });
     const traces: { seed: number; samples: RaceSample[] }[] = [];
     const results = seeds.map((seed) =>
       withRace(name, { ...options, seed }, (race) => {
@@ -91,6 +114,7 @@ export const race: Command = {
       rival: meanLedger(results.map(({ rival }) => rival)),
     };
     const headline = [
+      ["Rules", `${options.rules}`],
       ["Wins", `${wins} of ${races} (${percent(wins / races)})`],
       ["Mean margin", `${signed(meanMargin, 3)} s, from ${signed(worstMargin, 3)} to ${signed(bestMargin, 3)}`],
     ];
@@ -102,7 +126,7 @@ export const race: Command = {
       ["Highest lane", ...both.map(({ highestLane }) => `${highestLane.toFixed(1)} m`)],
     ];
     return {
-      json: { races, wins, meanMargin, worstMargin, bestMargin, ledger },
+      json: { rules: options.rules, races, wins, meanMargin, worstMargin, bestMargin, ledger },
       text: `${table(headline, 2)}\n\n${table(rows)}`,
     };
   },

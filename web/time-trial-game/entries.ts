@@ -35,7 +35,7 @@ export function recordRide(name: string, policy: PacingPolicy, { course, rider }
   const trace = recordTelemetry(ride);
   const plan: Plan = [];
   while (!ride.done) {
-    rideBlock(ride, policy(ride));
+    rideBlock(ride, policy(ride.view));
     plan.push({ untilM: ride.done ? ride.length : ride.distance, watts: ride.target });
   }
   return { name, plan, trace, finished: ride.finished, seconds: ride.time };

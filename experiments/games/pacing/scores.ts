@@ -10,6 +10,8 @@ import { createRide, finishRide, type PacingPolicy, type Ride, rideBlock, summar
 import { scoreRide } from "../../../env/pacing/score.ts";
 import type { Baselines, RideTest } from "../../store/records.ts";
 import { type Scorer, type SeedRange, seedsIn } from "../game.ts";
+import { checkedScorer } from "../repeatable.ts";
+import { checkRideRepeats } from "./repeats.ts";
 
 export function baselinesOf(startRide: () => Ride): Baselines {
   const timeOf = (policy: PacingPolicy): number | null => summary(finishRide(startRide(), policy)).time;
@@ -25,7 +27,7 @@ function testRide(policy: PacingPolicy, startRide: () => Ride): RideTest {
   const ride = startRide();
   const plan: Plan = [];
   while (!ride.done) {
-    rideBlock(ride, policy(ride));
+    rideBlock(ride, policy(ride.view));
     plan.push({ untilM: ride.done ? ride.length : ride.distance, watts: ride.target });
   }
   return {
@@ -48,11 +50,14 @@ export function pacingScorer({ course, rider, blocks }: PacingOptions): Scorer {
     });
   const scores = (policy: PacingPolicy, seeds: SeedRange): number[] =>
     (varies ? seedsIn(seeds) : [seeds.first]).map((seed) => scoreRide(finishRide(startRide(seed), policy)));
-  return {
+  const scorer: Scorer = {
     score: (policy, seeds) => mean(scores(policy as PacingPolicy, seeds)),
     test(policy, seeds) {
       if (!varies) return testRide(policy as PacingPolicy, () => startRide(seeds.first));
       return { kind: "episodes", score: mean(scores(policy as PacingPolicy, seeds)), episodes: seeds.count };
     },
   };
+  return checkedScorer(scorer, (policy, seed) =>
+    checkRideRepeats(policy as PacingPolicy, (recorded) => finishRide(startRide(seed), recorded)),
+  );
 }

@@ -1,13 +1,26 @@
+import type { Policy } from "../../../agents/export/source.ts";
 import { InputError, messageOf } from "../../../env/core/errors.ts";
 import { mean } from "../../../env/core/math.ts";
-import { keysOf } from "../../../env/sprint/input.ts";
-import { createRace, finishRace, marginOf, type Race, type RaceOptions } from "../../../env/sprint/race.ts";
+import { DT, type Rules } from "../../../env/sprint/constants.ts";
+import { actionOf, keysOf } from "../../../env/sprint/input.ts";
+import { SPRINT_IDS } from "../../../env/sprint/options.ts";
+import { createRace, finishRace, marginOf, type Race, type RaceOptions, stepRace } from "../../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
+import { checkGame } from "../../spec/code.ts";
 import type { RaceTally } from "../../store/records.ts";
+import { firstDifference, LIKELY_CAUSES } from "../repeatable.ts";
 
 export interface Entrant {
   name: string;
   policy: SprintPolicy;
+}
+
+/** Refuses a policy that says it is for another game. One for the original rules can ride the fair ones too. */
+export function checkRules(name: string, policy: Policy, rules: Rules): void {
+  if (policy.about?.environment !== SPRINT_IDS.fair) checkGame(name, policy, SPRINT_IDS.original);
+  else if (rules !== "fair") {
+    throw new InputError(`the policy "${name}" is for ${SPRINT_IDS.fair}, and rides only the fair rules`);
+  }
 }
 
 class RivalFailure extends InputError {}
@@ -37,8 +50,39 @@ export function withRace<T>(name: string, options: RaceOptions, ride: (race: Rac
   }
 }
 
+function finiteMargin(race: Race): number {
+  const margin = marginOf(race);
+  if (!Number.isFinite(margin)) throw new InputError(`its margin is ${margin}`);
+  return margin;
+}
+
+/**
+ * Rides the race of `options` twice, and refuses the rider, of the two, whose keys differ first. The keys decide the
+ * whole course of a race. Call it before either policy has ridden anything else.
+ */
+export function checkRaceRepeats({ name, policy }: Entrant, options: RaceOptions & { seed: number }): void {
+  const difference = firstDifference(() =>
+    withRace(name, options, (race) => {
+      const actions: number[] = [];
+      while (!race.done) {
+        stepRace(race, DT, policy(race.view));
+        actions.push(actionOf(race.lastInput), actionOf(race.rivalSide.lastInput));
+      }
+      return actions;
+    }),
+  );
+  if (!difference) return;
+  const { index } = difference;
+  const culprit = index % 2 === 0 ? `the policy "${name}"` : `the rival "${(options.rival as SprintPolicy).name}"`;
+  const seconds = (Math.floor(index / 2) * DT).toFixed(2);
+  throw new InputError(
+    `${culprit} rode seed ${options.seed} twice, and pressed other keys at ${seconds} s. ${LIKELY_CAUSES}. ` +
+      "Reset any state at tick 0, and take chance from race.coin",
+  );
+}
+
 export const marginsOf = ({ name, policy }: Entrant, options: RaceOptions, seeds: readonly number[]): number[] =>
-  seeds.map((seed) => withRace(name, { ...options, seed }, (race) => marginOf(finishRace(race, policy))));
+  seeds.map((seed) => withRace(name, { ...options, seed }, (race) => finiteMargin(finishRace(race, policy))));
 
 export const tally = (margins: readonly number[]): RaceTally => ({
   races: margins.length,

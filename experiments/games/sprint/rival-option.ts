@@ -1,11 +1,13 @@
 /** A spec may name a policy in a file as a rival. The run stores the file's hash, and each trial loads the file. */
 import { InputError } from "../../../env/core/errors.ts";
-import type { SprintOptions } from "../../../env/sprint/options.ts";
+import { raceOptionsOf, rulesOf, type SprintOptions } from "../../../env/sprint/options.ts";
+import { POLICIES } from "../../../env/sprint/policies.ts";
+import type { RaceOptions } from "../../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
-import { checkGame, codeFileSchema, loadPolicy, splitReference } from "../../spec/code.ts";
+import { codeFileSchema, loadPolicy, splitReference } from "../../spec/code.ts";
 import { findCode } from "../../spec/file-references.ts";
 import type { FileOption, OwnGame } from "../game.ts";
-import { asRival } from "./races.ts";
+import { asRival, checkRaceRepeats, checkRules } from "./races.ts";
 
 export const RIVAL_OPTION: FileOption = {
   async embed(rival, context) {
@@ -19,17 +21,35 @@ export const RIVAL_OPTION: FileOption = {
   },
 };
 
+/** A thread loads a file once, and only a policy's first races show the state that it keeps. So the verdict is kept. */
+const faults = new WeakMap<object, unknown>();
+
+function checkRivalRepeats(policy: object, options: RaceOptions): void {
+  if (!faults.has(policy)) {
+    try {
+      checkRaceRepeats({ name: "lead-and-jump", policy: POLICIES["lead-and-jump"] }, { ...options, seed: 0 });
+      faults.set(policy, undefined);
+    } catch (error) {
+      faults.set(policy, error);
+    }
+  }
+  if (faults.get(policy)) throw faults.get(policy);
+}
+
 export const RIVAL_CODE: OwnGame["optionCode"] = {
   files: (options) =>
     (options as SprintOptions).rivals.map(({ rival }) => rival).filter((rival) => typeof rival === "object"),
 
-  async load(options, code) {
+  async load(options, code, environmentId) {
+    const rules = rulesOf(environmentId);
     const rivals = (options as SprintOptions).rivals.map(async (lineup) => {
       if (typeof lineup.rival !== "object") return lineup;
       const { sha256, policy: wanted } = lineup.rival;
       const { name, policy } = await loadPolicy(code[sha256], wanted, sha256);
-      checkGame(name, policy, "Sprint-v1");
-      return { ...lineup, rival: asRival({ name, policy: policy as SprintPolicy }) };
+      checkRules(name, policy, rules);
+      const loaded = { ...lineup, rival: asRival({ name, policy: policy as SprintPolicy }) };
+      checkRivalRepeats(policy, raceOptionsOf(rules, options as SprintOptions, loaded));
+      return loaded;
     });
     return { ...options, rivals: await Promise.all(rivals) };
   },

@@ -5,7 +5,8 @@ import { STARTS } from "../../../env/sprint/race.ts";
 import { SEEDED_RIVALS } from "../../../env/sprint/seeded.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
 import { type Scorer, seedsIn } from "../game.ts";
-import { marginsOf, tally } from "./races.ts";
+import { checkedScorer } from "../repeatable.ts";
+import { checkRaceRepeats, marginsOf, tally } from "./races.ts";
 
 /** The spec's own lineups, and then, with no weight, those of the seeded rivals and starts that it left out. */
 function testedLineups(rules: Rules, { rivals }: SprintOptions): Lineup[] {
@@ -17,7 +18,7 @@ function testedLineups(rules: Rules, { rivals }: SprintOptions): Lineup[] {
 export function sprintScorer(rules: Rules, options: SprintOptions, name: string): Scorer {
   const margins = (policy: unknown, lineup: Lineup, seeds: number[]): number[] =>
     marginsOf({ name, policy: policy as SprintPolicy }, raceOptionsOf(rules, options, lineup), seeds);
-  return {
+  const scorer: Scorer = {
     score: (policy, seeds) =>
       mean(seedsIn(seeds).flatMap((seed) => margins(policy, drawLineup(options, seed), [seed]))),
     test(policy, seeds) {
@@ -30,4 +31,8 @@ export function sprintScorer(rules: Rules, options: SprintOptions, name: string)
       return { kind: "sprint", score: total / sum(lineups.map(({ weight }) => weight)), lineups };
     },
   };
+  return checkedScorer(scorer, (policy, seed) => {
+    const race = { ...raceOptionsOf(rules, options, drawLineup(options, seed)), seed };
+    checkRaceRepeats({ name, policy: policy as SprintPolicy }, race);
+  });
 }

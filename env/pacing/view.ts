@@ -1,0 +1,50 @@
+/** What a policy is shown of a ride. Nothing that it writes there reaches the engine. */
+import { exposeReadOnly, frozenCopy } from "../core/read-only.ts";
+import type { Ride } from "./ride.ts";
+
+/** Numbers and flags, and `observation`, which is made afresh for each look. */
+const LIVE_FIELDS = [
+  "length",
+  "stepSeconds",
+  "time",
+  "distance",
+  "speed",
+  "wPrimeLeft",
+  "target",
+  "recovering",
+  "depletions",
+  "done",
+  "finished",
+  "work",
+  "dragEnergy",
+  "rollingEnergy",
+  "brakedEnergy",
+  "lowestWPrime",
+  "headwind",
+  "block",
+  "power",
+  "gap",
+  "observation",
+  // `summary` reads this one.
+  "fourthPowerSum",
+] as const satisfies (keyof Ride)[];
+
+const gettersOf = <Source>(source: Source, fields: readonly (keyof Source)[]): Record<string, () => unknown> =>
+  Object.fromEntries(fields.map((field) => [field, () => source[field]]));
+
+/**
+ * Gives a view that follows `ride` and has its public fields, read-only at every depth. It passes for the ride with any
+ * function that only reads one. A function that would advance it, such as `rideBlock`, throws.
+ */
+export function viewOf(ride: Ride): Ride {
+  const riderFields = Object.keys(ride.rider) as (keyof Ride["rider"])[];
+  const rider = Object.freeze(Object.defineProperties({}, exposeReadOnly("rider", gettersOf(ride.rider, riderFields))));
+  const getters = {
+    ...gettersOf(ride, LIVE_FIELDS),
+    rider: () => rider,
+    course: () => frozenCopy(ride.course),
+    edges: () => frozenCopy(ride.edges),
+    ghost: () => frozenCopy(ride.ghost),
+  };
+  return Object.defineProperties({}, exposeReadOnly("ride", getters)) as Ride;
+}
