@@ -27,3 +27,11 @@ export {
   withTimeLimit,
 } from "./core/wrappers.ts";
 export { generateRider } from "./pacing/generate-rider.ts";
+export {
+  createDuel,
+  type Duel,
+  type DuelOptions,
+  type DuelReset,
+  type DuelRider,
+  type DuelStep,
+} from "./sprint/duel.ts";

@@ -39,6 +39,8 @@ export interface Env<A extends Action = Action> {
   readonly actionSpace: Space;
   reset(args?: ResetArguments): ResetResult;
   step(action: A): StepResult;
+  /** The ledger of the episode so far, if the game keeps one. It is computed at each call, and needs a `reset` first. */
+  summary?(): unknown;
 }
 
 const seedSchema = z.int().min(0).optional();

@@ -5,12 +5,13 @@ import { type Action, type Box, whyOutside } from "./spaces.ts";
 import { unknownName } from "./validate.ts";
 
 /** `env` with some parts replaced. The rest is forwarded, so `env` may be an instance of a class. */
-function wrap<A extends Action>(env: Env<A>, changes: Partial<Env<A>>): Env<A> {
+export function wrap<A extends Action>(env: Env<A>, changes: Partial<Env<A>>): Env<A> {
   return {
     observationSpace: env.observationSpace,
     actionSpace: env.actionSpace,
     reset: (args) => env.reset(args),
     step: (action) => env.step(action),
+    ...(env.summary && { summary: () => env.summary?.() }),
     ...changes,
   };
 }

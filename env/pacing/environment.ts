@@ -94,6 +94,7 @@ function createUnshapedEnv(options: PacingOptions): Env {
   return {
     observationSpace,
     actionSpace,
+    summary: () => ride && summary(ride),
 
     reset(args) {
       const raceSeed = nextSeed(args);

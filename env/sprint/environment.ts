@@ -16,6 +16,13 @@ import {
 import { marginOf, Race, type RaceSetup, setUpRace, stepRace, summary } from "./race.ts";
 import { earnedSoFar } from "./reward.ts";
 
+/** What one rider sees, as a new vector. */
+export function observe(rules: Rules, { observation }: Pick<Race, "observation">): Float64Array {
+  const vector = new Float64Array(OBSERVATION_SPACES[rules].names.length);
+  writeObservation(observation, vector);
+  return vector;
+}
+
 function createEnv(rules: Rules, options: SprintOptions): Env {
   const id = SPRINT_IDS[rules];
   const observationSpace = OBSERVATION_SPACES[rules];
@@ -25,15 +32,10 @@ function createEnv(rules: Rules, options: SprintOptions): Env {
   let race: Race | undefined;
   let paid = 0;
 
-  function observe({ observation }: Race): Float64Array {
-    const vector = new Float64Array(observationSpace.names.length);
-    writeObservation(observation, vector);
-    return vector;
-  }
-
   return {
     observationSpace,
     actionSpace,
+    summary: () => race && summary(race),
 
     reset(args) {
       const raceSeed = nextSeed(args);
@@ -42,7 +44,7 @@ function createEnv(rules: Rules, options: SprintOptions): Env {
       setups.set(lineup, setup);
       race = new Race({ ...setup, seed: raceSeed });
       paid = 0;
-      return { observation: observe(race), info: { raceSeed } };
+      return { observation: observe(rules, race), info: { raceSeed } };
     },
 
     step(action) {
@@ -53,7 +55,7 @@ function createEnv(rules: Rules, options: SprintOptions): Env {
       const reward = earned - paid;
       paid = earned;
       const info = race.done ? { score: marginOf(race), summary: summary(race) } : {};
-      return { observation: observe(race), reward, terminated: race.done, truncated: false, info };
+      return { observation: observe(rules, race), reward, terminated: race.done, truncated: false, info };
     },
   };
 }

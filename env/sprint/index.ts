@@ -1,4 +1,5 @@
 export { CONSTANTS, DT, type Rules, type SprintConstants } from "./constants.ts";
+export { createDuel, type Duel, type DuelOptions, type DuelReset, type DuelRider, type DuelStep } from "./duel.ts";
 export { aeroDrag, draftOn, holdPower, maxPower } from "./formulas.ts";
 export { KEYS, type SprintInput } from "./input.ts";
 export type { SprintObservation } from "./observation.ts";
