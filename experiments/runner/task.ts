@@ -1,7 +1,8 @@
 import type { Task } from "../../agents/agent.ts";
 import { make, selectObservations } from "../../env/index.ts";
 import { gameOf } from "../games/index.ts";
-import { loadPlugins, withReward } from "../spec/plugins.ts";
+import { loadPlugins } from "../spec/plugins.ts";
+import { withReward } from "../spec/rewards.ts";
 import type { Trial } from "../spec/spec.ts";
 
 /** Loads into this thread the code that a trial names, and gives what its agent is asked to do. */

@@ -3,46 +3,19 @@ import { z } from "zod";
 import type { Agent } from "../../agents/agent.ts";
 import { registerAgent } from "../../agents/registry.ts";
 import { InputError, readingFrom } from "../../env/core/errors.ts";
-import { under, unknownName, validate } from "../../env/core/validate.ts";
-import { type Env, type EnvDefinition, register, type StepResult } from "../../env/index.ts";
+import { under, validate } from "../../env/core/validate.ts";
+import { type EnvDefinition, register } from "../../env/index.ts";
 import type { Game } from "../games/game.ts";
 import { registerGame } from "../games/index.ts";
 import { type CodeFile, type CodePaths, importFile } from "./code.ts";
-
-/** The training reward of a step, in place of the environment's own. Scores never come from it. */
-export type Reward = (step: StepResult) => number;
+import { type RewardDefinition, registerReward } from "./rewards.ts";
 
 /** What a plug-in's module may export. */
 export interface Plugin {
   agents?: Agent[];
   environments?: EnvDefinition[];
-  rewards?: Record<string, Reward>;
+  rewards?: Record<string, RewardDefinition | RewardDefinition["reward"]>;
   games?: Game[];
-}
-
-const rewards = new Map<string, Reward>([
-  ["win-loss", ({ terminated, info }) => (terminated ? ((info.score ?? 0) > 0 ? 1 : -1) : 0)],
-]);
-
-export function rewardOf(name: string): Reward {
-  const reward = rewards.get(name);
-  if (!reward) throw unknownName("reward", name, [...rewards.keys()]);
-  return reward;
-}
-
-export function withReward(env: Env, name: string): Env {
-  const reward = rewardOf(name);
-  return {
-    observationSpace: env.observationSpace,
-    actionSpace: env.actionSpace,
-    reset: (args) => env.reset(args),
-    step(action) {
-      const step = env.step(action);
-      const value = reward(step);
-      if (!Number.isFinite(value)) throw new InputError(`the reward "${name}" gave ${value}, not a finite number`);
-      return { ...step, reward: value };
-    },
-  };
 }
 
 function requireParts(kind: string, part: unknown, types: Record<string, string>): void {
@@ -105,11 +78,7 @@ function install({ agents = [], environments = [], games = [], rewards: own = {}
     register(environment);
   }
   games.forEach(installGame);
-  for (const [name, reward] of Object.entries(own)) {
-    if (rewards.has(name)) throw new InputError(`the reward "${name}" is already registered`);
-    if (typeof reward !== "function") throw new InputError(`the reward "${name}" must be a function`);
-    rewards.set(name, reward);
-  }
+  for (const [name, reward] of Object.entries(own)) registerReward(name, reward);
 }
 
 /** By hash. */

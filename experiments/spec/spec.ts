@@ -6,7 +6,7 @@ import { checkFormatVersion, under, validate } from "../../env/core/validate.ts"
 import { TEST_SEEDS, VALIDATION_SEEDS } from "../../env/index.ts";
 import { variantOf } from "../store/records.ts";
 import { type CodePaths, codeFileSchema } from "./code.ts";
-import { rewardOf } from "./plugins.ts";
+import { rewardChoiceSchema, rewardOf } from "./rewards.ts";
 
 const SPEC_VERSION = 1;
 const MAX_TRIALS = 10_000;
@@ -39,7 +39,9 @@ const resolvedSchema = z.strictObject({
     })
     .prefault({}),
   observations: z.array(z.string()).min(1).optional().describe("Shows the agent only these"),
-  reward: z.string().optional().describe('Trains on "win-loss", or a plug-in\'s reward, in place of the usual one'),
+  reward: rewardChoiceSchema
+    .optional()
+    .describe('Trains on "win-loss", or a plug-in\'s reward, in place of the usual one'),
   startFrom: storedPolicySchema.optional(),
   plugins: z.array(codeFileSchema).default([]),
 });
