@@ -1,17 +1,20 @@
-/** What `derny serve` answers. One session holds copies of one environment. docs/python.md describes the requests. */
+/** What `derny serve` answers. One session holds copies of one environment, or one duel. docs/python.md describes the requests. */
 import { z } from "zod";
 import type { Task } from "../../agents/agent.ts";
 import { exportNetwork } from "../../agents/export/network.ts";
 import { policiesModule } from "../../agents/export/source.ts";
 import { INPUT_LIMIT, scalingOf } from "../../agents/networks/scaling.ts";
+import type { Env } from "../../env/core/env.ts";
 import { InputError, messageOf } from "../../env/core/errors.ts";
 import { createPlainSimulator } from "../../env/core/plain-simulator.ts";
 import { validate } from "../../env/core/validate.ts";
+import { createDuel, type DuelOptions, oneRiderEnvironment } from "../../env/sprint/duel.ts";
 import { taskOf } from "../runner/task.ts";
 import { resolveSpec } from "../spec/resolve.ts";
 import { trialsOf } from "../spec/spec.ts";
 import { VERSION } from "../store/version.ts";
 import { AUTORESET_MODES, type ServedBatch, serveBatch } from "./batch.ts";
+import { serveDuel } from "./duel.ts";
 import type { Frame } from "./frames.ts";
 
 const PROTOCOL_VERSION = 1;
@@ -35,14 +38,19 @@ const requestSchema = z.discriminatedUnion("op", [
   z.strictObject({ op: z.literal("step") }),
   z.strictObject({ op: z.literal("reset"), seed: z.int().min(0).optional(), options: z.looseObject({}).optional() }),
   makeSchema,
+  z.strictObject({ op: z.literal("makeDuel"), options: z.looseObject({}) }),
   exportSchema,
 ]);
 
 /** Goes through a spec, so that options may name course and policy files as a spec's do. Its agent never runs. */
-async function taskFor(environment: unknown, onWarning: (warning: string) => void): Promise<Task> {
+async function taskFor(environment: unknown, onWarning?: (warning: string) => void): Promise<Task> {
   const written = { name: "serve", environment, agent: { type: "ppo" }, budget: { steps: 1 } };
   const { spec, code } = await resolveSpec(written, { onWarning });
   return taskOf(trialsOf(spec, code)[0]);
+}
+
+function describeSpaces({ observationSpace, actionSpace }: Pick<Env, "observationSpace" | "actionSpace">): object {
+  return { observationSpace, actionSpace, scaling: { ...scalingOf(observationSpace), limit: INPUT_LIMIT } };
 }
 
 /** Gives the function that answers each request. A fault becomes an answer too, and the session goes on. */
@@ -55,15 +63,21 @@ export function createSession(): (request: Required<Frame>) => Promise<Frame> {
     const task = await taskFor(environment, (warning) => warnings.push(warning));
     const simulator = createPlainSimulator(() => task.makeEnv(), copies);
     made = { task, batch: serveBatch(task.environment.id, simulator, autoreset) };
-    const { observationSpace, actionSpace } = simulator;
-    const scaling = { ...scalingOf(observationSpace), limit: INPUT_LIMIT };
-    return { message: { observationSpace, actionSpace, scaling, warnings } };
+    return { message: { ...describeSpaces(simulator), warnings } };
+  }
+
+  async function makeDuel(options: DuelOptions): Promise<Frame> {
+    const duel = createDuel(options);
+    const environment = oneRiderEnvironment(options);
+    made = { task: await taskFor(environment), batch: serveDuel(duel) };
+    return { message: { ...describeSpaces(duel), warnings: [], agents: duel.possibleAgents, environment } };
   }
 
   return async ({ message, numbers }) => {
     try {
       const request = validate(requestSchema, message);
       if (request.op === "make") return await make(request);
+      if (request.op === "makeDuel") return await makeDuel(request.options);
       if (!made) throw new InputError(`"make" must come before "${request.op}"`);
       if (request.op === "step") return made.batch.step(numbers);
       if (request.op === "reset") return made.batch.reset({ seed: request.seed, options: request.options });

@@ -1,15 +1,16 @@
-"""derny's environments for Gymnasium. Importing this package registers `Pacing-v1` and `Sprint-v1`."""
+"""derny's environments for Gymnasium, which importing this package registers, and its duel for PettingZoo."""
 
 from gymnasium import register
 
+from derny._duel import parallel_env
 from derny._envs import DernyEnv, DernyVectorEnv
 from derny._export import export_policy
 from derny._server import DernyError, InputError
 from derny._session import Scaling
 
-__all__ = ["DernyEnv", "DernyError", "DernyVectorEnv", "InputError", "Scaling", "export_policy"]
+__all__ = ["DernyEnv", "DernyError", "DernyVectorEnv", "InputError", "Scaling", "export_policy", "parallel_env"]
 
-for _env_id in ("Pacing-v1", "Sprint-v1"):
+for _env_id in ("Pacing-v1", "Sprint-v1", "Sprint-v2"):
     register(
         _env_id,
         entry_point="derny:DernyEnv",

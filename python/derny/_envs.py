@@ -9,17 +9,27 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from derny._server import Command, Doubles, InputError
-from derny._session import Session
+from derny._session import open_copies
 
 Info = dict[str, Any]
 Flags = NDArray[np.bool_]
 
 
-def _environment(env_id: str, render_mode: str | None, options: dict[str, Any]) -> dict[str, Any]:
+def refuse_rendering(name: str, render_mode: str | None) -> None:
     if render_mode is not None:
         # A TypeError, on which Stable-Baselines3 tries again without rendering.
-        raise TypeError(f"{env_id} does not render; `derny site` replays an exported policy")
+        raise TypeError(f"{name} does not render; `derny site` replays an exported policy")
+
+
+def _environment(env_id: str, render_mode: str | None, options: dict[str, Any]) -> dict[str, Any]:
+    refuse_rendering(env_id, render_mode)
     return {**options, "id": env_id}
+
+
+def split_rows(numbers: Doubles, size: int) -> tuple[Doubles, Doubles, Flags, Flags]:
+    """The observations, rewards, `terminated` and `truncated` of `size` copies or riders."""
+    flags = numbers[-2 * size :].astype(np.bool_)
+    return numbers[: -3 * size].reshape(size, -1), numbers[-3 * size : -2 * size], flags[:size], flags[size:]
 
 
 class DernyEnv(Env[Doubles, Any]):
@@ -29,7 +39,7 @@ class DernyEnv(Env[Doubles, Any]):
         self, env_id: str, *, command: Command | None = None, render_mode: str | None = None, **options: Any
     ) -> None:
         self.metadata = {"render_modes": []}
-        self._session = Session(command, _environment(env_id, render_mode, options))
+        self._session = open_copies(command, _environment(env_id, render_mode, options))
         self.observation_space = self._session.observation_space
         self.action_space = self._session.action_space
         self.observation_names = self._session.observation_names
@@ -78,7 +88,7 @@ class DernyVectorEnv(VectorEnv[Doubles, Any, Any]):
         mode = AutoresetMode(autoreset_mode)
         if mode is AutoresetMode.DISABLED:
             raise InputError('autoreset_mode is NextStep or SameStep; for Disabled, use vectorization_mode="sync"')
-        self._session = Session(command, _environment(env_id, render_mode, options), num_envs, mode)
+        self._session = open_copies(command, _environment(env_id, render_mode, options), num_envs, mode)
         self.closed = False
         self.metadata = {"render_modes": [], "autoreset_mode": mode}
         self.num_envs = num_envs
@@ -108,7 +118,4 @@ class DernyVectorEnv(VectorEnv[Doubles, Any, Any]):
                 info["final_obs"] = np.array(final["observation"], np.float64)
                 info["final_info"] = _with_floats(final["info"])
             self._add_info(infos, info, note["copy"])
-        size = self.num_envs
-        flags = numbers[-2 * size :].astype(np.bool_)
-        observations = numbers[: -3 * size].reshape(size, -1)
-        return observations, numbers[-3 * size : -2 * size], flags[:size], flags[size:], infos
+        return *split_rows(numbers, self.num_envs), infos

@@ -11,13 +11,14 @@ from gymnasium import Env
 from gymnasium.vector import VectorEnv
 from numpy.typing import ArrayLike
 
+from derny._duel import Duel
 from derny._envs import DernyEnv, DernyVectorEnv
 from derny._server import InputError, encode
-from derny._session import Session
+from derny._session import open_copies
 
 
 def export_policy(
-    env: Env[Any, Any] | VectorEnv[Any, Any, Any],
+    env: Env[Any, Any] | VectorEnv[Any, Any, Any] | Duel,
     layers: Iterable[tuple[ArrayLike, ArrayLike]],
     path: str | os.PathLike[str],
     name: str,
@@ -28,7 +29,7 @@ def export_policy(
     weight matrix, outputs by inputs as in PyTorch, and its biases. Continuous outputs from -1 to 1 span the bounds.
     """
     base = env.unwrapped
-    if not isinstance(base, DernyEnv | DernyVectorEnv):
+    if not isinstance(base, DernyEnv | DernyVectorEnv | Duel):
         raise InputError(f"export_policy needs one of derny's environments, not a {type(base).__name__}")
     sizes = [len(base.observation_names)]
     parts = [np.empty(0)]
@@ -42,7 +43,7 @@ def export_policy(
         sizes.append(biases.size)
         parts += [weights.T.ravel(), biases.ravel()]
     # A server of its own, so that a training that was interrupted or closed can still be saved.
-    with closing(Session(base._session.command, base._session.environment).server) as server:
+    with closing(open_copies(base._session.command, base._session.environment).server) as server:
         reply, _ = server.request(encode(op="export", name=name, sizes=sizes), np.concatenate(parts))
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     Path(path).write_text(reply["module"], encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Copies of one environment in a server, and their spaces."""
+"""Copies of one environment, or a duel, in a server, and their spaces."""
 
 import warnings
 from dataclasses import dataclass
@@ -36,22 +36,19 @@ def _space(described: dict[str, Any]) -> spaces.Space[Any]:
 
 
 class Session:
-    def __init__(
-        self,
-        command: Command | None,
-        environment: dict[str, Any],
-        copies: int = 1,
-        autoreset: AutoresetMode = AutoresetMode.DISABLED,
-    ) -> None:
+    def __init__(self, command: Command | None, **request: Any) -> None:
+        """Starts a server, and sends it `request`: a `make` or a `makeDuel`."""
         self.command = command
-        self.environment = environment
-        request = encode(op="make", environment=environment, copies=copies, autoreset=autoreset.value)
+        encoded = encode(**request)
         self.server = Server(command)
         try:
-            made, _ = self.server.request(request)
+            made, _ = self.server.request(encoded)
         except BaseException:
             self.server.close()
             raise
+        # For a duel, the one-rider environment in which a network trained there would ride.
+        self.environment: dict[str, Any] = made.get("environment") or request["environment"]
+        self.agents: list[str] = made.get("agents", [])
         for warning in made["warnings"]:
             warnings.warn(warning, stacklevel=2)
         self.observation_space = _space(made["observationSpace"])
@@ -76,3 +73,12 @@ class Session:
         except (TypeError, ValueError):
             raise InputError(f"{self.environment['id']}: an action is made of numbers, not {actions!r}") from None
         return self.server.request(STEP, numbers)
+
+
+def open_copies(
+    command: Command | None,
+    environment: dict[str, Any],
+    copies: int = 1,
+    autoreset: AutoresetMode = AutoresetMode.DISABLED,
+) -> Session:
+    return Session(command, op="make", environment=environment, copies=copies, autoreset=autoreset.value)
