@@ -5,30 +5,21 @@ import { resolveSpec } from "../../../dist/experiments/spec/resolve.js";
 import { registerReward, withReward } from "../../../dist/experiments/spec/rewards.js";
 import { trialsOf } from "../../../dist/experiments/spec/spec.js";
 import { scratchFolder } from "../../support/cli.ts";
+import { examplesIn } from "../../support/examples.ts";
 
 const path = scratchFolder();
-const plugin = path(
-  "fines.mjs",
-  `import { z } from "derny";
-  export const rewards = {
-    fined: {
-      settings: z.strictObject({ fine: z.number().min(0).default(2) }),
-      reward(step, { settings, summary, memory }) {
-        const refused = summary.you.refusedMoves - (memory.refused ?? 0);
-        memory.refused = summary.you.refusedMoves;
-        return step.reward - settings.fine * refused;
-      },
-    },
-    echo: (_step, { action, settings }) => action + settings.extra,
-    work: (_step, { summary }) => summary.work,
-  };`,
-);
+// The manual's plug-in and spec are the ones tested.
+const manual = (file) => examplesIn("docs/plugins.md").find(({ name }) => name === file).code;
+const probes = `export const rewards = {
+  echo: (_step, { action, settings }) => action + settings.extra,
+  work: (_step, { summary }) => summary.work,
+};`;
+const plugins = [path("fines.mjs", manual("fines.mjs")), path("probes.mjs", probes)];
 const specWith = (changes) => ({
-  name: "fines",
-  plugins: [plugin],
+  ...JSON.parse(manual("fines.json")),
+  plugins,
   environment: { id: "Sprint-v2", rivals: [{ start: "lead" }] },
-  agent: { type: "ppo" },
-  budget: { steps: 1 },
+  grid: {},
   ...changes,
 });
 
@@ -54,7 +45,7 @@ test("a grid varies a reward's settings by path, and each episode has a fresh me
 });
 
 test("a name alone takes the default settings, and is stored as it was written", async () => {
-  expect(finePaid((await environmentsOf({ reward: "fined" }))[0])).toBeCloseTo(2, 9);
+  expect(finePaid((await environmentsOf({ reward: "fined" }))[0])).toBeCloseTo(0.01, 9);
   expect((await resolveSpec(specWith({ reward: "fined" }))).spec.reward).toBe("fined");
 });
 
