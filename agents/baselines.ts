@@ -2,9 +2,10 @@ import { createStream, integer } from "../env/core/random.ts";
 import { pacingOptionsSchema } from "../env/pacing/environment.ts";
 import { POLICIES as PRESETS } from "../env/pacing/presets.ts";
 import type { PacingPolicy } from "../env/pacing/ride.ts";
-import { TICKS_PER_DECISION } from "../env/sprint/constants.ts";
+import { type Rules, TICKS_PER_DECISION } from "../env/sprint/constants.ts";
+import { FAIR_POLICIES } from "../env/sprint/fair/scripts.ts";
 import { KEYS } from "../env/sprint/input.ts";
-import { ORIGINAL_POLICIES as SCRIPTS } from "../env/sprint/policies.ts";
+import { ORIGINAL_POLICIES } from "../env/sprint/policies.ts";
 import type { SprintPolicy } from "../env/sprint/view.ts";
 import type { Policy } from "./export/source.ts";
 
@@ -21,8 +22,12 @@ const randomPower: PacingPolicy = ({ length, block, rider }) => ({
   power: rider.cp * drawFrom(POWER_LEVELS, length, block),
 });
 
-/** The policies on every board of a game. */
+/** The policies that every game brings to its boards. */
 export const BASELINES: Record<"sprint" | "pacing", Record<string, Policy>> = {
-  sprint: { ...SCRIPTS, "random-actions": randomKeys },
+  sprint: { ...ORIGINAL_POLICIES, "random-actions": randomKeys, ...FAIR_POLICIES },
   pacing: { ...PRESETS, "random-actions": randomPower },
 };
+
+/** The names of the sprint's baselines that can ride under these rules. */
+export const sprintBaselinesUnder = (rules: Rules): string[] =>
+  Object.keys(BASELINES.sprint).filter((name) => rules === "fair" || !Object.hasOwn(FAIR_POLICIES, name));

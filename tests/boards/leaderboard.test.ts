@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { leaderboard } from "../../dist/experiments/analysis/leaderboard/index.js";
 import { createRide, rideBlock } from "../../env/pacing/ride.ts";
 import { createRace, DT, POLICIES, stepRace, summary } from "../../env/sprint/index.ts";
+import { SCRIPTS } from "../../env/sprint/policies.ts";
 import { csvOf, markdownOf } from "../../web/leaderboard/formats.ts";
 import { tablesOf } from "../../web/leaderboard/tables.ts";
 import { derny, dernyJson, execute, scratchFolder } from "../support/cli.ts";
@@ -48,9 +49,7 @@ describe("a stranger's sprint policies", () => {
         marginOf((race) => ({ gas: race.you.distanceLeft < 200 }), { seed, rival, start }),
       );
       expect(rowOf(board, "<script>")).toMatchObject({ score: (a + b) / 2, wins: (a > 0) + (b > 0) });
-      expect(rows.map(({ entry }) => entry)).toEqual(
-        expect.arrayContaining([...Object.keys(POLICIES), "random-actions"]),
-      );
+      expect(rows.map(({ entry }) => entry)).toEqual(expect.arrayContaining([...SCRIPTS.original, "random-actions"]));
       expect(rows[0].overNext.value).toBeCloseTo(rows[0].score - rows[1].score, 12);
       expect(rows.map(({ score }) => score)).toEqual(rows.map(({ score }) => score).sort((x, y) => y - x));
     }
@@ -102,7 +101,8 @@ describe("a stranger's sprint policies", () => {
     expect(read("out/leaderboard.md")).toContain("| a\\|b |");
     const { data } = Papa.parse(read("out/leaderboard.csv"), { header: true });
     expect(data.map(({ entry }) => entry)).toEqual(expect.arrayContaining(["<script>", "a|b", "'=1+1"]));
-    expect(Number(rowOf({ rows: data }, "do-nothing").mean_margin_s)).toBe(rowOf(result.boards[0], "do-nothing").score);
+    const rows = data.filter(({ board }) => board === result.boards[0].id);
+    expect(Number(rowOf({ rows }, "do-nothing").mean_margin_s)).toBe(rowOf(result.boards[0], "do-nothing").score);
   });
 
   test("even with a line break in them", () => {
@@ -113,7 +113,7 @@ describe("a stranger's sprint policies", () => {
 });
 
 test("a policy that fails only in the round robin takes no other entry with it", async () => {
-  // Only jitter starts a rider up the track, and only the round robin uses it.
+  // Only jitter starts a rider up the track, and under the original rules only the round robin uses it.
   const policies = `const inDuels = (fault) => (race) => (race.tick === 0 && race.you.lane > 0 ? fault() : {});
     export const POLICIES = {
       hangs: inDuels(() => { for (;;); }),
@@ -130,9 +130,7 @@ test("a policy that fails only in the round robin takes no other entry with it",
     { entry: "quits", cause: expect.stringContaining("exited") },
     { entry: "babbles", cause: expect.stringContaining("babbles") },
   ]);
-  expect(board.rows.map(({ entry }) => entry).sort()).toEqual(
-    [...Object.keys(POLICIES), "random-actions", "honest"].sort(),
-  );
+  expect(board.rows.map(({ entry }) => entry).sort()).toEqual([...SCRIPTS.original, "random-actions", "honest"].sort());
   expect(rowOf(board, "honest").margins.every(Number.isFinite)).toBe(true);
 });
 

@@ -1,5 +1,8 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
+import { BASELINES } from "../../agents/baselines.ts";
+import { POLICIES as SCRIPTS } from "../../env/sprint/policies.ts";
+import { createRace, finishRace, summary } from "../../env/sprint/race.ts";
 import { formatDuration } from "../../web/format.ts";
 import { derny, dernyJson, scratchFolder } from "../support/cli.ts";
 import { openPage } from "./support.ts";
@@ -29,12 +32,21 @@ beforeAll(async () => {
   path("unloadable.mjs", "export {");
   await dernyJson("run", path("spec.json", SPEC), "--out", path("run"));
   ({ boards } = await dernyJson("leaderboard", ...paths, "--seeds", "3..5", "--out", path()));
+  boards = [...boards.filter(({ rules }) => rules === "fair"), ...boards.filter(({ rules }) => rules !== "fair")];
   site = await dernyJson("site", ...paths, "--seeds", "3..5", "--out", path("site"));
 }, 600_000);
 
 const shownTable = (page, game = "sprint") => page.locator(`#${game} table:visible`);
 const namesIn = (table) => table.locator(".entry > :nth-child(2)").allTextContents();
 const gameDataIn = (name) => JSON.parse(/id="page-data">(.*?)<\/script>/.exec(read(name))[1]);
+
+/** The first of the original boards, which follow the eight fair ones. */
+const BY_RIVAL = 8;
+async function tableByRival() {
+  const page = await openPage(site.index);
+  await page.locator(".chooser button").nth(BY_RIVAL).click();
+  return shownTable(page);
+}
 
 async function downloaded(page, link) {
   const [download] = await Promise.all([page.waitForEvent("download"), link.click()]);
@@ -56,21 +68,21 @@ describe("the page", () => {
   });
 
   test("sorts by number from the keyboard, with failed entries last both ways", async () => {
-    const table = shownTable(await openPage(site.index));
+    const table = await tableByRival();
     for (const direction of [1, -1]) {
       await table.getByRole("button", { name: "Mean margin" }).press("Enter");
-      const expected = boards[0].rows.toSorted((a, b) => direction * (a.score - b.score));
+      const expected = boards[BY_RIVAL].rows.toSorted((a, b) => direction * (a.score - b.score));
       expect(await namesIn(table)).toEqual([...expected.map(({ entry }) => entry), "broken"]);
     }
     expect(await table.locator("[aria-sort=descending]").textContent()).toContain("Mean margin");
   });
 
   test("draws the intervals of wins on one scale", async () => {
-    const bars = shownTable(await openPage(site.index)).locator("td:nth-child(3) .interval");
+    const bars = (await tableByRival()).locator("td:nth-child(3) .interval");
     const drawn = await bars.evaluateAll((all) =>
       all.map((bar) => Number.parseFloat(getComputedStyle(bar, "::before").width) / bar.getBoundingClientRect().width),
     );
-    const rates = boards[0].rows.map(({ winRate }) => winRate);
+    const rates = boards[BY_RIVAL].rows.map(({ winRate }) => winRate);
     const most = Math.max(...rates.map(({ high }) => high));
     expect(drawn).toEqual(rates.map(({ low, high }) => expect.closeTo((high - low) / most, 2)));
   });
@@ -101,13 +113,24 @@ describe("replays", () => {
     const { contenders, modules } = gameDataIn("site/sprint.html");
     expect(contenders.map(({ id }) => id).sort()).toEqual(ODD_NAMES);
     expect(modules).toEqual([POLICIES]);
-    const table = shownTable(await openPage(site.index));
+    const table = await tableByRival();
     expect(await table.getByLabel(/^Replay (broken|borrowed)/).count()).toBe(0);
     const link = new URL(await table.getByLabel("Replay =1+1").evaluate(({ href }) => href));
     expect(link.pathname).toBe(path("site/sprint.html"));
-    const { rival, start } = boards[0];
+    const { rival, start } = boards[BY_RIVAL];
     const fields = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
     expect(fields).toEqual({ replay: "=1+1", rival, start, seed: "3" });
+  });
+
+  test("from the main board ride the fair rules, against the entry's worst opponent", async () => {
+    const page = await openPage(site.index);
+    const { entry, worstOpponent } = boards[0].rows.find(({ worstOpponent }) => worstOpponent in SCRIPTS);
+    await shownTable(page).getByLabel(`Replay ${entry}`).click();
+    await page.waitForSelector("#game[data-phase=replay]");
+    const policy = { ...BASELINES.sprint, ...(await import(path("mine.mjs"))).POLICIES }[entry];
+    const race = finishRace(createRace({ rules: "fair", rival: worstOpponent, seed: 3 }), policy);
+    expect(await page.evaluate(() => window.__demo.summary())).toEqual(summary(race));
+    expect(await page.textContent("#ledger")).toContain("Refused moves");
   });
 
   test("of a plan for a run's own course and rider end with the board's time", async () => {

@@ -5,8 +5,9 @@ import { afterAll, expect, test } from "vitest";
 import { BASELINES } from "../../agents/baselines.ts";
 import { DT } from "../../env/sprint/constants.ts";
 import { draftOn } from "../../env/sprint/formulas.ts";
+import { lookUp, modelOf } from "../../env/sprint/model.ts";
 import { createRace, finishRace, stepRace, summary } from "../../env/sprint/race.ts";
-import { slipstreamEdge, spotAt } from "../../web/sprint-game/geometry.ts";
+import { fairSlipstreamEdge, slipstreamEdge, spotAt } from "../../web/sprint-game/geometry.ts";
 import { sprintPage } from "../../web/sprint-game/page.ts";
 import { openPage } from "./support.ts";
 
@@ -219,6 +220,22 @@ test("a champion is the first opponent", async () => {
   expect(await page.inputValue("[name=rival]")).toBe("league");
 });
 
+test("the menus offer those that can ride the chosen rules, and a link without rules is original", async () => {
+  const fair = { ...tactics, id: "fair-only", about: { environment: "Sprint-v2" } };
+  const page = await openGame({ file: writePage("fair.html", [tactics, fair]), hash: "rules=fair&seed=5" });
+  const offered = () => page.locator("[name=rival] option").allTextContents();
+  expect(await offered()).toEqual(expect.arrayContaining(["racer", "standard", "tactics", "fair-only", "feint"]));
+  await page.evaluate(() => window.__demo.pose(1, "fair-only", 5));
+  expect(await resultIn(page)).toEqual(nodeResult({ rules: "fair", rival: "racer", seed: 5 }, trained));
+
+  await page.selectOption("[name=rules]", "original");
+  await reach(page, "ready");
+  expect((await offered()).filter((name) => ["racer", "fair-only", "feint"].includes(name))).toEqual([]);
+  expect(new URL(page.url()).hash).toBe("#rival=standard&start=lead&seed=5");
+  await page.evaluate(() => Object.assign(location, { hash: "rival=racer" }) && null);
+  await expect.poll(() => page.innerText("#problem")).toContain('not "racer"');
+});
+
 test("a name stays text, and a bad link, seed or policy gives its cause", async () => {
   const page = await openGame({ hash: "replay=nobody" });
   const problem = () => page.innerText("#problem");
@@ -243,6 +260,12 @@ test("a name stays text, and a bad link, seed or policy gives its cause", async 
 
 test("the drawn slipstream and track are the engine's", () => {
   for (const [gap, across] of slipstreamEdge(0.04)) expect(draftOn(gap, across)).toBeCloseTo(0.04, 9);
+  const { draftAlong, cellsPerMetreAlong, draftAcross, cellsPerMetreAcross } = modelOf(undefined, "fair");
+  for (const [gap, across] of fairSlipstreamEdge(0.08)) {
+    const share =
+      lookUp(draftAlong, gap * cellsPerMetreAlong) * lookUp(draftAcross, Math.abs(across) * cellsPerMetreAcross);
+    expect(share).toBeCloseTo(0.08, 3);
+  }
   for (let position = -2; position < 502; position += 0.25) {
     const [here, next] = [spotAt(position, 0), spotAt(position + 0.25, 0)];
     expect(Math.hypot(next.x - here.x, next.y - here.y)).toBeCloseTo(0.25, 4);

@@ -14,6 +14,13 @@ function owed(value, key = "") {
   return value;
 }
 
+/** Later releases may add boards after the pinned ones, and bring more baselines to those. */
+function withoutNewBoards(printed, pinned) {
+  if (!pinned.boards) return printed;
+  const entries = printed.entries.filter(({ id, origin }) => origin || pinned.entries.some((old) => old.id === id));
+  return { ...printed, boards: printed.boards.slice(0, pinned.boards.length), entries };
+}
+
 describe.each(RELEASES)("programs written for $version", (release) => {
   const names = release.json("names.json");
   const source = (name) => readFileSync(release.fixture("programs", name), "utf8");
@@ -54,7 +61,7 @@ describe.each(RELEASES)("programs written for $version", (release) => {
   test.concurrent.for(release.json("printed/commands.json"))("derny $line", async (pinned, { expect }) => {
     const { json, path } = projectOf(release);
     const printed = JSON.stringify(await json(...pinned.line.split(" "))).replaceAll(`${path()}/`, "");
-    expect(JSON.parse(printed)).toMatchObject(owed(pinned.printed));
+    expect(withoutNewBoards(JSON.parse(printed), pinned.printed)).toMatchObject(owed(pinned.printed));
     expect(pinned.writes.filter((name) => !existsSync(path(name)))).toEqual([]);
   });
 });

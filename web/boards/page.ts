@@ -1,7 +1,7 @@
 import type { Board, GameName } from "../../experiments/analysis/leaderboard/types.ts";
 import { payoffHeatMap } from "../charts/heat-map.ts";
 import { type Content, type Html, html } from "../html.ts";
-import { type Table, tablesOf } from "../leaderboard/tables.ts";
+import { shownBoards, type Table, tablesOf } from "../leaderboard/tables.ts";
 import { isPlayable, PAGES, type PlayableGame } from "../site/game-data.ts";
 import { sitePage } from "../site/shell.ts";
 import { commandBlock, shellWord } from "./commands.ts";
@@ -11,9 +11,13 @@ import { type Attach, cardId, runCard } from "./runs.ts";
 import { BOARDS_CSS, TRACK_ART } from "./style.ts";
 import { type EntryView, sortableTable } from "./table.ts";
 
-const GAMES: Record<PlayableGame, { title: string; invitation: string }> = {
-  sprint: { title: "Match sprint", invitation: "Race the sprint" },
+const GAMES: Record<PlayableGame, { title: string; invitation: string; hash?: string }> = {
+  sprint: { title: "Match sprint", invitation: "Race the sprint", hash: "#rules=fair" },
   pacing: { title: "Time trial", invitation: "Ride the time trial" },
+};
+const RULES_HEADINGS = {
+  fair: html`<b>Fair rules.</b> The rider ahead holds a line, and each sees the other 0.2 s late.`,
+  original: html`<b>Original rules.</b> The rider ahead may block until the last 200 m.`,
 };
 const GAME_NAMES = Object.keys(GAMES) as PlayableGame[];
 
@@ -36,7 +40,7 @@ const withNote = (table: Table, entryView: EntryView): Html =>
   html`${sortableTable(table, entryView)}<p class="muted">${table.note}</p>`;
 
 function heatMapOf(board: Board): Promise<Html> | null {
-  if (board.kind !== "round-robin") return null;
+  if (board.kind !== "round-robin" && board.kind !== "fair-round-robin") return null;
   return payoffHeatMap(
     board.rows.map(({ entry }) => entry),
     board.rows.map(({ margins }) => margins),
@@ -45,14 +49,15 @@ function heatMapOf(board: Board): Promise<Html> | null {
 
 async function gameSection(game: GameName, tables: readonly Table[], publication: Publication): Promise<Content> {
   const panels = tables.flatMap((table, i) => {
-    const board = publication.leaderboard.boards.find(({ id }) => id === table.title);
+    const board = publication.leaderboard.boards.find(({ id }) => id === table.id);
     return board?.game === game ? [{ table, board, id: `board-${i}` }] : [];
   });
   const title = isPlayable(game) ? GAMES[game].title : game;
   const heatMaps = await Promise.all(panels.map(({ board }) => heatMapOf(board)));
-  const buttons = panels.map(({ board, id }, i) => {
-    const label = board.id.slice(game.length).replace(/^(:| on) /, "");
-    return html`<button aria-controls="${id}" aria-pressed="${String(i === 0)}">${label}</button>`;
+  const buttons = panels.map(({ table: { rules }, board, id }, i) => {
+    const label = rules ? board.id.split(": ")[1] : board.id.slice(game.length).replace(/^(:| on) /, "");
+    const heading = rules && rules !== panels[i - 1]?.table.rules && html`<p>${RULES_HEADINGS[rules]}</p>`;
+    return html`${heading}<button aria-controls="${id}" aria-pressed="${String(i === 0)}">${label}</button>`;
   });
   return html`<section id="${isPlayable(game) ? game : `game-${game}`}"><h2>${title}</h2>
 <div class="chooser" role="group" aria-label="${title} boards">${buttons}</div>
@@ -74,13 +79,13 @@ ${commandBlock(["derny leaderboard", ...paths.map(shellWord), ...plugins.map((pa
 export async function boardsPage(publication: Publication, attach: Attach, script: string): Promise<string> {
   const { leaderboard, files, reused } = publication;
   const tables = tablesOf(leaderboard);
-  const games = [...new Set(leaderboard.boards.map(({ game }) => game))];
-  const others = tables.filter(({ title }) => !leaderboard.boards.some(({ id }) => id === title));
+  const games = [...new Set(shownBoards(leaderboard.boards).map(({ game }) => game))];
+  const others = tables.filter((table) => !leaderboard.boards.some(({ id }) => id === table.id));
   const body = html`<header class="hero">${TRACK_ART}<div>
 <h1>Watch the agents race.<br>Then try to beat them.</h1>
 <p>${leaderboard.entries.length} entries on ${leaderboard.boards.length} boards, on the same engines that you can ride here.
 ${reused && html`<a href="#method">The boards are reused from an earlier ride.</a>`}</p>
-${GAME_NAMES.map((game) => html`<a class="button" href="${PAGES[game]}">${GAMES[game].invitation}</a> `)}
+${GAME_NAMES.map((game) => html`<a class="button" href="${PAGES[game]}${GAMES[game].hash}">${GAMES[game].invitation}</a> `)}
 </div></header>
 <main>
 ${await Promise.all(games.map((game) => gameSection(game, tables, publication)))}

@@ -1,7 +1,7 @@
 /** What the games' pages are given, and the links that open a replay in them. */
 import type { Course } from "../../env/course/course.ts";
 import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
-import type { Board, GameName } from "../../experiments/analysis/leaderboard/types.ts";
+import type { Board, FairRoundRobinBoard, FieldBoard, GameName } from "../../experiments/analysis/leaderboard/types.ts";
 import { type Contender, type GameData, isPlayable, PAGES } from "../site/game-data.ts";
 import type { Publication, PublishedFile } from "./publication.ts";
 
@@ -40,8 +40,21 @@ export function gameData(publication: Publication, game: GameName): GameData {
 const changedFields = (rider: Rider): Partial<Rider> =>
   Object.fromEntries(Object.entries(rider).filter(([field, value]) => value !== DEFAULT_RIDER[field as keyof Rider]));
 
-function settingOf(board: Board, publication: Publication): Record<string, string> {
-  if (board.kind === "sprint") return { rival: board.rival, start: board.start, seed: String(board.seeds.first) };
+/** On the main board an entry's replay is against its worst opponent, if the page has that one. */
+function fairRivalOf(board: FieldBoard | FairRoundRobinBoard, { files }: Publication, id: string): string {
+  const worst = board.kind === "fair-field" && board.rows.find(({ entry }) => entry === id)?.worstOpponent;
+  const isAbsent = files.some((file) => !runsInPage(file) && file.entries.some((entry) => entry.id === worst));
+  return worst && !isAbsent ? worst.replace(/ \(seeded\)$/, "") : "racer";
+}
+
+function settingOf(board: Board, publication: Publication, id: string): Record<string, string> {
+  if (board.kind === "fair-field" || board.kind === "fair-round-robin") {
+    return { rules: "fair", rival: fairRivalOf(board, publication, id), seed: String(board.seeds.first) };
+  }
+  if (board.kind === "sprint" || board.kind === "fair-sprint") {
+    const { rules, rival, start, seeds } = board;
+    return { ...(rules === "fair" && { rules }), rival, start, seed: String(seeds.first) };
+  }
   if (board.kind !== "course") return { seed: String(board.seeds.first) };
   const index = [...ownCourses(publication).keys()].indexOf(board.course.fingerprint);
   return { course: index < 0 ? board.course.name : String(index), rider: JSON.stringify(changedFields(board.rider)) };
@@ -50,5 +63,5 @@ function settingOf(board: Board, publication: Publication): Record<string, strin
 /** An entry's first race or ride on a board. Undefined for a game that has no page. */
 export function replayLink(publication: Publication, board: Board, id: string): string | undefined {
   if (!isPlayable(board.game)) return undefined;
-  return `${PAGES[board.game]}#${new URLSearchParams({ replay: id, ...settingOf(board, publication) })}`;
+  return `${PAGES[board.game]}#${new URLSearchParams({ replay: id, ...settingOf(board, publication, id) })}`;
 }

@@ -27,6 +27,7 @@ h4 { margin: 16px 0 4px; }
 button { font: inherit; color: inherit; background: none; border: 0; padding: 0; cursor: pointer; }
 .button { display: inline-block; padding: 9px 16px; border: 1px solid var(--line); border-radius: 8px; font-weight: 600; text-decoration: none; }
 .chooser { display: flex; flex-wrap: wrap; gap: 6px; margin-bottom: 10px; }
+.chooser p { flex-basis: 100%; margin: 4px 0 0; font-size: 0.9rem; }
 .chooser button { padding: 8px 14px; border-radius: 20px; background: #eef0f3; font-size: 0.9rem; overflow-wrap: anywhere; }
 .chooser [aria-pressed="true"] { background: var(--ink); color: #fff; }
 .sortable :is(th, td) { padding: 6px 12px; }

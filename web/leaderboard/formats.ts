@@ -24,9 +24,9 @@ export const markdownOf = (tables: readonly Table[]): string =>
   ["# Leaderboards\n", ...tables.map(markdownTable)].join("\n");
 
 /** All tables in one sheet. A row leaves the fields of other kinds of table empty. */
-export function csvOf(tables: readonly Table[]): string {
-  const records = tables.flatMap(({ title, rows }) =>
-    rows.map((row) => Object.assign({ board: title }, ...row.map(({ values }) => values))),
+export function csvOf(tables: readonly Pick<Table, "id" | "rules" | "rows">[]): string {
+  const records = tables.flatMap(({ id, rules = "", rows }) =>
+    rows.map((row) => Object.assign({ board: id }, ...row.map(({ values }) => values), rules && { rules })),
   );
   const columns = [...new Set(records.flatMap(Object.keys))];
   return `${Papa.unparse(records, { columns, escapeFormulae: FORMULA, newline: "\n" })}\n`;

@@ -1,5 +1,6 @@
 /** The boards as columns and rows. Every format renders these, so a new column is added here alone. */
 
+import type { Rules } from "../../env/sprint/constants.ts";
 import type * as data from "../../experiments/analysis/leaderboard/types.ts";
 import type { SeedRange } from "../../experiments/games/game.ts";
 import type { Baselines } from "../../experiments/store/records.ts";
@@ -15,6 +16,10 @@ export interface Cell {
 }
 
 export interface Table {
+  /** What programs know it by. For a board, it is the board's id. */
+  id: string;
+  /** Those of a sprint's table. */
+  rules?: Rules;
   title: string;
   note: string;
   headings: string[];
@@ -39,6 +44,7 @@ function estimated(field: string, estimate: data.Estimate | null, format: (value
 
 const hundredths = (seconds: number): string => signed(seconds, 2);
 const thousandths = (seconds: number): string => signed(seconds, 3);
+const inKilojoules = (joules: number): string => (joules / 1000).toFixed(2);
 const seedsText = ({ first, count }: SeedRange): string => `${first}..${first + count - 1}`;
 const handicapText = (legs: number | null): string => (legs === null ? "none" : `${signed(100 * (legs - 1), 1)}%`);
 
@@ -54,6 +60,18 @@ const SPRINT_COLUMNS: Column<data.SprintRow>[] = [
   ["Over the next, s", (row) => estimated("over_next_s", row.overNext, thousandths)],
   ["Handicap", ({ handicap }) => ({ text: handicapText(handicap), values: { handicap_legs: handicap } })],
   ["Exploitability, s", (row) => estimated("exploitability_s", row.exploitability, hundredths)],
+  // Boards that 0.1.0 stored have none of these.
+  ["Refused moves", (row) => plain("refused_moves", row.refusedMoves ?? null, (moves) => moves.toFixed(1))],
+  ["Blocked, kJ", (row) => plain("blocked_energy_j", row.blockedEnergy ?? null, inKilojoules)],
+  ["Rival blocked, kJ", (row) => plain("rival_blocked_energy_j", row.rivalBlockedEnergy ?? null, inKilojoules)],
+];
+
+const FIELD_COLUMNS: Column<data.FieldRow>[] = [
+  ["Worst wins", (row) => estimated("worst_win_rate", row.worstWinRate, percent)],
+  ["Against", (row) => plain("worst_opponent", row.worstOpponent)],
+  ["Worst margin, s", (row) => plain("worst_margin_s", row.worstMargin, thousandths)],
+  ["Against", (row) => plain("worst_margin_opponent", row.worstMarginOpponent)],
+  ["All wins", (row) => plain("field_win_rate", row.fieldWinRate, percent)],
 ];
 
 const ROUND_ROBIN_COLUMNS: Column<data.RoundRobinRow>[] = [
@@ -93,19 +111,42 @@ const ACROSS_SEEDS_COLUMNS: Column<data.AcrossSeedsRow>[] = [
   ["Boards", (row) => plain("boards", row.boards.length)],
 ];
 
+/** A table has this column only if one of its entries was trained with changed constants. */
+function markColumns(rows: readonly Pick<data.Row, "changedConstants">[]): Column<(typeof rows)[number]>[] {
+  if (!rows.some(({ changedConstants }) => changedConstants)) return [];
+  const listed = (constants = {}): string | null =>
+    Object.entries(constants)
+      .map(([name, value]) => `${name}=${value}`)
+      .join(", ") || null;
+  return [["Trained with changed constants", (row) => plain("changed_constants", listed(row.changedConstants))]];
+}
+
+/** The rules of a board, or of a row across seeds. What 0.1.0 stored names none, and has only the original ones. */
+export const rulesIn = ({ game, rules }: { game: data.GameName; rules?: Rules }): Rules | undefined =>
+  rules ?? (game === "sprint" ? "original" : undefined);
+
+/** A fair table's id already names its rules. */
+const labelled = (table: Table, rules: Rules | undefined): Table => ({
+  ...table,
+  rules,
+  title: rules === "original" ? `${table.id} (original rules)` : table.id,
+});
+
 /** What derny's own games call their table across seeds, and its score. A plug-in's score has no known unit. */
 const ACROSS_SEEDS_WORDS = new Map([
   ["sprint", { title: "Sprint", score: "Mean margin" }],
   ["pacing", { title: "Pacing", score: "Time gained on steady CP" }],
 ]);
 
-function acrossSeedsTable(game: data.GameName, rows: data.AcrossSeedsRow[]): Table {
+function acrossSeedsTable(game: data.GameName, rules: Rules | undefined, all: data.AcrossSeedsRow[]): Table {
+  const rows = all.filter((row) => row.game === game && rulesIn(row) === rules);
   const own = ACROSS_SEEDS_WORDS.get(game);
   const iqm: Column<data.AcrossSeedsRow> = own
     ? ["Interquartile mean, s", (row) => estimated("iqm_s", row.iqm, thousandths)]
     : ["Interquartile mean", (row) => estimated("iqm", row.iqm, thousandths)];
   const note = `${own?.score ?? "Mean score"}, over seeds and boards, with a 95% interval.`;
-  return tableOf(`${own?.title ?? game} across training seeds`, note, [...ACROSS_SEEDS_COLUMNS, iqm], rows, 1);
+  const id = `${rules === "fair" ? "Fair sprint" : (own?.title ?? game)} across training seeds`;
+  return labelled(tableOf(id, note, [...ACROSS_SEEDS_COLUMNS, iqm, ...markColumns(rows)], rows, 1), rules);
 }
 
 const ABSENCE_COLUMNS: Column<data.Absence>[] = [
@@ -113,16 +154,17 @@ const ABSENCE_COLUMNS: Column<data.Absence>[] = [
   ["Cause", (row) => plain("cause", row.cause)],
 ];
 
-function tableOf<Row>(title: string, note: string, columns: Column<Row>[], rows: Row[], textColumns: number): Table {
+function tableOf<Row>(id: string, note: string, columns: Column<Row>[], rows: Row[], textColumns: number): Table {
   const headings = columns.map(([heading]) => heading);
-  return { title, note, headings, textColumns, rows: rows.map((row) => columns.map(([, cell]) => cell(row))) };
+  return { id, title: id, note, headings, textColumns, rows: rows.map((row) => columns.map(([, cell]) => cell(row))) };
 }
 
 function rankedTable<Row extends data.Row>(
   { id, rows, failed }: { id: string; rows: Row[]; failed: data.Absence[] },
   note: string,
-  own: Column<Row>[],
+  figures: Column<Row>[],
 ): Table {
+  const own = [...figures, ...markColumns(rows)];
   const table = tableOf<Row>(
     id,
     note,
@@ -137,12 +179,20 @@ function rankedTable<Row extends data.Row>(
   return table;
 }
 
-export function boardTable(board: data.Board): Table {
+function boardTable(board: data.Board): Table {
   if (board.kind === "course") {
     const best = board.bestKnownTime === null ? "" : ` The best known time is ${formatFinish(board.bestKnownTime)}.`;
     return rankedTable(board, `Seconds gained on each baseline.${best}`, COURSE_COLUMNS);
   }
-  if (board.kind === "round-robin") {
+  if (board.kind === "fair-field") {
+    const races = `Against each seeded rival and each other entry, on seeds ${seedsText(board.seeds)} from both starts.`;
+    return rankedTable(
+      board,
+      `${races} Ranked by the worst share of wins, then by all wins, then by the worst margin.`,
+      FIELD_COLUMNS,
+    );
+  }
+  if (board.kind === "round-robin" || board.kind === "fair-round-robin") {
     const note = `Every pair on seeds ${seedsText(board.seeds)}, from both starts, with jitter. Zero is the best average.`;
     return rankedTable(board, note, ROUND_ROBIN_COLUMNS);
   }
@@ -152,20 +202,34 @@ export function boardTable(board: data.Board): Table {
     return rankedTable(board, `${seeds} Mean seconds gained on each baseline.`, GENERATED_COLUMNS);
   }
   const handicap = `The handicap is by bisection on seeds ${seedsText(board.handicapSeeds)}.`;
-  return rankedTable(board, `${seeds} ${handicap} Exploitability is a lower bound.`, SPRINT_COLUMNS);
+  const conduct = "Refused moves, and energy lost against a wheel, are means for a race.";
+  return rankedTable(board, `${seeds} ${handicap} Exploitability is a lower bound. ${conduct}`, SPRINT_COLUMNS);
 }
 
-export function tablesOf({ boards, acrossSeeds, failed, skipped }: data.Leaderboard): Table[] {
-  const games = [...new Set(boards.map(({ game }) => game))];
+/** The boards in the order in which people see them: those of the fair rules first. */
+export const shownBoards = (boards: readonly data.Board[]): data.Board[] =>
+  boards.toSorted((a, b) => Number(rulesIn(b) === "fair") - Number(rulesIn(a) === "fair"));
+
+/** Each entry that failed on some boards and has scores on others, once for each cause. */
+function partlyFailed({ boards, failed }: data.Leaderboard): data.Absence[] {
+  const all = [...failed, ...boards.flatMap((board) => board.failed)];
+  const isNew = ({ entry, cause }: data.Absence, i: number): boolean =>
+    !failed.some((other) => other.entry === entry) &&
+    all.findIndex((other) => other.entry === entry && other.cause === cause) === i;
+  return all.filter(isNew);
+}
+
+export function tablesOf(leaderboard: data.Leaderboard): Table[] {
+  const { acrossSeeds, failed, skipped } = leaderboard;
+  const boards = shownBoards(leaderboard.boards);
+  const firstOfEachKind = boards.filter(
+    (board, i) => boards.findIndex((other) => other.game === board.game && rulesIn(other) === rulesIn(board)) === i,
+  );
   return [
-    ...boards.map(boardTable),
-    ...games.map((game) =>
-      acrossSeedsTable(
-        game,
-        acrossSeeds.filter((row) => row.game === game),
-      ),
-    ),
+    ...boards.map((board) => labelled(boardTable(board), rulesIn(board))),
+    ...firstOfEachKind.map((board) => acrossSeedsTable(board.game, rulesIn(board), acrossSeeds)),
     tableOf("Failed", "These have no score.", ABSENCE_COLUMNS, failed, 2),
+    tableOf("Failed on some boards", "These keep their other scores.", ABSENCE_COLUMNS, partlyFailed(leaderboard), 2),
     tableOf("Skipped", "These fit no board.", ABSENCE_COLUMNS, skipped, 2),
   ].filter(({ rows }) => rows.length > 0);
 }

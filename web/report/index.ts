@@ -1,7 +1,6 @@
 import type { Policy } from "../../agents/export/source.ts";
 import { rideCues } from "../../env/pacing/cues.ts";
 import { RideState } from "../../env/pacing/state.ts";
-import type { SprintOptions } from "../../env/sprint/options.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import {
   bestTrial,
@@ -16,7 +15,7 @@ import { type Html, html, htmlTable, page, tiles } from "../html.ts";
 import { BASE_CSS } from "../theme.ts";
 import { leagueSections } from "./league.ts";
 import { rideSections } from "./ride.ts";
-import { sprintSections } from "./sprint.ts";
+import { type SprintEnvironment, sprintSections } from "./sprint.ts";
 
 function testSections(run: RunRecord, trial: TrialResult, policy: Policy): Promise<Html> | Html {
   const { test } = trial;
@@ -25,7 +24,7 @@ function testSections(run: RunRecord, trial: TrialResult, policy: Policy): Promi
     return rideSections(test, course, rider);
   }
   if (test.kind === "sprint") {
-    const options = variantOf(run.spec, trial.variant).environment as unknown as SprintOptions;
+    const options = variantOf(run.spec, trial.variant).environment as unknown as SprintEnvironment;
     return sprintSections(test, policy as SprintPolicy, options);
   }
   return tiles([[test.score.toFixed(2), `Mean score over ${test.episodes} test seeds`]]);

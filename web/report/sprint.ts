@@ -1,6 +1,6 @@
-import type { SprintOptions } from "../../env/sprint/options.ts";
+import { rulesOf, type SprintOptions } from "../../env/sprint/options.ts";
 import { createRace, summary } from "../../env/sprint/race.ts";
-import { RIVALS } from "../../env/sprint/rival.ts";
+import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import { type RiderSample, traceRace } from "../../env/sprint/telemetry.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import type { LineupResult, SprintTest } from "../../experiments/store/records.ts";
@@ -11,17 +11,21 @@ import { ledgerRows } from "../sprint-ledger.ts";
 
 const SHOWN_SEED = 0;
 
+/** As a spec gives it. */
+export type SprintEnvironment = SprintOptions & { id: string };
+
 const describeLineup = ({ rival, start, legs }: LineupResult): string =>
   `${start === "lead" ? "Leading" : "Following"} ${rival}${legs === 1 ? "" : `, legs × ${legs}`}`;
 
 async function raceSection(
   lineup: LineupResult,
   policy: SprintPolicy,
-  { jitter, delay, constants }: SprintOptions,
+  { id, jitter, delay, constants }: SprintEnvironment,
 ): Promise<Html | undefined> {
-  const rival = RIVALS.find((name) => name === lineup.rival);
+  const rules = rulesOf(id);
+  const rival = SEEDED_RIVALS[rules].find((name) => name === lineup.rival);
   if (!rival || lineup.legs !== 1) return undefined;
-  const race = createRace({ seed: SHOWN_SEED, rival, start: lineup.start, jitter, delay, constants });
+  const race = createRace({ seed: SHOWN_SEED, rules, rival, start: lineup.start, jitter, delay, constants });
   const samples = traceRace(race, policy);
   const x = samples.map(({ you }) => you.position);
   const both = (field: keyof RiderSample, factor = 1): Series[] => [
@@ -41,7 +45,11 @@ async function raceSection(
 ${chart}${htmlTable([["", "Policy", "Rival"], ...ledgerRows(result)])}</details></section>`;
 }
 
-export async function sprintSections(test: SprintTest, policy: SprintPolicy, options: SprintOptions): Promise<Html> {
+export async function sprintSections(
+  test: SprintTest,
+  policy: SprintPolicy,
+  options: SprintEnvironment,
+): Promise<Html> {
   const rows = test.lineups.map((lineup) => [
     describeLineup(lineup),
     lineup.weight || "not trained on",

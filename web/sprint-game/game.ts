@@ -118,7 +118,7 @@ export class Game {
     const picture = `${seconds} ${innerWidth} ${innerHeight}`;
     if (picture === this.#drawn) return moment;
     this.#drawn = picture;
-    this.#drawScene(moment);
+    this.#drawScene(moment, recording.race.rules);
     showGauges(moment);
     setText("countdown", phase === "racing" && seconds < 0 ? String(Math.ceil(-seconds)) : "");
     byId("result").hidden = !recording.race.done || moment.time < recording.race.time;

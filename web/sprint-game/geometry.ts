@@ -2,7 +2,7 @@
  * The track from above, in metres from its centre, with y down the screen. The surface is laid flat, so that a metre
  * of lane is a metre everywhere. Riders go anticlockwise, and the home straight is at the top.
  */
-import { CONSTANTS } from "../../env/sprint/constants.ts";
+import { CONSTANTS, FAIR } from "../../env/sprint/constants.ts";
 
 const { lapLength, turnRadius, draftShare, draftLength, draftWidth } = CONSTANTS;
 const TURN_M = Math.PI * turnRadius;
@@ -36,4 +36,19 @@ export function slipstreamEdge(share: number): [gap: number, across: number][] {
     const side = i / 20 - 1;
     return [draftLength * lengths * (1 - side * side), draftWidth * Math.sqrt(lengths) * side];
   });
+}
+
+/** The same under the fair rules, whose slipstream lies further back, and fades to nothing beside the rider ahead. */
+export function fairSlipstreamEdge(share: number): [gap: number, across: number][] {
+  const onWheel = draftShare * Math.exp(-CONSTANTS.followingGap / draftLength);
+  const [nearest, furthest] = [
+    (FAIR.riderLength * share) / onWheel,
+    FAIR.followingGap + draftLength * Math.log(onWheel / share),
+  ];
+  const side = Array.from({ length: 61 }, (_, i): [number, number] => {
+    const gap = nearest + ((furthest - nearest) * (1 - Math.cos((Math.PI * i) / 60))) / 2;
+    const lengths = Math.min(Math.log(gap / nearest), Math.log(onWheel / share), (furthest - gap) / draftLength);
+    return [gap, draftWidth * Math.sqrt(Math.max(lengths, 0))];
+  });
+  return [...side, ...side.toReversed().map(([gap, across]): [number, number] => [gap, -across])];
 }

@@ -1,14 +1,18 @@
 import { z } from "zod";
-import { BASELINES } from "../../agents/baselines.ts";
+import { BASELINES, sprintBaselinesUnder } from "../../agents/baselines.ts";
 import { validate } from "../../env/core/validate.ts";
+import { RULES, type Rules } from "../../env/sprint/constants.ts";
+import { rulesOf } from "../../env/sprint/options.ts";
 import { createRace, type Race, STARTS, type Start } from "../../env/sprint/race.ts";
-import { RIVALS } from "../../env/sprint/rival.ts";
+import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import { loadContender } from "../browser/page.ts";
+import { type Html, html } from "../html.ts";
 import type { Contender, GameData } from "../site/game-data.ts";
 
 /** Who races whom. These are also the fields of the form and of a link. */
 export interface Lineup {
+  rules: Rules;
   /** The entry that rides in your place. Empty when you ride. */
   replay: string;
   rival: string;
@@ -16,28 +20,45 @@ export interface Lineup {
   seed: number;
 }
 
-export type Group = [label: string, ids: string[]];
+type Group = [label: string, ids: string[]];
 
-const isChampion = ({ about }: Contender): boolean => !!about && "champion" in about && about.champion === true;
+const idsIn = (groups: Group[]): string[] => groups.flatMap(([, ids]) => ids);
 
-/** The menus' groups, in order. The first opponent is the default. */
-export function menus({ contenders }: GameData): { entries: Group[]; opponents: Group[] } {
+/** The menus' groups, in order, with those that can ride these rules. The first opponent is the default. */
+function menus(data: GameData, rules: Rules): { entries: Group[]; opponents: Group[] } {
+  const isMadeFor = ({ about }: Contender): boolean => rulesOf(about?.environment) === rules;
+  const contenders = data.contenders.filter((contender) => rules === "fair" || isMadeFor(contender));
+  const isChampion = (contender: Contender): boolean => contender.about?.champion === true && isMadeFor(contender);
   const ids = (list: Contender[]): string[] => list.map(({ id }) => id);
   const champions: Group = ["League champion: the hardest", ids(contenders.filter(isChampion))];
   const others: Group[] = [
     ["Trained policies", ids(contenders.filter((contender) => !isChampion(contender)))],
-    ["Scripted policies", Object.keys(BASELINES.sprint)],
+    ["Scripted policies", sprintBaselinesUnder(rules)],
   ];
+  const seeded = rules === "fair" ? SEEDED_RIVALS.fair.toReversed() : [...SEEDED_RIVALS.original];
   const filled = (groups: Group[]): Group[] => groups.filter(([, members]) => members.length > 0);
   return {
     entries: filled([champions, ...others]),
-    opponents: filled([champions, ["Seeded rivals", RIVALS], ...others]),
+    opponents: filled([champions, ["Seeded rivals", seeded], ...others]),
   };
+}
+
+const optionsOf = (groups: Group[]): Html[] =>
+  groups.map(
+    ([label, ids]) =>
+      html`<optgroup label="${label}">${ids.map((id) => html`<option value="${id}">${id}</option>`)}</optgroup>`,
+  );
+
+/** What the form's two menus hold, by their fields' names. */
+export function menuOptions(data: GameData, rules: Rules): Record<"replay" | "rival", Html> {
+  const { entries, opponents } = menus(data, rules);
+  return { replay: html`<option value="">You</option>${optionsOf(entries)}`, rival: html`${optionsOf(opponents)}` };
 }
 
 /** From the text fields of a link or the form. */
 export function readLineup(data: GameData, fields: Record<string, unknown>): Lineup {
-  const [entries, opponents] = Object.values(menus(data)).map((groups) => groups.flatMap(([, ids]) => ids));
+  const { rules } = validate(z.object({ rules: z.enum(RULES).default("original") }), fields);
+  const [entries, opponents] = Object.values(menus(data, rules)).map(idsIn);
   const schema = z.object({
     replay: z.enum([...entries, ""]).default(""),
     rival: z.enum(opponents).default(opponents[0]),
@@ -48,11 +69,11 @@ export function readLineup(data: GameData, fields: Record<string, unknown>): Lin
       .transform(Number)
       .default(0),
   });
-  return validate(schema, fields);
+  return { rules, ...validate(schema, fields) };
 }
 
-export function linkTo({ replay, rival, start, seed }: Lineup): string {
-  return `#${new URLSearchParams({ ...(replay && { replay }), rival, start, seed: String(seed) })}`;
+export function linkTo({ rules, replay, rival, start, seed }: Lineup): string {
+  return `#${new URLSearchParams({ ...(replay && { replay }), ...(rules === "fair" && { rules }), rival, start, seed: String(seed) })}`;
 }
 
 export async function loadEntry(data: GameData, id: string): Promise<SprintPolicy> {
@@ -60,6 +81,7 @@ export async function loadEntry(data: GameData, id: string): Promise<SprintPolic
   return (contender ? await loadContender(data, contender) : BASELINES.sprint[id]) as SprintPolicy;
 }
 
-export async function raceOf(data: GameData, { rival, start, seed }: Lineup): Promise<Race> {
-  return createRace({ rival: RIVALS.find((name) => name === rival) ?? (await loadEntry(data, rival)), start, seed });
+export async function raceOf(data: GameData, { rules, rival, start, seed }: Lineup): Promise<Race> {
+  const seeded = SEEDED_RIVALS[rules].find((name) => name === rival);
+  return createRace({ rules, rival: seeded ?? (await loadEntry(data, rival)), start, seed });
 }

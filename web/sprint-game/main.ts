@@ -1,10 +1,11 @@
 import { InputError, messageOf } from "../../env/core/errors.ts";
+import type { Rules } from "../../env/sprint/constants.ts";
 import { summary } from "../../env/sprint/race.ts";
 import { byId, pageData } from "../browser/page.ts";
 import type { GameData } from "../site/game-data.ts";
 import { isForGame } from "./controls.ts";
 import { Game } from "./game.ts";
-import { type Lineup, linkTo, readLineup } from "./lineup.ts";
+import { type Lineup, linkTo, menuOptions, readLineup } from "./lineup.ts";
 import { setText, showProblem } from "./panels.ts";
 
 const data = pageData<GameData>();
@@ -13,8 +14,24 @@ const form = byId<HTMLFormElement>("lineup");
 const field = (name: string): HTMLInputElement => form.elements.namedItem(name) as HTMLInputElement;
 const chosen = (changes = {}): Lineup => readLineup(data, { ...Object.fromEntries(new FormData(form)), ...changes });
 
+let menuRules: Rules = "original";
+
+/** Offers those that can ride these rules. A choice that cannot gives way to its menu's first. */
+function fillMenus(rules: Rules): void {
+  if (rules === menuRules) return;
+  menuRules = rules;
+  for (const [name, options] of Object.entries(menuOptions(data, rules))) {
+    const menu = form.elements.namedItem(name) as HTMLSelectElement;
+    const { value } = menu;
+    menu.innerHTML = options.text;
+    menu.value = value;
+    if (menu.selectedIndex < 0) menu.selectedIndex = 0;
+  }
+}
+
 /** The form and the address always say what is on the track, so the address can be shared. */
 async function open(lineup: Lineup): Promise<void> {
+  fillMenus(lineup.rules);
   for (const [name, value] of Object.entries(lineup)) field(name).value = String(value);
   history.replaceState(null, "", linkTo(lineup));
   setText("problem", "");
@@ -64,7 +81,10 @@ addEventListener("keydown", (event) => {
 addEventListener("blur", () => game.pause());
 document.addEventListener("visibilitychange", () => game.pause());
 addEventListener("hashchange", followLink);
-form.addEventListener("change", () => attempt(() => open(chosen())));
+form.addEventListener("change", () => {
+  fillMenus(field("rules").value as Rules);
+  attempt(() => open(chosen()));
+});
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   byId("scene").focus();

@@ -4,7 +4,7 @@ import { REPLAY_BAR_CSS, replayBarHtml } from "../browser/replay-bar.ts";
 import { type Html, html } from "../html.ts";
 import type { GameData } from "../site/game-data.ts";
 import { sitePage } from "../site/shell.ts";
-import { type Group, menus } from "./lineup.ts";
+import { menuOptions } from "./lineup.ts";
 import { SPRINT_CSS } from "./style.ts";
 
 const gauges = (side: "you" | "rival"): Html => html`<div class="rider ${side}">
@@ -37,17 +37,12 @@ const PADS = html`<div id="pads" role="group" aria-label="Hold to ride">
 <button class="pad" id="gas" type="button">Sprint <kbd>SPACE</kbd></button>
 </div>`;
 
-const options = (groups: Group[]): Html[] =>
-  groups.map(
-    ([label, ids]) =>
-      html`<optgroup label="${label}">${ids.map((id) => html`<option value="${id}">${id}</option>`)}</optgroup>`,
-  );
-
 function lineupForm(data: GameData): Html {
-  const { entries, opponents } = menus(data);
+  const { replay, rival } = menuOptions(data, "original");
   return html`<form id="lineup" autocomplete="off" novalidate>
-<label>In red <select name="replay"><option value="">You</option>${options(entries)}</select></label>
-<label>Opponent <select name="rival">${options(opponents)}</select></label>
+<label>Rules <select name="rules"><option value="fair">Fair</option><option value="original" selected>Original</option></select></label>
+<label>In red <select name="replay">${replay}</select></label>
+<label>Opponent <select name="rival">${rival}</select></label>
 <label>Start <select name="start"><option value="lead">In front</option><option value="follow">Behind</option></select></label>
 <label>Seed <input name="seed" type="number" min="0" value="0"></label>
 </form>`;

@@ -1,5 +1,5 @@
 import { clamp } from "../../env/core/math.ts";
-import { CONSTANTS } from "../../env/sprint/constants.ts";
+import { CONSTANTS, type Rules } from "../../env/sprint/constants.ts";
 import { COLORS } from "../theme.ts";
 import { STRAIGHT_M, spotAt } from "./geometry.ts";
 import { across, fillOval, fillWithin, lap, type Pen, strokeAlong } from "./pen.ts";
@@ -46,10 +46,10 @@ function drawMap(pen: Pen, { you, rival }: Moment): void {
 }
 
 /** Returns the function that draws a moment on this canvas. */
-export function createScene(canvas: HTMLCanvasElement): (moment: Moment) => void {
+export function createScene(canvas: HTMLCanvasElement): (moment: Moment, rules: Rules) => void {
   const pen = canvas.getContext("2d", { alpha: false }) as Pen;
   const copyTrack = paintTrack();
-  return (moment) => {
+  return (moment, rules) => {
     const density = Math.min(devicePixelRatio, 2);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * density));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
@@ -60,9 +60,9 @@ export function createScene(canvas: HTMLCanvasElement): (moment: Moment) => void
     const { you, rival } = moment;
     aimCamera(pen, moment);
     copyTrack(pen);
-    drawSlipstream(pen, you.position >= rival.position ? you : rival);
-    drawRider(pen, rival, COLORS.rival);
-    drawRider(pen, you, COLORS.you);
+    drawSlipstream(pen, you.position >= rival.position ? you : rival, rules);
+    drawRider(pen, rival, COLORS.rival, rules);
+    drawRider(pen, you, COLORS.you, rules);
     drawMap(pen, moment);
   };
 }

@@ -54,7 +54,7 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
 #pads #gas.lit { background: var(--you); color: #fff; }
 [data-phase=replay] .pad { min-height: 34px; pointer-events: none; }
 
-#lineup { display: grid; grid-template-columns: 2fr 2fr 1fr 1fr; gap: 8px; margin: 16px 0; }
+#lineup { display: grid; grid-template-columns: 1fr 2fr 2fr 1fr 1fr; gap: 8px; margin: 16px 0; }
 #lineup label { display: grid; grid-template-columns: minmax(0, 1fr); color: var(--muted); font-size: 0.85rem; }
 #lineup label > * { color: #e9eef4; font-size: 1rem; width: 100%; }
 .tips { display: grid; grid-template-columns: repeat(auto-fit, minmax(240px, 1fr)); gap: 0 24px; }
@@ -77,5 +77,6 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
   .card { top: 24%; padding: 8px 14px; }
   #pads { grid-template: "up ease gas" "down ease gas" / 1fr 1fr 1.4fr; }
   #lineup { grid-template-columns: 1fr 1fr; }
+  #lineup label:first-child { grid-column: span 2; }
 }
 `;

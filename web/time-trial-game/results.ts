@@ -15,7 +15,7 @@ function resultsCsv(results: readonly Result[]): string {
       values: { date, player, course, fingerprint, control, time_s: time, depletions, work_j: work, ...rider },
     },
   ]);
-  return csvOf([{ title: "Local practice", note: "", headings: [], textColumns: 0, rows }]);
+  return csvOf([{ id: "Local practice", rows }]);
 }
 
 export function setUpResults(game: Game, store: ResultStore): void {

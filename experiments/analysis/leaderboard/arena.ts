@@ -6,6 +6,12 @@ import type { Arena, Heat, HeatOutcome, Play } from "./ranking.ts";
 import { createWatchdog, type Lane, type Supervision } from "./watchdog.ts";
 import type { HeatJob } from "./worker.ts";
 
+/** A NaN in one result would spoil the sorting, the comparisons and the ratings of every other row. */
+function isFiniteThroughout(result: unknown): boolean {
+  if (typeof result === "number") return Number.isFinite(result);
+  return typeof result !== "object" || result === null || Object.values(result).every(isFiniteThroughout);
+}
+
 /** Gives each game its arena. All share the threads, and `onProgress` hears the share of the heats so far that are done. */
 export function createArenas(
   seeds: SeedRange,
@@ -30,9 +36,9 @@ export function createArenas(
         const job: HeatJob = { game, outline, play: play.name, terms, players };
         const paths = [...entrants.flatMap(({ source }) => source?.path ?? []), ...Object.values(outline?.code ?? {})];
         const outcome = await lane.run("playHeat", job, paths);
-        return "value" in outcome
-          ? { value: outcome.value as Result }
-          : { cause: outcome.cause, culprit: entrants[outcome.seat] };
+        if ("cause" in outcome) return { cause: outcome.cause, culprit: entrants[outcome.seat] };
+        if (isFiniteThroughout(outcome.value)) return { value: outcome.value as Result };
+        return { cause: "its result is NaN or infinite", culprit: entrants[0] };
       }
 
       async function rideHeatsOf(lane: Lane, first: Entrant): Promise<void> {

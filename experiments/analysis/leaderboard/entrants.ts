@@ -12,6 +12,8 @@ export interface Entrant extends PolicyFacts {
   game: GameName;
   /** A baseline has none. */
   source?: Source;
+  /** What its entry and each of its rows must say of its training. */
+  marks?: Pick<Entry, "changedConstants">;
 }
 
 async function outlinesIn(plugins: readonly string[], supervision: Supervision): Promise<GameOutline[]> {
@@ -28,6 +30,11 @@ function gameFor({ environment = "", training }: PolicyFacts, games: readonly Ra
   const isOwn = ({ outline }: RankedGame): boolean =>
     training?.spec.plugins.some(({ sha256 }) => sha256 === outline?.sha256) ?? false;
   return fitting.find(isOwn) ?? fitting[0];
+}
+
+function marksOf(facts: PolicyFacts, { ranking }: RankedGame): Entrant["marks"] {
+  const changedConstants = ranking.changedConstants?.(facts) ?? {};
+  return Object.keys(changedConstants).length > 0 ? { changedConstants } : undefined;
 }
 
 /** The games that can have boards, their baselines, and then every policy under `paths` that one of them can take. */
@@ -69,17 +76,18 @@ export async function findEntrants(
     ...found.map(({ policy, source }) => ({ name: policy, qualifier: source.label })),
   ]).slice(entrants.length);
   for (const [i, facts] of found.entries()) {
-    const game = gameFor(facts, games)?.id;
+    const game = gameFor(facts, games);
     if (facts.fault !== undefined) failed.push({ entry: ids[i], cause: facts.fault });
-    else if (game) entrants.push({ ...facts, id: ids[i], game });
+    else if (game) entrants.push({ ...facts, id: ids[i], game: game.id, marks: marksOf(facts, game) });
     else skipped.push({ entry: ids[i], cause: `${facts.environment} has no board` });
   }
   return { games, entrants, failed, skipped };
 }
 
-export const entryOf = ({ id, game, policy, source, run }: Entrant): Entry => ({
+export const entryOf = ({ id, game, policy, source, run, marks }: Entrant): Entry => ({
   id,
   game,
   policy,
   origin: source ? { pathIndex: source.pathIndex, file: source.file, run: run ?? null } : null,
+  ...marks,
 });

@@ -8,7 +8,7 @@ import { acrossSeeds } from "./across-seeds.ts";
 import { createArenas } from "./arena.ts";
 import { type Entrant, entryOf, findEntrants } from "./entrants.ts";
 import type { RankedGame } from "./ranked-games.ts";
-import type { Leaderboard } from "./types.ts";
+import type { Board, Leaderboard } from "./types.ts";
 
 export const RESULTS_DIR = "results";
 
@@ -33,6 +33,11 @@ const optionsSchema = z.strictObject({
   hangSeconds: hangSecondsSchema,
 });
 
+function withMarks(board: Board, entrants: readonly Entrant[]): Board {
+  const marksOf = (entry: string) => entrants.find(({ id, game }) => id === entry && game === board.game)?.marks;
+  return { ...board, rows: board.rows.map((row) => ({ ...row, ...marksOf(row.entry) })) } as Board;
+}
+
 /** Rides every policy under `paths`, which runs their code, and ranks them. No stored score is read. */
 export async function leaderboard(
   paths: readonly string[] = [RESULTS_DIR],
@@ -47,13 +52,16 @@ export async function leaderboard(
 
   const arenaOf = createArenas(seeds, supervision, onProgress);
   const standings = await Promise.all(games.map((game) => game.ranking.rank(entrantsOf(game), arenaOf(game))));
-  const boards = standings.flatMap(({ boards }) => boards);
   const entrants = found.entrants.filter((entrant) => standings.some(({ entered }) => entered.includes(entrant)));
+  const boards = standings.flatMap(({ boards }) => boards).map((board) => withMarks(board, entrants));
+  // Programs written before the fair rules find the other boards by their places.
+  const isFair = (board: Board): boolean => "rules" in board && board.rules === "fair";
+  const parts = [boards.filter((board) => !isFair(board)), boards.filter(isFair)];
   return {
     version: 1,
     derny: VERSION,
-    boards,
-    acrossSeeds: acrossSeeds(entrants, boards),
+    boards: parts.flat(),
+    acrossSeeds: parts.flatMap((part) => acrossSeeds(entrants, part)),
     entries: entrants.map(entryOf),
     failed: [found, ...standings].flatMap(({ failed }) => failed),
     skipped: [found, ...standings].flatMap(({ skipped }) => skipped),

@@ -2,6 +2,7 @@
 import type { Policy } from "../../../agents/export/source.ts";
 import type { SeedRange } from "../../games/game.ts";
 import type { Entrant } from "./entrants.ts";
+import type { PolicyFacts } from "./inspect.ts";
 import type { Absence, Board } from "./types.ts";
 
 /** A loaded policy, in a watched thread. */
@@ -46,6 +47,8 @@ export interface Ranking {
   plays: readonly Play[];
   /** `entrants` are the game's baselines, and then the given policies. */
   rank(entrants: readonly Entrant[], arena: Arena): Promise<Standings>;
+  /** The constants of the game that a policy's training changed, with their values there. */
+  changedConstants?(facts: PolicyFacts): Record<string, number>;
   /** Throws unless `policy` makes a valid first move. Gives the id of the environment that it made it in. */
   tryFirstMove?(policy: Policy): string;
 }

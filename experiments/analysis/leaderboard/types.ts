@@ -1,7 +1,9 @@
 /** The shape of `leaderboard.json`. Nothing here exists at run time, so a page can import it. */
 import type { Rider } from "../../../env/pacing/rider.ts";
+import type { Rules } from "../../../env/sprint/constants.ts";
 import type { Start } from "../../../env/sprint/race.ts";
 import type { RivalName } from "../../../env/sprint/rival.ts";
+import type { SeededRival } from "../../../env/sprint/seeded.ts";
 import type { GameBoard, SeedRange } from "../../games/game.ts";
 import type { Baselines } from "../../store/records.ts";
 
@@ -32,7 +34,12 @@ export interface EntryOrigin {
   run: EntryRun | null;
 }
 
-export interface Entry {
+interface Marked {
+  /** Present if its run trained with other constants than the boards ride with: those, by name. */
+  changedConstants?: Record<string, number>;
+}
+
+export interface Entry extends Marked {
   /** Its name on the boards, unique within its game. Rows refer to it by this. */
   id: string;
   game: GameName;
@@ -48,7 +55,7 @@ export interface Absence {
   cause: string;
 }
 
-export interface Row {
+export interface Row extends Marked {
   entry: string;
   /** Equal scores share a rank. */
   rank: number;
@@ -76,14 +83,47 @@ export interface SprintRow extends Row {
   handicap: number | null;
   /** What its best stored responses take from it, over both starts: a lower bound. Null if it has none. */
   exploitability: Estimate | null;
+  /** The mean tenths of a second in a race in which the rules refused its steering. */
+  refusedMoves: number;
+  /** The mean joules in a race that it lost against its rival's wheel. */
+  blockedEnergy: number;
+  /** The same for its rival, which is high against an entry that blocks. */
+  rivalBlockedEnergy: number;
 }
 
-export interface SprintBoard extends BoardOf<"sprint", "sprint", SprintRow> {
-  rival: RivalName;
-  start: Start;
+interface SprintBoardOf<Kind extends string, OwnRules extends Rules, OwnRow extends Row>
+  extends BoardOf<Kind, "sprint", OwnRow> {
+  rules: OwnRules;
   seeds: SeedRange;
+}
+
+interface AgainstRival<Rival extends string> {
+  rival: Rival;
+  start: Start;
   handicapSeeds: SeedRange;
 }
+
+/** Against one seeded rival from one start, under the original rules. */
+export interface SprintBoard extends SprintBoardOf<"sprint", "original", SprintRow>, AgainstRival<RivalName> {}
+
+/** Against one seeded rival from one start, under the fair rules. */
+export interface FairSprintBoard extends SprintBoardOf<"fair-sprint", "fair", SprintRow>, AgainstRival<SeededRival> {}
+
+/** Its `score` is its worst share of wins. Equal shares rank by `fieldWinRate`, and then by `worstMargin`. */
+export interface FieldRow extends Row {
+  /** Its lowest share of wins against any one opponent, over both starts. */
+  worstWinRate: Estimate;
+  /** The entry or seeded rival that held it to that share. Of several, the one against which its margin is worst. */
+  worstOpponent: string;
+  /** Its lowest mean margin against any one opponent, in seconds. */
+  worstMargin: number;
+  worstMarginOpponent: string;
+  /** Its share of wins in all its races against the field. */
+  fieldWinRate: number;
+}
+
+/** The main board: each entry against the seeded rivals and every other entry, under the fair rules. */
+export interface FieldBoard extends SprintBoardOf<"fair-field", "fair", FieldRow> {}
 
 export interface CourseRow extends Row {
   /** In seconds; null unless it finished. */
@@ -123,9 +163,9 @@ export interface RoundRobinRow extends Row {
   margins: number[];
 }
 
-export interface RoundRobinBoard extends BoardOf<"round-robin", "sprint", RoundRobinRow> {
-  seeds: SeedRange;
-}
+export interface RoundRobinBoard extends SprintBoardOf<"round-robin", "original", RoundRobinRow> {}
+
+export interface FairRoundRobinBoard extends SprintBoardOf<"fair-round-robin", "fair", RoundRobinRow> {}
 
 export interface ScoreRow extends Row {
   meanScore: Estimate;
@@ -139,12 +179,22 @@ export interface ScoreBoard extends BoardOf<"score", GameName, ScoreRow> {
   seeds: SeedRange;
 }
 
-export type Board = SprintBoard | RoundRobinBoard | CourseBoard | GeneratedBoard | ScoreBoard;
+export type Board =
+  | FieldBoard
+  | FairRoundRobinBoard
+  | FairSprintBoard
+  | SprintBoard
+  | RoundRobinBoard
+  | CourseBoard
+  | GeneratedBoard
+  | ScoreBoard;
 
 /** The trials of one run that differ only in their training seed. */
-export interface AcrossSeedsRow {
+export interface AcrossSeedsRow extends Marked {
   name: string;
   game: GameName;
+  /** The sprint has a row for each set of rules. */
+  rules?: Rules;
   /** Those that have scores. */
   entries: string[];
   /** How many others failed. */
@@ -157,6 +207,7 @@ export interface AcrossSeedsRow {
 export interface Leaderboard {
   version: 1;
   derny: string;
+  /** The fair boards come last here, so that the others keep their places. Tables and pages show them first. */
   boards: Board[];
   acrossSeeds: AcrossSeedsRow[];
   entries: Entry[];

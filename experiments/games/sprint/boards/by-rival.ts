@@ -1,36 +1,26 @@
 /** A board for each seeded rival and start, ranked by mean margin. */
+
+import { mean } from "../../../../env/core/math.ts";
 import { highestThat } from "../../../../env/pacing/presets.ts";
-import { STARTS } from "../../../../env/sprint/race.ts";
-import { RIVALS } from "../../../../env/sprint/rival.ts";
-import { type Field, ranked, type Unridden } from "../../../analysis/leaderboard/fields.ts";
+import { finishRace, type RaceSummary, summary } from "../../../../env/sprint/race.ts";
+import { type Field, ranked } from "../../../analysis/leaderboard/fields.ts";
 import type { Play } from "../../../analysis/leaderboard/ranking.ts";
-import type { Estimate, SprintBoard, SprintRow } from "../../../analysis/leaderboard/types.ts";
+import type { Estimate, SprintRow } from "../../../analysis/leaderboard/types.ts";
 import { bootstrapMean, pairedDifference, wilson } from "../../../analysis/statistics.ts";
-import { firstSeeds, type SeedRange, seedsIn } from "../../game.ts";
-import { type Entrant, marginsOf, tally } from "../races.ts";
+import { seedsIn } from "../../game.ts";
+import { type Entrant, marginsOf, tally, withRace } from "../races.ts";
+import type { RivalContest } from "./contests.ts";
 import { watched } from "./watched.ts";
 
-const HANDICAP_SEEDS = 100;
 /** The range of `legs` that a race accepts. */
 const WEAKEST_LEGS = 0.25;
 const STRONGEST_LEGS = 4;
 const LEGS_TOLERANCE = 0.003;
 
-type Contest = Unridden<SprintBoard>;
-
 export interface RaceResults {
   margins: number[];
   handicap: number | null;
-}
-
-export function rivalContests(seeds: SeedRange): Contest[] {
-  const handicapSeeds = firstSeeds(seeds, HANDICAP_SEEDS);
-  return RIVALS.flatMap((rival) =>
-    STARTS.map((start): Contest => {
-      const id = `Sprint: ${rival} rival, you ${start}`;
-      return { kind: "sprint", game: "sprint", id, rival, start, seeds, handicapSeeds };
-    }),
-  );
+  conduct: Pick<SprintRow, "refusedMoves" | "blockedEnergy" | "rivalBlockedEnergy">;
 }
 
 function handicapOf(winsHalf: (legs: number) => boolean): number | null {
@@ -41,10 +31,13 @@ function handicapOf(winsHalf: (legs: number) => boolean): number | null {
   return legs >= STRONGEST_LEGS - LEGS_TOLERANCE && winsHalf(STRONGEST_LEGS) ? STRONGEST_LEGS : legs;
 }
 
-function raceAll(entrant: Entrant, board: Contest): RaceResults {
-  const { rival, start } = board;
-  const race = (legs: number, seeds: number[]): number[] => marginsOf(entrant, { rival, start, legs }, seeds);
-  const margins = race(1, seedsIn(board.seeds));
+function raceAll(entrant: Entrant, board: RivalContest): RaceResults {
+  const { rules, rival, start } = board;
+  const race = (legs: number, seeds: number[]): number[] => marginsOf(entrant, { rules, rival, start, legs }, seeds);
+  const summaries = seedsIn(board.seeds).map((seed) =>
+    withRace(entrant.name, { rules, rival, start, seed }, (race) => summary(finishRace(race, entrant.policy))),
+  );
+  const margins = summaries.map(({ margin }) => margin as number);
   const winsHalf = (legs: number): boolean => {
     const { first, count } = board.handicapSeeds;
     let [wins, losses] = [0, 0];
@@ -56,16 +49,22 @@ function raceAll(entrant: Entrant, board: Contest): RaceResults {
     }
     return wins >= count / 2;
   };
-  return { margins, handicap: handicapOf(winsHalf) };
+  const meanOf = (figure: (race: RaceSummary) => number): number => mean(summaries.map(figure));
+  const conduct = {
+    refusedMoves: meanOf(({ you }) => you.refusedMoves),
+    blockedEnergy: meanOf(({ you }) => you.blockedEnergy),
+    rivalBlockedEnergy: meanOf(({ rival }) => rival.blockedEnergy),
+  };
+  return { margins, handicap: handicapOf(winsHalf), conduct };
 }
 
-export const AGAINST_RIVAL: Play<Contest, RaceResults> = {
+export const AGAINST_RIVAL: Play<RivalContest, RaceResults> = {
   name: "against-rival",
   run: (contest, [player]) => raceAll(watched(player), contest),
 };
 
 export function rivalRows(field: Field<RaceResults>, exploited: Field<Estimate>): SprintRow[] {
-  return ranked(field, ({ margins }) => margins).map(([row, { margins, handicap }], i, all) => {
+  return ranked(field, ({ margins }) => margins).map(([row, { margins, handicap, conduct }], i, all) => {
     const { wins, races } = tally(margins);
     const overNext = i + 1 < all.length ? pairedDifference(margins, all[i + 1][1].margins) : null;
     return {
@@ -76,6 +75,7 @@ export function rivalRows(field: Field<RaceResults>, exploited: Field<Estimate>)
       overNext,
       handicap,
       exploitability: exploited.get(row.entry) ?? null,
+      ...conduct,
     };
   });
 }

@@ -1,35 +1,72 @@
+import { sprintBaselinesUnder } from "../../../../agents/baselines.ts";
+import { CONSTANTS, RULES, type Rules, type SprintConstants } from "../../../../env/sprint/constants.ts";
 import { keysOf } from "../../../../env/sprint/input.ts";
+import { rulesOf, type SprintOptions } from "../../../../env/sprint/options.ts";
 import { createRace } from "../../../../env/sprint/race.ts";
+import { SEEDED_RIVALS } from "../../../../env/sprint/seeded.ts";
 import type { SprintPolicy } from "../../../../env/sprint/view.ts";
+import type { Entrant } from "../../../analysis/leaderboard/entrants.ts";
 import { rideContests } from "../../../analysis/leaderboard/fields.ts";
-import type { Ranking } from "../../../analysis/leaderboard/ranking.ts";
-import { AGAINST_RIVAL, rivalContests, rivalRows } from "./by-rival.ts";
+import type { Arena, Ranking, Standings } from "../../../analysis/leaderboard/ranking.ts";
+import type { Board } from "../../../analysis/leaderboard/types.ts";
+import { fieldRows } from "./against-field.ts";
+import { AGAINST_RIVAL, rivalRows } from "./by-rival.ts";
+import { contestsUnder, isByRival } from "./contests.ts";
+import { MEETING, meetAll } from "./meetings.ts";
 import { EXPLOITING, exploitabilities, respondsTo } from "./responses.ts";
-import { MEETING, roundRobin } from "./round-robin.ts";
+import { roundRobinRows } from "./round-robin.ts";
+
+/** Whatever rides the original rules can ride the fair ones too, but not the other way round. */
+function ridesUnder(rules: Rules, { source, policy, environment }: Entrant): boolean {
+  return source ? rules === "fair" || rulesOf(environment) === rules : sprintBaselinesUnder(rules).includes(policy);
+}
+
+async function rankUnder(rules: Rules, entrants: readonly Entrant[], arena: Arena): Promise<Standings> {
+  const contests = contestsUnder(rules, arena.seeds);
+  const entered = entrants.filter((entrant) => !respondsTo(entrant) && ridesUnder(rules, entrant));
+  const responses = entrants.filter((one) => respondsTo(one) && rulesOf(one.training?.spec.environment.id) === rules);
+
+  const byRival = await rideContests(arena, AGAINST_RIVAL, entered, contests.filter(isByRival));
+  const finishers = entered.filter(({ id }) => !byRival.failed.some(({ entry }) => entry === id));
+  const [exploited, meetings] = await Promise.all([
+    exploitabilities(finishers, responses, rules, arena),
+    meetAll(finishers, rules === "fair" ? SEEDED_RIVALS.fair : [], rules, arena),
+  ]);
+  const boards = contests.map((contest): Board => {
+    if (contest.kind === "fair-field") {
+      return { ...contest, rows: fieldRows(meetings), failed: [...byRival.failed, ...meetings.failed] };
+    }
+    if (!isByRival(contest)) return { ...contest, rows: roundRobinRows(meetings), failed: meetings.failed };
+    const [{ field, failed }] = byRival.contests.filter((ridden) => ridden.contest === contest);
+    return { ...contest, rows: rivalRows(field, exploited.byEntry), failed };
+  });
+  return { boards, entered, failed: byRival.failed, skipped: exploited.skipped };
+}
 
 export const SPRINT_RANKING: Ranking = {
   plays: [AGAINST_RIVAL, MEETING, EXPLOITING],
 
   async rank(entrants, arena) {
-    const responses = entrants.filter(respondsTo);
-    const competitors = entrants.filter((entrant) => !responses.includes(entrant));
-    const { contests, entered, failed } = await rideContests(
-      arena,
-      AGAINST_RIVAL,
-      competitors,
-      rivalContests(arena.seeds),
-    );
-    const finishers = entered.filter(({ id }) => !failed.some(({ entry }) => entry === id));
-    const [exploited, meetings] = await Promise.all([
-      exploitabilities(finishers, responses, arena),
-      roundRobin(finishers, arena),
-    ]);
-    const byRival = contests.map(({ contest, field, failed }) => ({
-      ...contest,
-      rows: rivalRows(field, exploited.byEntry),
+    const standings = await Promise.all(RULES.map((rules) => rankUnder(rules, entrants, arena)));
+    const boards = standings.flatMap(({ boards }) => boards);
+    const failures = standings.flatMap(({ failed }) => failed);
+    // One that fails under one set of rules keeps its scores under the other.
+    const failed = entrants
+      .filter(({ id }) => !boards.some(({ rows }) => rows.some(({ entry }) => entry === id)))
+      .flatMap(({ id }) => failures.find(({ entry }) => entry === id) ?? []);
+    return {
+      boards,
+      entered: standings.flatMap(({ entered }) => entered),
       failed,
-    }));
-    return { boards: [...byRival, meetings], entered, failed, skipped: exploited.skipped };
+      skipped: standings.flatMap(({ skipped }) => skipped),
+    };
+  },
+
+  changedConstants({ training }) {
+    const { constants = {} } = (training?.spec.environment ?? {}) as Partial<SprintOptions>;
+    return Object.fromEntries(
+      Object.entries(constants).filter(([name, value]) => value !== CONSTANTS[name as keyof SprintConstants]),
+    );
   },
 
   tryFirstMove(policy) {

@@ -1,4 +1,5 @@
 /** Each entry against the responses that `derny exploit` trained on it. */
+import type { Rules } from "../../../../env/sprint/constants.ts";
 import type { Entrant } from "../../../analysis/leaderboard/entrants.ts";
 import type { Arena, Play } from "../../../analysis/leaderboard/ranking.ts";
 import type { Absence, Estimate } from "../../../analysis/leaderboard/types.ts";
@@ -11,11 +12,11 @@ import { watched } from "./watched.ts";
 export const respondsTo = ({ training }: Entrant) => training && targetOf(training.spec, training.varied);
 
 /** The first player is the target, and the others are its responses. */
-export const EXPLOITING: Play<SeedRange, Estimate> = {
+export const EXPLOITING: Play<{ rules: Rules; seeds: SeedRange }, Estimate> = {
   name: "exploiting",
-  run(seeds, players) {
+  run({ rules, seeds }, players) {
     const [target, ...responses] = players.map(watched);
-    return exploitabilityOf(target, responses, seeds).margin;
+    return exploitabilityOf(target, responses, seeds, 0, rules).margin;
   },
 };
 
@@ -23,6 +24,7 @@ export const EXPLOITING: Play<SeedRange, Estimate> = {
 export async function exploitabilities(
   field: readonly Entrant[],
   responses: readonly Entrant[],
+  rules: Rules,
   arena: Arena,
 ): Promise<{ byEntry: Map<string, Estimate>; skipped: Absence[] }> {
   const heats = field.flatMap((target) => {
@@ -31,7 +33,7 @@ export async function exploitabilities(
       const wanted = respondsTo(response);
       return wanted?.policy === target.policy && wanted.sha256 === sha256;
     });
-    return own.length > 0 ? [{ entrants: [target, ...own], terms: arena.seeds }] : [];
+    return own.length > 0 ? [{ entrants: [target, ...own], terms: { rules, seeds: arena.seeds } }] : [];
   });
   const byEntry = new Map<string, Estimate>();
   const skipped = responses

@@ -1,0 +1,106 @@
+/** Races between two riders, on the same seeds from both starts. The round robin and the main board share them. */
+import { mean } from "../../../../env/core/math.ts";
+import type { Rules } from "../../../../env/sprint/constants.ts";
+import { STARTS } from "../../../../env/sprint/race.ts";
+import type { SeededRival } from "../../../../env/sprint/seeded.ts";
+import type { Entrant } from "../../../analysis/leaderboard/entrants.ts";
+import type { Arena, Heat, Play } from "../../../analysis/leaderboard/ranking.ts";
+import type { Absence } from "../../../analysis/leaderboard/types.ts";
+import { firstSeeds, type SeedRange, seedsIn } from "../../game.ts";
+import { JITTER } from "../exploit.ts";
+import { asRival, marginsOf } from "../races.ts";
+import { watched } from "./watched.ts";
+
+const MEETING_SEEDS = 20;
+
+export const meetingSeeds = (seeds: SeedRange): SeedRange => firstSeeds(seeds, MEETING_SEEDS);
+
+interface Terms {
+  rules: Rules;
+  seeds: SeedRange;
+  /** Without one, the opponent is the second player. */
+  rival?: SeededRival;
+}
+
+/** One rider's side of a meeting. A dead heat is neither a win nor a loss. */
+export interface Meeting {
+  races: number;
+  wins: number;
+  losses: number;
+  meanMargin: number;
+}
+
+export const MEETING: Play<Terms, Meeting> = {
+  name: "meeting",
+  run({ rules, seeds, rival }, players) {
+    const [entrant, opponent] = players.map(watched);
+    const options = { rules, rival: rival ?? asRival(opponent), jitter: JITTER };
+    const byStart = STARTS.map((start) => marginsOf(entrant, { ...options, start }, seedsIn(seeds)));
+    const margins = byStart.flat();
+    return {
+      races: margins.length,
+      wins: margins.filter((margin) => margin > 0).length,
+      losses: margins.filter((margin) => margin < 0).length,
+      meanMargin: mean(byStart.map(mean)),
+    };
+  },
+};
+
+const fromOtherSide = ({ races, wins, losses, meanMargin }: Meeting): Meeting => ({
+  races,
+  wins: losses,
+  losses: wins,
+  meanMargin: 0 - meanMargin,
+});
+
+export type Opponent = Entrant | SeededRival;
+
+export interface Meetings {
+  /** Those that rode all their meetings, in the given order. */
+  finishers: Entrant[];
+  failed: Absence[];
+  /** A finisher's side of its meeting with another finisher, or with a seeded rival. */
+  between(entrant: Entrant, opponent: Opponent): Meeting;
+}
+
+/**
+ * Each entrant meets `rivals`, and the entrants before it in `field`. With the baselines first in `field`, a baseline's
+ * thread runs no user's code.
+ */
+export async function meetAll(
+  field: readonly Entrant[],
+  rivals: readonly SeededRival[],
+  rules: Rules,
+  arena: Arena,
+): Promise<Meetings> {
+  const seeds = meetingSeeds(arena.seeds);
+  const results = new Map(field.map((entrant) => [entrant, new Map<Opponent, Meeting>()]));
+  const causes = new Map<Entrant, string>();
+  let unridden = field.flatMap((entrant, i): Heat<Terms>[] => [
+    ...rivals.map((rival) => ({ entrants: [entrant], terms: { rules, seeds, rival } })),
+    ...field.slice(0, i).map((opponent) => ({ entrants: [entrant, opponent], terms: { rules, seeds } })),
+  ]);
+  while (unridden.length > 0) {
+    const outcomes = await arena.ride(MEETING, unridden);
+    const failures = unridden.flatMap(({ entrants, terms }, i) => {
+      const outcome = outcomes[i];
+      if ("cause" in outcome) return [{ ...outcome, isAlone: entrants.filter(({ source }) => source).length < 2 }];
+      const [entrant, opponent] = entrants;
+      results.get(entrant)?.set(terms.rival ?? opponent, outcome.value);
+      results.get(opponent)?.set(entrant, fromOtherSide(outcome.value));
+      return [];
+    });
+    // A faulty entry can make its opponent look faulty. So those that fail with no other user's code in the race go
+    // first, and the other failed meetings are ridden again without them.
+    const certain = failures.filter(({ isAlone }) => isAlone);
+    for (const { culprit, cause } of certain.length > 0 ? certain : failures) {
+      if (!causes.has(culprit)) causes.set(culprit, cause);
+    }
+    unridden = unridden.filter(({ entrants }, i) => "cause" in outcomes[i] && !entrants.some((one) => causes.has(one)));
+  }
+  return {
+    finishers: field.filter((entrant) => !causes.has(entrant)),
+    failed: field.filter((one) => causes.has(one)).map((one) => ({ entry: one.id, cause: causes.get(one) as string })),
+    between: (entrant, opponent) => results.get(entrant)?.get(opponent) as Meeting,
+  };
+}
