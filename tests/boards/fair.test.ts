@@ -19,9 +19,10 @@ export const POLICIES = {
   old: made("Sprint-v1", ({ you }) => ({ gas: you.distanceLeft < 300, lane: 1 })),
   new: made("Sprint-v2", ({ you, observation }) => ({ gas: you.distanceLeft < 320, lane: observation.blocked })),
 };`;
-// The first spoils its thread's arithmetic without throwing. The second fails only under the fair rules.
+// The first spoils its thread's arithmetic without throwing. The last fails only under the fair rules.
 const FAULTY = `export const POLICIES = {
   poison: () => { Math.sqrt = () => NaN; return {}; },
+  gambles: () => ({ gas: Math.random() < 0.5 }),
   unfair: ({ observation }) => ("refused" in observation ? "faster" : {}),
 };`;
 const run = (name, environment) => ({
@@ -116,7 +117,10 @@ test("the files show the fair boards first and label the others, which keep thei
 
 test("a failing entry changes no other row, and keeps its scores under the rules that it can ride", async () => {
   const { boards, failed } = await rank(path("faulty.mjs", FAULTY), path("mine.mjs"), "--out", path("faulty"));
-  expect(failed).toEqual([{ entry: "poison", cause: expect.stringContaining("NaN") }]);
+  expect(failed).toEqual([
+    { entry: "poison", cause: expect.stringContaining("NaN") },
+    { entry: "gambles", cause: expect.stringContaining("Math.random") },
+  ]);
   const fairRows = (all) => all.filter(({ rules }) => rules === "fair").map(({ rows }) => rows);
   expect(fairRows(boards)).toEqual(fairRows(result.boards));
   expect(rowOf(boards[0], "unfair").score).toBe(rowOf(boards[0], "do-nothing").score);

@@ -12,6 +12,10 @@ function isFiniteThroughout(result: unknown): boolean {
   return typeof result !== "object" || result === null || Object.values(result).every(isFiniteThroughout);
 }
 
+/** The one whose code ran last, unless that is a baseline, which only fails by what a user's code did before it. */
+const culpritAmong = (entrants: readonly Entrant[], seat: number): Entrant =>
+  [entrants[seat], ...entrants].find(({ source }) => source) ?? entrants[seat];
+
 /** Gives each game its arena. All share the threads, and `onProgress` hears the share of the heats so far that are done. */
 export function createArenas(
   seeds: SeedRange,
@@ -36,9 +40,9 @@ export function createArenas(
         const job: HeatJob = { game, outline, play: play.name, terms, players };
         const paths = [...entrants.flatMap(({ source }) => source?.path ?? []), ...Object.values(outline?.code ?? {})];
         const outcome = await lane.run("playHeat", job, paths);
-        if ("cause" in outcome) return { cause: outcome.cause, culprit: entrants[outcome.seat] };
+        if ("cause" in outcome) return { cause: outcome.cause, culprit: culpritAmong(entrants, outcome.seat) };
         if (isFiniteThroughout(outcome.value)) return { value: outcome.value as Result };
-        return { cause: "its result is NaN or infinite", culprit: entrants[0] };
+        return { cause: "its result is NaN or infinite", culprit: culpritAmong(entrants, 0) };
       }
 
       async function rideHeatsOf(lane: Lane, first: Entrant): Promise<void> {

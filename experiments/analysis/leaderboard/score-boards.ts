@@ -1,7 +1,8 @@
 /** The boards of a plug-in's game: the mean score of each policy in an environment. */
+import type { Env } from "../../../env/core/env.ts";
 import { InputError } from "../../../env/core/errors.ts";
 import { make } from "../../../env/index.ts";
-import { type ActionPolicy, episodeScore } from "../../games/episodes.ts";
+import { type ActionPolicy, checkEpisodeRepeats, episodeScore } from "../../games/episodes.ts";
 import { firstSeeds, type GameBoard, seedsIn } from "../../games/game.ts";
 import { bootstrapMean, pairedDifference } from "../statistics.ts";
 import { type Field, ranked, rideContests, type Unridden } from "./fields.ts";
@@ -13,7 +14,12 @@ type Contest = Unridden<ScoreBoard>;
 export const EPISODES: Play<Contest, number[]> = {
   name: "episodes",
   run({ environment: { id, ...options }, seeds }, [{ policy, beat }]) {
-    const env = make(id, options);
+    const makeEnv = (): Env => {
+      beat();
+      return make(id, options);
+    };
+    checkEpisodeRepeats(makeEnv, policy as ActionPolicy, seeds.first);
+    const env = makeEnv();
     return seedsIn(seeds).map((seed) => {
       // Once an episode, so that an episode without an end counts as a hang.
       beat();

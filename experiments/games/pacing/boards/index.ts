@@ -65,7 +65,7 @@ export const PACING_RANKING: Ranking = {
 
   tryFirstMove(policy) {
     const ride = createRide({ course: "flat-4km" });
-    rideBlock(ride, (policy as PacingPolicy)(ride));
+    rideBlock(ride, (policy as PacingPolicy)(ride.view));
     return "Pacing-v1";
   },
 };

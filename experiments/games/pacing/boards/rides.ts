@@ -5,6 +5,7 @@ import { createRide, type PacingPolicy, type RideOptions, rideBlock, summary } f
 import { scoreRide } from "../../../../env/pacing/score.ts";
 import type { Play, Player } from "../../../analysis/leaderboard/ranking.ts";
 import { seedsIn } from "../../game.ts";
+import { checkRideRepeats } from "../repeats.ts";
 import type { Contest } from "./contests.ts";
 
 export interface RideResult {
@@ -13,12 +14,12 @@ export interface RideResult {
   depletions: number;
 }
 
-function rideOnce({ policy, beat }: Player, options: RideOptions): RideResult {
+function rideOnce(policy: PacingPolicy, beat: Player["beat"], options: RideOptions): RideResult {
   const ride = createRide(options);
   try {
     while (!ride.done) {
       const metre = Math.floor(ride.distance);
-      rideBlock(ride, (policy as PacingPolicy)(ride));
+      rideBlock(ride, policy(ride.view));
       // Endless tiny blocks are a hang too.
       if (Math.floor(ride.distance) > metre || ride.done) beat();
     }
@@ -32,10 +33,14 @@ function rideOnce({ policy, beat }: Player, options: RideOptions): RideResult {
 /** One policy's rides on one board. */
 export const RIDES: Play<Contest, RideResult[]> = {
   name: "rides",
-  run(contest, [player]) {
-    if (contest.kind === "course") return [rideOnce(player, { course: contest.road, rider: contest.rider })];
-    return seedsIn(contest.seeds).map((seed) =>
-      rideOnce(player, { course: generateCourse(seed), rider: generateRider(seed) }),
-    );
+  run(contest, [{ policy, beat }]) {
+    const [first, ...others] =
+      contest.kind === "course"
+        ? [{ course: contest.road, rider: contest.rider }]
+        : seedsIn(contest.seeds).map((seed) => ({ course: generateCourse(seed), rider: generateRider(seed) }));
+    return [
+      checkRideRepeats(policy as PacingPolicy, (recorded) => rideOnce(recorded, beat, first)),
+      ...others.map((options) => rideOnce(policy as PacingPolicy, beat, options)),
+    ];
   },
 };

@@ -8,7 +8,7 @@ import type { Play } from "../../../analysis/leaderboard/ranking.ts";
 import type { Estimate, SprintRow } from "../../../analysis/leaderboard/types.ts";
 import { bootstrapMean, pairedDifference, wilson } from "../../../analysis/statistics.ts";
 import { seedsIn } from "../../game.ts";
-import { type Entrant, marginsOf, tally, withRace } from "../races.ts";
+import { checkRaceRepeats, type Entrant, marginsOf, tally, withRace } from "../races.ts";
 import type { RivalContest } from "./contests.ts";
 import { watched } from "./watched.ts";
 
@@ -34,6 +34,7 @@ function handicapOf(winsHalf: (legs: number) => boolean): number | null {
 function raceAll(entrant: Entrant, board: RivalContest): RaceResults {
   const { rules, rival, start } = board;
   const race = (legs: number, seeds: number[]): number[] => marginsOf(entrant, { rules, rival, start, legs }, seeds);
+  checkRaceRepeats(entrant, { rules, rival, start, seed: board.seeds.first });
   const summaries = seedsIn(board.seeds).map((seed) =>
     withRace(entrant.name, { rules, rival, start, seed }, (race) => summary(finishRace(race, entrant.policy))),
   );

@@ -8,7 +8,7 @@ import type { Arena, Heat, Play } from "../../../analysis/leaderboard/ranking.ts
 import type { Absence } from "../../../analysis/leaderboard/types.ts";
 import { firstSeeds, type SeedRange, seedsIn } from "../../game.ts";
 import { JITTER } from "../exploit.ts";
-import { asRival, marginsOf } from "../races.ts";
+import { asRival, checkRaceRepeats, marginsOf } from "../races.ts";
 import { watched } from "./watched.ts";
 
 const MEETING_SEEDS = 20;
@@ -35,6 +35,7 @@ export const MEETING: Play<Terms, Meeting> = {
   run({ rules, seeds, rival }, players) {
     const [entrant, opponent] = players.map(watched);
     const options = { rules, rival: rival ?? asRival(opponent), jitter: JITTER };
+    checkRaceRepeats(entrant, { ...options, seed: seeds.first });
     const byStart = STARTS.map((start) => marginsOf(entrant, { ...options, start }, seedsIn(seeds)));
     const margins = byStart.flat();
     return {
