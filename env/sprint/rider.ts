@@ -93,6 +93,7 @@ export class Sprinter implements Placing {
   /** @internal The last ticks at which steering was refused, and at which the rider was against a wheel. */
   refusedTick = NEVER;
   /** @internal */ blockedTick = NEVER;
+  /** @internal It has steered down while leading on the last lap. */ hasComeDown = false;
 
   /** @internal */
   constructor(model: SprintModel, start: Placing & { height: number }, legs: number) {

@@ -19,11 +19,22 @@ export function mustHoldLine({ model, distanceLeft }: Sprinter, gap: number, clo
   return distanceLeft < holdLineFrom && gap > 0 && gap < clearGap;
 }
 
+/**
+ * Under the fair rules, a leader who has come down the track on the last lap may not go up it again. Steering costs
+ * nothing in this model, so a leader would otherwise weave all the way home to break the slipstream.
+ */
+function forbidWeaving(ahead: Sprinter, tick: number): void {
+  if (ahead.distanceLeft >= ahead.model.constants.lapLength) return;
+  if (ahead.nextLane < ahead.lane) ahead.hasComeDown = true;
+  else if (ahead.nextLane > ahead.lane && ahead.hasComeDown) refuseSteering(ahead, tick);
+}
+
 /** Trims both riders' aims for the step that ends at `tick`. Gives true if the rider behind is against the wheel. */
 export function applyRules(ahead: Sprinter, behind: Sprinter, tick: number): boolean {
   const { riderLength, riderWidth } = ahead.model.constants;
   const gap = ahead.position - behind.position;
   if (steersTowards(ahead, behind) && mustHoldLine(ahead, gap, behind.speed - ahead.speed)) refuseSteering(ahead, tick);
+  if (ahead.model.isFair && gap > 0) forbidWeaving(ahead, tick);
 
   const nextGap = Math.abs(ahead.nextPosition - behind.nextPosition);
   if (nextGap >= ahead.model.contactGap) return false;

@@ -38,16 +38,19 @@ const ANSWER_AHEAD_SECONDS = 0.3;
 /** It lets a rider on its wheel be this much faster, in m/s, and more for each metre of clear track between them. */
 const ANSWER_SLACK = 0.45;
 const ANSWER_SLACK_PER_METRE = 0.18;
+/** A rider up the banking may be this much faster again, since it has further to ride. */
+const SWOOP_SLACK = 1.5;
 /** A leader who accelerates harder than this, in m/s², is attacking. */
 const ATTACK_ACCELERATION = 0.7;
 /** A leader under this share of the racer's own leading speed is dawdling. */
 const DAWDLING_SHARE = 0.8;
 /** A wheel that is higher up the track, or further ahead, costs more to follow than it saves. */
 const HIGHEST_WHEEL_M = 2;
-const FURTHEST_WHEEL_M = 15;
+const FURTHEST_WHEEL_M = 8;
 /** With no brakes, a follower can lose closing speed at about this rate, in m/s². */
 const COASTING_DECELERATION = 0.35;
 const CLOSING_SLACK = 0.2;
+const RETURNING_GAP_M = 2.1;
 /** It picks the side that will be open this soon. */
 const STEERING_AHEAD_SECONDS = 0.5;
 /** Before its sprint, it keeps out of the line of a wheel that it would reach this soon. */
@@ -84,9 +87,10 @@ export class RacerMind extends RivalMind {
   }
 
   #lead(me: Sprinter): Keys {
-    const { gap, speed, acceleration, lane, closing } = this.#sight;
+    const { gap, swoopSpeed, acceleration, lane, closing } = this.#sight;
     const slack = ANSWER_SLACK + ANSWER_SLACK_PER_METRE * Math.max(-gap - FAIR.riderLength, 0);
-    const answeringSpeed = speed + ANSWER_AHEAD_SECONDS * acceleration - slack;
+    const answeringSpeed =
+      swoopSpeed + ANSWER_AHEAD_SECONDS * acceleration - slack - SWOOP_SLACK * Math.min(lane / HIGHEST_WHEEL_M, 1);
     const cruising = effortFor(me.speed, Math.max(this.personality.leadSpeed, answeringSpeed));
     // Speed that costs no W′ to hold is kept.
     const effort = this.state === "sprint" ? "gas" : cruising === "ease" && me.power <= me.cp ? "hold" : cruising;
@@ -95,7 +99,7 @@ export class RacerMind extends RivalMind {
   }
 
   #follow(me: Sprinter): Keys {
-    const { gap, closing, lane, laneRate, acceleration } = this.#sight;
+    const { gap, closing, lane, laneRate, acceleration, swoopSpeed } = this.#sight;
     const { leadSpeed, pullOutGapM } = this.personality;
     const { trackWidth, laneSpeed } = me.model.constants;
     const passingLane = openLane(me.lane, lane + STEERING_AHEAD_SECONDS * laneRate, trackWidth);
@@ -107,7 +111,9 @@ export class RacerMind extends RivalMind {
     // The keys that it presses now stay down until its next decision.
     const clearingSeconds = secondsToClear(me.lane, passingLane, lane, laneSpeed) + DECISION_SECONDS;
     const pullOutSeconds = isSprinting ? Math.max(clearingSeconds, FAIR.riderWidth / laneSpeed) : CAUTION_SECONDS;
-    const isArriving = gap - metresGainedIn(pullOutSeconds) < pullOutGapM;
+    // Once out of line it wants more room to come back, or it would waver between the two.
+    const isArriving = gap - metresGainedIn(pullOutSeconds) < (this.isPassing ? RETURNING_GAP_M : pullOutGapM);
+    this.isPassing = isArriving;
     const hasWheel = lane < HIGHEST_WHEEL_M && gap < FURTHEST_WHEEL_M;
     const steer = steerFor(me.lane, isArriving || this.state === "come-through" ? passingLane : hasWheel ? lane : 0);
 
@@ -115,7 +121,9 @@ export class RacerMind extends RivalMind {
     const isBoxedIn = isInLine && gap - metresGainedIn(clearingSeconds) < FAIR.riderLength;
     if (isBoxedIn) return press("ease", steer);
     if (this.state === "come-through") return press(effortFor(me.speed, leadSpeed), steer);
-    if (isSprinting || (acceleration > ATTACK_ACCELERATION && !isArriving)) return press("gas", steer);
+    const isAttacked =
+      (acceleration > ATTACK_ACCELERATION && !isArriving) || swoopSpeed > me.speed + ANSWER_SLACK + SWOOP_SLACK;
+    if (isSprinting || isAttacked) return press("gas", steer);
     const safeClosing = CLOSING_SLACK + Math.sqrt(2 * COASTING_DECELERATION * Math.max(gap - FAIR.followingGap, 0));
     return press(hasWheel && closing > safeClosing ? "ease" : "hold", steer);
   }

@@ -1,4 +1,7 @@
+import { GRAVITY } from "../../core/gravity.ts";
 import { DT } from "../constants.ts";
+import { lookUp } from "../model.ts";
+import { trackCell } from "../physics.ts";
 import type { Sprinter } from "../rider.ts";
 import { GLANCE_SECONDS, GLANCE_TICKS } from "../side.ts";
 
@@ -14,6 +17,8 @@ export class Sight {
   lane = 0;
   /** Metres a second up the track. */
   laneRate = 0;
+  /** The speed that it would have after coming down to this rider's height. A rider high on the banking hides speed there. */
+  swoopSpeed = 0;
 
   look(me: Sprinter, other: Sprinter, tick: number, reactionTicks: number): void {
     const then = Math.max(tick - reactionTicks, 0);
@@ -22,6 +27,8 @@ export class Sight {
     this.acceleration = (this.speed - other.speedAt(earlier)) / GLANCE_SECONDS;
     this.lane = other.laneAt(then);
     this.laneRate = (this.lane - other.laneAt(earlier)) / GLANCE_SECONDS;
+    const height = this.lane * lookUp(me.model.rise, trackCell(me.model, other.positionAt(then)));
+    this.swoopSpeed = Math.sqrt(this.speed * this.speed + 2 * GRAVITY * Math.max(height - me.height, 0));
     const trackSpeed = earlier < 0 ? this.speed : (other.positionAt(then) - other.positionAt(earlier)) / GLANCE_SECONDS;
     const unseenSeconds = (tick - then) * DT;
     const unseenGain = this.acceleration * unseenSeconds;
