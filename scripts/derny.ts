@@ -3,9 +3,10 @@ import yargs from "yargs";
 import { hideBin } from "yargs/helpers";
 import { InputError, messageOf } from "../env/core/errors.ts";
 import { withoutCredentials } from "../experiments/executors/queue/address.ts";
-import { Interrupted } from "../experiments/runner/resumable.ts";
+import { Interrupted } from "../experiments/runner/interrupted.ts";
 import { VERSION } from "../experiments/store/version.ts";
 import type { Command, Flags } from "./cli/command.ts";
+import { endIfGuarded, guardProcess, print } from "./cli/guard.ts";
 import { course } from "./commands/course.ts";
 import { exploit } from "./commands/exploit.ts";
 import { exportPolicy } from "./commands/export.ts";
@@ -38,9 +39,17 @@ const COMMANDS: Command[] = [
   serve,
 ];
 
+function fail(error: unknown): void {
+  const interrupted = error instanceof Interrupted;
+  const message = withoutCredentials(messageOf(error));
+  process.stderr.write(interrupted ? "Stopped. The same command resumes the run.\n" : `derny: ${message}\n`);
+  process.exitCode = interrupted ? 130 : error instanceof InputError ? 2 : 1;
+}
+
 async function perform(command: Command, flags: Flags): Promise<void> {
+  if (command.loadsUsersCode) guardProcess(fail);
   const { json, text, exitCode = 0 } = await command.run(flags);
-  process.stdout.write(`${flags.json ? JSON.stringify(json) : text}\n`);
+  print(`${flags.json ? JSON.stringify(json) : text}\n`);
   process.exitCode = exitCode;
 }
 
@@ -86,8 +95,6 @@ for (const command of COMMANDS) {
 try {
   await parser.parseAsync();
 } catch (error) {
-  const interrupted = error instanceof Interrupted;
-  const message = withoutCredentials(messageOf(error));
-  process.stderr.write(interrupted ? "Stopped. The same command resumes the run.\n" : `derny: ${message}\n`);
-  process.exitCode = interrupted ? 130 : error instanceof InputError ? 2 : 1;
+  fail(error);
 }
+await endIfGuarded();

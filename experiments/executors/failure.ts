@@ -1,7 +1,7 @@
 /** An error loses its class when it leaves its thread or its machine. So it travels as data, and is made again. */
 import { z } from "zod";
 import { InputError, messageOf } from "../../env/core/errors.ts";
-import { Interrupted } from "../runner/resumable.ts";
+import { Interrupted } from "../runner/interrupted.ts";
 import type { Trial } from "../spec/spec.ts";
 
 const CLASSES = { input: InputError, interrupted: Interrupted, fault: Error };

@@ -7,7 +7,7 @@ import { errorOf, type Failure, failureOf } from "./failure.ts";
 /** Left alone, V8 enlarges a busy worker's young heap as time passes, so a long grid would need more memory. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
-type Reply<Value> = { value: Value } | { failure: Failure };
+export type Reply<Value> = { value: Value } | { failure: Failure };
 
 /** Starts `count` threads, which run the functions that `module` exports. Each of those is made by `threadTask`. */
 export function startThreads(module: URL, count: number, workerData?: unknown): Piscina {

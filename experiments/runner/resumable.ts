@@ -1,12 +1,9 @@
 import type { Evaluate } from "../../agents/agent.ts";
 import type { Trial } from "../spec/spec.ts";
+import { Interrupted } from "./interrupted.ts";
 import { runTrial, type TrialOutcome, type TrialState } from "./trial.ts";
 
 const PROGRESS_MS = 100;
-
-export class Interrupted extends Error {
-  override name = "Interrupted";
-}
 
 export interface Keeper {
   loadState(): TrialState | undefined | Promise<TrialState | undefined>;

@@ -17,6 +17,8 @@ export interface Command {
   positionals?: Record<string, string>;
   options: Record<string, Options>;
   examples: [command: string, meaning: string][];
+  /** It loads policies or plug-ins into the main thread, which must then be guarded. */
+  loadsUsersCode?: boolean;
   run(flags: Flags): Promise<Output>;
 }
 

@@ -7,7 +7,11 @@ import { rulesOf, SPRINT_IDS } from "../../env/sprint/options.ts";
 import { POLICIES, SCRIPTS, type ScriptName } from "../../env/sprint/policies.ts";
 import { raceFields } from "../../env/sprint/race.ts";
 import { SEEDED_RIVALS, type SeededRival } from "../../env/sprint/seeded.ts";
+import { hangSecondsSchema } from "../../experiments/analysis/leaderboard/index.ts";
+import { HANG_SECONDS } from "../../experiments/analysis/leaderboard/watchdog.ts";
+import { runContained } from "../../experiments/executors/contained.ts";
 import type { SeedRange } from "../../experiments/games/game.ts";
+import { watched } from "../../experiments/games/sprint/boards/watched.ts";
 import { checkRules, type Entrant } from "../../experiments/games/sprint/races.ts";
 import { loadPolicy, splitReference } from "../../experiments/spec/code.ts";
 import { type Flags, valued } from "./command.ts";
@@ -17,13 +21,42 @@ const MAX_RACES = 1_000_000;
 
 export const POLICY_ARGUMENT = `A scripted policy (${SCRIPTS.fair.join(", ")}), or file.mjs#name`;
 
-/** A scripted policy, or one from a file. `otherNames` are further names for the message about an unknown one. */
-export async function entrantFrom(text: string, otherNames: readonly string[] = []): Promise<Entrant> {
+/**
+ * A scripted policy, or one from a file.
+ *
+ * @param beat Is called before the file loads, and before each call of its policy.
+ * @param otherNames Further names for the message about an unknown one.
+ */
+export async function entrantFrom(
+  text: string,
+  beat: () => void,
+  otherNames: readonly string[] = [],
+): Promise<Entrant> {
   const reference = splitReference(text);
-  if (reference) return (await loadPolicy(reference.path, reference.name)) as Entrant;
+  if (reference) {
+    beat();
+    const { name, policy } = await loadPolicy(reference.path, reference.name);
+    return { name, policy: Object.assign(watched({ name, policy, beat }).policy, { about: policy.about }) };
+  }
   if (!Object.hasOwn(POLICIES, text))
     throw unknownName("policy", text, [...otherNames, ...SCRIPTS.fair, "file.mjs#name"]);
   return { name: text, policy: POLICIES[text as ScriptName] };
+}
+
+export const hangOption = {
+  "hang-seconds": valued("How long one call of a policy, or loading its file, may take", {
+    defaultDescription: String(HANG_SECONDS),
+  }),
+};
+
+/** Gives the flags to a task of racing-thread.ts. Its seats are the policy's and then the rival's. */
+export function inRacingThread<Value>(task: string, flags: Flags): Promise<Value> {
+  const module = new URL("./racing-thread.js", import.meta.url);
+  const suspects = [`the policy "${flags.policy}"`, `the rival "${flags.rival}"`];
+  return runContained(
+    { module, task, suspects, hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema) },
+    flags,
+  );
 }
 
 export const rulesOption = {

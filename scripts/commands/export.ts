@@ -11,6 +11,7 @@ export const exportPolicy: Command = {
   positionals: { policy: "policies.mjs#name; a file with one policy needs no name" },
   options: { tfjs: valued("The folder for model.json and weights.bin", { demandOption: true }) },
   examples: [["derny export runs/mine/policies.mjs#mine --tfjs model", "For tf.loadLayersModel"]],
+  loadsUsersCode: true,
   async run(flags) {
     const text = flags.policy as string;
     const dir = textFlag(flags, "tfjs");

@@ -13,7 +13,7 @@ import { type Table, tablesOf } from "../../web/leaderboard/tables.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { numberFlag, textFlag } from "../cli/flags.ts";
 import { progressLine } from "../cli/progress.ts";
-import { seedsFrom, seedsOption } from "../cli/racing.ts";
+import { hangOption, seedsFrom, seedsOption } from "../cli/racing.ts";
 import { workersOption } from "../cli/running.ts";
 import { table } from "../cli/table.ts";
 
@@ -39,9 +39,7 @@ export const leaderboard: Command = {
     ...seedsOption,
     plugin: valued("A plug-in whose games get boards, if no given run holds it; may be repeated", { array: true }),
     ...workersOption,
-    "hang-seconds": valued("How long one call of a policy, or loading its file, may take", {
-      defaultDescription: String(hangSecondsSchema.parse(undefined)),
-    }),
+    ...hangOption,
     out: valued("Write leaderboard.md, leaderboard.csv and leaderboard.json to this folder"),
   },
   examples: [

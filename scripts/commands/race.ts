@@ -4,17 +4,21 @@ import { type RaceOptions, raceFields, STARTS, type Start, summary } from "../..
 import type { Ledger } from "../../env/sprint/rider.ts";
 import { isSeeded, SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import { type RaceSample, type RiderSample, traceRace, tracesCsv } from "../../env/sprint/telemetry.ts";
+import type { Beat } from "../../experiments/executors/contained.ts";
 import { seedsIn } from "../../experiments/games/game.ts";
 import { asRival, checkRaceRepeats, type Entrant, tally, withRace } from "../../experiments/games/sprint/races.ts";
+import { splitReference } from "../../experiments/spec/code.ts";
 import { writeWhole } from "../../experiments/store/files.ts";
 import { percent, signed } from "../../web/format.ts";
 import { ledgerRows } from "../../web/sprint-ledger.ts";
-import { type Command, type Flags, valued } from "../cli/command.ts";
+import { type Command, type Flags, type Output, valued } from "../cli/command.ts";
 import { numberFlag, textFlag } from "../cli/flags.ts";
 import {
   delayFrom,
   delayOption,
   entrantFrom,
+  hangOption,
+  inRacingThread,
   jitterFrom,
   POLICY_ARGUMENT,
   rulesFrom,
@@ -26,10 +30,11 @@ import { table } from "../cli/table.ts";
 
 const MAX_TRACED_RACES = 2000;
 
-async function lineupFrom(flags: Flags): Promise<{ entrant: Entrant; options: RaceOptions }> {
-  const entrant = await entrantFrom(flags.policy as string);
+async function lineupFrom(flags: Flags, beat: Beat): Promise<{ entrant: Entrant; options: RaceOptions }> {
+  const entrant = await entrantFrom(flags.policy as string, () => beat(0));
   const text = textFlag(flags, "rival");
-  const named = text === undefined || isSeeded(text) ? text : await entrantFrom(text, SEEDED_RIVALS.fair);
+  const named =
+    text === undefined || isSeeded(text) ? text : await entrantFrom(text, () => beat(1), SEEDED_RIVALS.fair);
   const rules = rulesFrom(flags, named ? [entrant, named] : [entrant]);
   const rival = named ?? (rules === "fair" ? "racer" : "standard");
   const options = {
@@ -60,6 +65,57 @@ function meanLedger(ledgers: RaceFacts[]): RaceFacts {
   return { ...Object.fromEntries(means), finished: ledgers.every(({ finished }) => finished) };
 }
 
+const isFile = (text: unknown): boolean => splitReference(String(text)) !== undefined;
+
+/** The whole command, in the thread that calls it. */
+export async function raceSeeds(flags: Flags, beat: Beat): Promise<Output> {
+  const { entrant, options } = await lineupFrom(flags, beat);
+  const { name, policy } = entrant;
+  const seeds = seedsIn(seedsFrom(flags));
+  const csvPath = textFlag(flags, "csv");
+  if (csvPath && seeds.length > MAX_TRACED_RACES) throw new InputError(`--csv takes up to ${MAX_TRACED_RACES} seeds`);
+  checkRaceRepeats(entrant, { ...options, seed: seeds[0] });
+  const traces: { seed: number; samples: RaceSample[] }[] = [];
+  const results = seeds.map((seed) =>
+    withRace(name, { ...options, seed }, (race) => {
+      const samples = traceRace(race, policy);
+      if (csvPath) traces.push({ seed, samples });
+      const result = summary(race);
+      const extended = (rider: "you" | "rival"): RaceFacts => ({
+        ...result[rider],
+        ...extremesOf(samples.map((sample) => sample[rider])),
+      });
+      return { margin: result.margin, you: extended("you"), rival: extended("rival") };
+    }),
+  );
+  if (csvPath) writeWhole(csvPath, tracesCsv(traces));
+
+  const margins = results.map(({ margin }) => margin as number);
+  const sorted = margins.toSorted((a, b) => a - b);
+  const [worstMargin, bestMargin] = [sorted[0], sorted[sorted.length - 1]];
+  const { races, wins, meanMargin } = tally(margins);
+  const ledger = {
+    you: meanLedger(results.map(({ you }) => you)),
+    rival: meanLedger(results.map(({ rival }) => rival)),
+  };
+  const headline = [
+    ["Rules", `${options.rules}`],
+    ["Wins", `${wins} of ${races} (${percent(wins / races)})`],
+    ["Mean margin", `${signed(meanMargin, 3)} s, from ${signed(worstMargin, 3)} to ${signed(bestMargin, 3)}`],
+  ];
+  const both = [ledger.you, ledger.rival];
+  const rows = [
+    ["Mean", name, rivalName(options)],
+    ...ledgerRows(ledger),
+    ["Lowest speed", ...both.map(({ lowestSpeed }) => `${(3.6 * lowestSpeed).toFixed(1)} km/h`)],
+    ["Highest lane", ...both.map(({ highestLane }) => `${highestLane.toFixed(1)} m`)],
+  ];
+  return {
+    json: { rules: options.rules, races, wins, meanMargin, worstMargin, bestMargin, ledger },
+    text: `${table(headline, 2)}\n\n${table(rows)}`,
+  };
+}
+
 export const race: Command = {
   usage: "race <policy>",
   summary: "Race a sprint policy over a range of seeds",
@@ -76,6 +132,7 @@ export const race: Command = {
     }),
     ...delayOption,
     ...seedsOption,
+    ...hangOption,
     csv: valued("Write the telemetry, ten rows a second of each race, to this file"),
   },
   examples: [
@@ -83,51 +140,6 @@ export const race: Command = {
     ["derny race late-jump --rules fair", "Under the fair rules, against racer"],
     ["derny race mine.mjs#crawl --seeds 7 --csv race.csv", "Your own policy, with telemetry"],
   ],
-  async run(flags) {
-    const { entrant, options } = await lineupFrom(flags);
-    const { name, policy } = entrant;
-    const seeds = seedsIn(seedsFrom(flags));
-    const csvPath = textFlag(flags, "csv");
-    if (csvPath && seeds.length > MAX_TRACED_RACES) throw new InputError(`--csv takes up to ${MAX_TRACED_RACES} seeds`);
-    checkRaceRepeats(entrant, { ...options, seed: seeds[0] });
-    const traces: { seed: number; samples: RaceSample[] }[] = [];
-    const results = seeds.map((seed) =>
-      withRace(name, { ...options, seed }, (race) => {
-        const samples = traceRace(race, policy);
-        if (csvPath) traces.push({ seed, samples });
-        const result = summary(race);
-        const extended = (rider: "you" | "rival"): RaceFacts => ({
-          ...result[rider],
-          ...extremesOf(samples.map((sample) => sample[rider])),
-        });
-        return { margin: result.margin, you: extended("you"), rival: extended("rival") };
-      }),
-    );
-    if (csvPath) writeWhole(csvPath, tracesCsv(traces));
-
-    const margins = results.map(({ margin }) => margin as number);
-    const sorted = margins.toSorted((a, b) => a - b);
-    const [worstMargin, bestMargin] = [sorted[0], sorted[sorted.length - 1]];
-    const { races, wins, meanMargin } = tally(margins);
-    const ledger = {
-      you: meanLedger(results.map(({ you }) => you)),
-      rival: meanLedger(results.map(({ rival }) => rival)),
-    };
-    const headline = [
-      ["Rules", `${options.rules}`],
-      ["Wins", `${wins} of ${races} (${percent(wins / races)})`],
-      ["Mean margin", `${signed(meanMargin, 3)} s, from ${signed(worstMargin, 3)} to ${signed(bestMargin, 3)}`],
-    ];
-    const both = [ledger.you, ledger.rival];
-    const rows = [
-      ["Mean", name, rivalName(options)],
-      ...ledgerRows(ledger),
-      ["Lowest speed", ...both.map(({ lowestSpeed }) => `${(3.6 * lowestSpeed).toFixed(1)} km/h`)],
-      ["Highest lane", ...both.map(({ highestLane }) => `${highestLane.toFixed(1)} m`)],
-    ];
-    return {
-      json: { rules: options.rules, races, wins, meanMargin, worstMargin, bestMargin, ledger },
-      text: `${table(headline, 2)}\n\n${table(rows)}`,
-    };
-  },
+  run: (flags) =>
+    [flags.policy, flags.rival].some(isFile) ? inRacingThread("race", flags) : raceSeeds(flags, () => {}),
 };

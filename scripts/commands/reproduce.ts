@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { describeCorrection } from "../../experiments/runner/corrections.ts";
+import { Interrupted } from "../../experiments/runner/interrupted.ts";
 import { type Reproduction, reproduce as reproduceRun } from "../../experiments/runner/reproduce.ts";
-import { Interrupted } from "../../experiments/runner/resumable.ts";
 import { isBefore, VERSION } from "../../experiments/store/version.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { numberFlag } from "../cli/flags.ts";
@@ -34,6 +34,7 @@ export const reproduce: Command = {
     ["derny reproduce runs/first", "Exits 1 and names the first difference, if there is one"],
     ["derny reproduce runs/first --trial 0", "One trial of a long run"],
   ],
+  loadsUsersCode: true,
   async run(flags) {
     const trial = numberFlag(flags, "trial", z.int().min(0).optional());
     try {

@@ -29,6 +29,7 @@ export const run: Command = {
     ["derny run spec.json --steps 500 --set agent.sigma=0.5", "A short run with another setting"],
     ["derny run spec.json --queue redis://127.0.0.1:6379", "Run it on other machines; see derny worker"],
   ],
+  loadsUsersCode: true,
   async run(flags) {
     const path = flags.spec as string;
     const overridden = (spec: WrittenSpec, flag: string, assignment: string): WrittenSpec =>

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { createRace, DT, POLICIES, stepRace, summary } from "../../dist/env/sprint/index.js";
 import { InputError } from "../../dist/index.js";
 import { race } from "../../dist/scripts/commands/race.js";
 import { bareNode, dernyJson, scratchFolder } from "../support/cli.ts";
@@ -64,8 +65,23 @@ test.each([
   [{ policy: mine }, /add # and the name/],
   [{ policy: "fast" }, /unknown policy "fast"/],
   [{ policy: "lead-fast", seeds: "9..2" }, /--seeds must be/],
+  [{ policy: "lead-fast", rival: "racer", rules: "original" }, /"racer" rides only the fair rules/],
+  [{ policy: "lead-fast", rules: "fair", jitter: "0" }, /--jitter cannot be 0: .*always varies the start/],
+  [{ policy: "lead-fast", rules: "fair", delay: "0.1" }, /--delay cannot be 0\.1: .*at least 0\.2 s/],
 ])("%j is refused with its cause", async (flags, cause) => {
   const error = await raceWith(flags).catch((failure) => failure);
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(cause);
+});
+
+test.each([
+  [{ policy: "late-jump" }, "original", { rival: "standard" }],
+  [{ policy: "late-jump", rival: "racer" }, "fair", { rival: "racer" }],
+  [{ policy: "late-jump", rules: "fair", delay: "0.3" }, "fair", { rival: "racer", delay: 0.3 }],
+])("%j rides the %s rules", async (flags, rules, options) => {
+  const plain = createRace({ ...options, rules, seed: 7 });
+  while (!plain.done) stepRace(plain, DT, POLICIES["late-jump"](plain));
+  const { json, text } = await race.run({ start: "lead", seeds: "7", ...flags });
+  expect(json).toMatchObject({ rules, meanMargin: summary(plain).margin });
+  expect(text).toMatch(new RegExp(`^Rules +${rules}`));
 });

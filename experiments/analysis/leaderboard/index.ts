@@ -9,6 +9,7 @@ import { createArenas } from "./arena.ts";
 import { type Entrant, entryOf, findEntrants } from "./entrants.ts";
 import type { RankedGame } from "./ranked-games.ts";
 import type { Board, Leaderboard } from "./types.ts";
+import { HANG_SECONDS } from "./watchdog.ts";
 
 export const RESULTS_DIR = "results";
 
@@ -25,7 +26,7 @@ export interface LeaderboardOptions {
   onProgress?: (share: number) => void;
 }
 
-export const hangSecondsSchema = z.number().min(0.1).max(86_400).default(20);
+export const hangSecondsSchema = z.number().min(0.1).max(86_400).default(HANG_SECONDS);
 const optionsSchema = z.strictObject({
   seeds: z.strictObject({ first: z.int().min(0), count: z.int().min(1) }).default(TEST_SEEDS),
   plugins: z.array(z.string()).default([]),

@@ -6,6 +6,7 @@ import type * as worker from "./worker.ts";
 
 /** Looks are counted, not seconds, so that a machine that stalls or sleeps fails nobody. */
 const LOOKS = 10;
+export const HANG_SECONDS = 20;
 const HEAP_LIMIT_MB = 2048;
 
 type Jobs = typeof worker;
@@ -24,10 +25,11 @@ interface Thread {
   pulse: Uint32Array;
 }
 
-function startThread(): Thread {
+/** Starts a thread that runs the functions that `module` exports, and gets its pulse as `Piscina.workerData`. */
+export function startThread(module = new URL("./worker.js", import.meta.url)): Thread {
   const pulse = createPulse();
   const pool = new Piscina({
-    filename: new URL("./worker.js", import.meta.url).href,
+    filename: module.href,
     minThreads: 0,
     maxThreads: 1,
     idleTimeout: Infinity,
@@ -40,7 +42,13 @@ function startThread(): Thread {
   return { pool, pulse };
 }
 
-async function runWatched({ pool, pulse }: Thread, name: string, job: unknown, hangSeconds: number): Promise<unknown> {
+/** Gives `job` to the function called `name`, and ends the thread if its pulse stands still for `hangSeconds`. */
+export async function runWatched(
+  { pool, pulse }: Thread,
+  name: string,
+  job: unknown,
+  hangSeconds: number,
+): Promise<unknown> {
   const stop = new AbortController();
   let [lastPulse, stillLooks] = [0, 0];
   const look = (): void => {

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Job, Queue } from "bullmq";
 import { InputError } from "../../../env/core/errors.ts";
-import { Interrupted } from "../../runner/resumable.ts";
+import { Interrupted } from "../../runner/interrupted.ts";
 import type { Trial } from "../../spec/spec.ts";
 import { encodeCheckpoint } from "../../store/checkpoint.ts";
 import { sha256 } from "../../store/files.ts";

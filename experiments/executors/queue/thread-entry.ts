@@ -1,6 +1,7 @@
 import type { MessagePort } from "node:worker_threads";
 import { gameOf } from "../../games/index.ts";
-import { Interrupted, runResumable } from "../../runner/resumable.ts";
+import { Interrupted } from "../../runner/interrupted.ts";
+import { runResumable } from "../../runner/resumable.ts";
 import type { TrialOutcome } from "../../runner/trial.ts";
 import type { CodeFile } from "../../spec/code.ts";
 import { loadPlugins } from "../../spec/plugins.ts";

@@ -4,10 +4,24 @@ import { raceOptionsOf, rulesOf, type SprintOptions } from "../../../env/sprint/
 import { POLICIES } from "../../../env/sprint/policies.ts";
 import type { RaceOptions } from "../../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
+import { HANG_SECONDS } from "../../analysis/leaderboard/watchdog.ts";
+import { runContained } from "../../executors/contained.ts";
 import { codeFileSchema, loadPolicy, splitReference } from "../../spec/code.ts";
 import { findCode } from "../../spec/file-references.ts";
 import type { FileOption, OwnGame } from "../game.ts";
 import { asRival, checkRaceRepeats, checkRules } from "./races.ts";
+
+/** By the file's hash and the name asked for, since a grid names the same rival for each of its trials. */
+const triedNames = new Map<string, string>();
+
+async function nameOfRival(path: string, sha256: string, wanted: string | undefined): Promise<string> {
+  const key = JSON.stringify([sha256, wanted]);
+  const module = new URL("./rival-thread.js", import.meta.url);
+  const containment = { module, task: "tryRival", suspects: [`the rival in ${path}`], hangSeconds: HANG_SECONDS };
+  const name = triedNames.get(key) ?? (await runContained<string>(containment, { path, wanted }));
+  triedNames.set(key, name);
+  return name;
+}
 
 export const RIVAL_OPTION: FileOption = {
   async embed(rival, context) {
@@ -17,7 +31,7 @@ export const RIVAL_OPTION: FileOption = {
     const reference = typeof rival === "string" ? splitReference(rival) : undefined;
     if (!reference) return rival;
     const file = findCode(reference.path, context);
-    return { ...file, policy: (await loadPolicy(context.code[file.sha256], reference.name)).name };
+    return { ...file, policy: await nameOfRival(context.code[file.sha256], file.sha256, reference.name) };
   },
 };
 

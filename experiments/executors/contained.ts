@@ -1,0 +1,79 @@
+/** Runs a job that loads users' policies in a thread of its own, so that a hang, an exit or a timer ends with it. */
+import { writeSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import { Piscina } from "piscina";
+import { InputError, messageOf } from "../../env/core/errors.ts";
+import { BEATS, SEAT } from "../analysis/leaderboard/pulse.ts";
+import { runWatched, startThread } from "../analysis/leaderboard/watchdog.ts";
+import { errorOf } from "./failure.ts";
+import { type Reply, threadTask } from "./threads.ts";
+
+/** A sign of life, before code of a user's runs. `seat` is that code's place among the job's suspects. */
+export type Beat = (seat: number) => void;
+
+/** Makes `process.exit` throw in this thread, so that the caller of a policy can name it. Returns the real function. */
+export function refuseExits(): typeof process.exit {
+  const { exit } = process;
+  process.exit = (code) => {
+    throw new InputError(`it called process.exit(${code ?? ""})`);
+  };
+  syncBuiltinESMExports();
+  return exit.bind(process);
+}
+
+/** A thread's own streams wait for it to be idle, and would lose all that a policy prints before it hangs. */
+function printAtOnce(chunk: string | Uint8Array, ...rest: unknown[]): boolean {
+  const bytes = Buffer.from(chunk);
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(2, bytes, written);
+    } catch (error) {
+      // A full pipe is tried again. A closed one is no fault of the policy's.
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") break;
+    }
+  }
+  rest.find((argument) => typeof argument === "function")?.();
+  return true;
+}
+
+/** Makes `work` a function that `runContained` can call. Whatever it prints goes to stderr. */
+export function containedTask<Job, Value>(work: (job: Job, beat: Beat) => Promise<Value>) {
+  return threadTask((job: Job) => {
+    const pulse: Uint32Array = Piscina.workerData;
+    process.stdout.write = printAtOnce;
+    process.stderr.write = printAtOnce;
+    refuseExits();
+    return work(job, (seat) => {
+      pulse[SEAT] = seat;
+      pulse[BEATS]++;
+    });
+  });
+}
+
+export interface Containment {
+  /** The module that exports the task, and the name of that export. */
+  module: URL;
+  task: string;
+  /** What to call the code in each seat, such as `the policy "mine.mjs"`. */
+  suspects: readonly string[];
+  /** The longest time between two beats. */
+  hangSeconds: number;
+}
+
+/** Returns or throws as the task does. If its thread hangs or dies, the suspect that ran last is blamed. */
+export async function runContained<Value>(
+  { module, task, suspects, hangSeconds }: Containment,
+  job: unknown,
+): Promise<Value> {
+  const thread = startThread(module);
+  let reply: Reply<Value>;
+  try {
+    reply = (await runWatched(thread, task, job, hangSeconds)) as Reply<Value>;
+  } catch (error) {
+    throw new InputError(`${suspects[Atomics.load(thread.pulse, SEAT)]} failed: ${messageOf(error)}`);
+  } finally {
+    await thread.pool.destroy();
+  }
+  if ("failure" in reply) throw errorOf(reply.failure);
+  return reply.value;
+}
