@@ -2,9 +2,9 @@ import { checkAction, createEpisodeSeeder, type Env } from "../core/env.ts";
 import { InputError } from "../core/errors.ts";
 import type { EnvDefinition } from "../core/registry.ts";
 import { discrete } from "../core/spaces.ts";
-import { DT, type Rules } from "./constants.ts";
+import type { Rules } from "./constants.ts";
 import { KEYS } from "./input.ts";
-import { OBSERVATION_SPACES, writeObservation } from "./observation.ts";
+import { OBSERVATION_SPACES } from "./observation.ts";
 import {
   drawLineup,
   fairOptionsSchema,
@@ -13,13 +13,14 @@ import {
   type SprintOptions,
   sprintOptionsSchema,
 } from "./options.ts";
-import { marginOf, Race, type RaceSetup, setUpRace, stepRace, summary } from "./race.ts";
+import { holdKeys, marginOf, Race, type RaceSetup, setUpRace, summary } from "./race.ts";
 import { earnedSoFar } from "./reward.ts";
+import type { Side } from "./side.ts";
 
 /** What one rider sees, as a new vector. */
-export function observe(rules: Rules, { observation }: Pick<Race, "observation">): Float64Array {
+export function observe(rules: Rules, side: Side): Float64Array {
   const vector = new Float64Array(OBSERVATION_SPACES[rules].names.length);
-  writeObservation(observation, vector);
+  side.writeObservation(vector, 0);
   return vector;
 }
 
@@ -44,18 +45,18 @@ function createEnv(rules: Rules, options: SprintOptions): Env {
       setups.set(lineup, setup);
       race = new Race({ ...setup, seed: raceSeed });
       paid = 0;
-      return { observation: observe(rules, race), info: { raceSeed } };
+      return { observation: observe(rules, race.yourSide), info: { raceSeed } };
     },
 
     step(action) {
       if (!race || race.done) throw new InputError(`${id}: no race is under way; call reset() first`);
       checkAction(id, actionSpace, action);
-      for (let tick = 0; tick < options.ticksPerDecision; tick++) stepRace(race, DT, KEYS[action as number]);
+      holdKeys(race, KEYS[action as number], options.ticksPerDecision);
       const earned = earnedSoFar(race, options);
       const reward = earned - paid;
       paid = earned;
       const info = race.done ? { score: marginOf(race), summary: summary(race) } : {};
-      return { observation: observe(rules, race), reward, terminated: race.done, truncated: false, info };
+      return { observation: observe(rules, race.yourSide), reward, terminated: race.done, truncated: false, info };
     },
   };
 }

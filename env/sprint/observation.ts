@@ -53,25 +53,37 @@ export const OBSERVATION_SPACES = {
   fair: spaceOf({ ...ENTRIES, gap: [ANY, [0, 3]], closingSpeed: [ANY, [0, 1]], ...FAIR_ENTRIES }),
 };
 
-/** Writes an observation in its space's order, from `at` on. Entry by entry, since a learner asks for millions. */
-export function writeObservation(named: SprintObservation, out: Float64Array, at = 0): void {
-  out[at] = named.speed;
-  out[at + 1] = named.wPrime;
-  out[at + 2] = named.gap;
-  out[at + 3] = named.distanceLeft;
-  out[at + 4] = named.closingSpeed;
-  out[at + 5] = named.lane;
-  out[at + 6] = named.rivalLane;
-  out[at + 7] = named.across;
-  out[at + 8] = named.lapPlace;
-  out[at + 9] = named.turn;
-  out[at + 10] = named.time;
-  if (named.effort === undefined) return;
-  const fair = named as Required<SprintObservation>;
-  out[at + 11] = fair.effort;
-  out[at + 12] = fair.steer;
-  out[at + 13] = fair.refused;
-  out[at + 14] = fair.blocked;
-  out[at + 15] = fair.rivalAcceleration;
-  out[at + 16] = fair.rivalSteer;
+/** Names the entries of a row. They are spelled out, since policies ask for millions and a loop would be slow. */
+export function nameObservation(row: Float64Array, isFair: boolean): SprintObservation {
+  const speed = row[0];
+  const wPrime = row[1];
+  const gap = row[2];
+  const distanceLeft = row[3];
+  const closingSpeed = row[4];
+  const lane = row[5];
+  const rivalLane = row[6];
+  const across = row[7];
+  const lapPlace = row[8];
+  const turn = row[9];
+  const time = row[10];
+  if (!isFair) return { speed, wPrime, gap, distanceLeft, closingSpeed, lane, rivalLane, across, lapPlace, turn, time };
+  return {
+    speed,
+    wPrime,
+    gap,
+    distanceLeft,
+    closingSpeed,
+    lane,
+    rivalLane,
+    across,
+    lapPlace,
+    turn,
+    time,
+    effort: row[11],
+    steer: row[12],
+    refused: row[13],
+    blocked: row[14],
+    rivalAcceleration: row[15],
+    rivalSteer: row[16],
+  };
 }

@@ -61,7 +61,9 @@ export const raceFields = {
 const optionsSchema = z.strictObject({ seed: z.int().min(0).default(0), ...raceFields, constants: z.any().optional() });
 
 /** A race's options, checked and complete. */
-export interface RaceSetup extends Required<Omit<RaceOptions, "constants">> {
+export interface RaceSetup extends Required<Omit<RaceOptions, "constants" | "rival">> {
+  /** Null for a rider whose keys the caller sets. */
+  rival: NonNullable<RaceOptions["rival"]> | null;
   model: SprintModel;
 }
 
@@ -192,7 +194,7 @@ export function tickRace(race: Race): void {
   if (mind !== null && !you.model.isFair) driveRival(mind, rival, you, yourSide.tick);
   else {
     if (rivalPolicy !== null) pressKeys(rivalSide, rivalPolicy(rivalView as SprintView));
-    else if (readsKeys(rivalSide)) {
+    else if (mind !== null && readsKeys(rivalSide)) {
       rivalSide.lastInput = (mind as FairMind).decide(rival, you, yourSide.tick, race.reactionTicks);
     }
     obey(rival, rivalSide.lastInput, you, seenTick);
@@ -203,6 +205,12 @@ export function tickRace(race: Race): void {
   if (you.position >= rival.position) moveBoth(you, rival, tick);
   else moveBoth(rival, you, tick);
   if (you.position >= you.finishLine || rival.position >= you.finishLine || tick >= race.lastTick) closeLedgers(race);
+}
+
+/** Holds one of `KEYS` for `ticks` ticks, or to the end of the race. Call it at a tick at which keys are read. */
+export function holdKeys(race: Race, keys: Keys, ticks: number): void {
+  race.yourSide.lastInput = keys;
+  for (let tick = 0; tick < ticks && !race.done; tick++) tickRace(race);
 }
 
 /** Holds `input` for `seconds`. The engine takes whole steps and carries the rest, so frame rates change nothing. */

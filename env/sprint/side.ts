@@ -1,13 +1,15 @@
 import { DT, TICKS_PER_DECISION } from "./constants.ts";
 import { KEYS } from "./input.ts";
 import { lookUp } from "./model.ts";
-import type { SprintObservation } from "./observation.ts";
+import { nameObservation, OBSERVATION_SPACES, type SprintObservation } from "./observation.ts";
 import { trackCell } from "./physics.ts";
 import type { Placing, Sprinter } from "./rider.ts";
 
 /** A rider judges how the other's speed and lane are changing over this many ticks. */
 export const GLANCE_TICKS = 6;
 export const GLANCE_SECONDS = GLANCE_TICKS * DT;
+
+const scratchRow = new Float64Array(OBSERVATION_SPACES.fair.names.length);
 
 /** One rider's side of a race: its keys, and what it can see. It shows neither the seed nor the other rider's W′. */
 export class Side {
@@ -49,38 +51,33 @@ export class Side {
   }
 
   get observation(): SprintObservation {
-    const { you, rival, time, tick } = this;
-    const { model, speed, lane, distanceLeft } = you;
-    const wPrime = you.wPrimeLeft / model.constants.wPrime;
-    const gap = you.position - rival.position;
-    const closingSpeed = speed - rival.speed;
-    const rivalLane = rival.lane;
-    const across = lane - rivalLane;
-    const halfLaps = you.position * model.halfLapsPerMetre;
-    const lapPlace = halfLaps - Math.floor(halfLaps);
-    const turn = lookUp(model.turnFactor, trackCell(model, you.position));
-    if (!model.isFair) {
-      return { speed, wPrime, gap, distanceLeft, closingSpeed, lane, rivalLane, across, lapPlace, turn, time };
-    }
+    this.writeObservation(scratchRow, 0);
+    return nameObservation(scratchRow, this.you.model.isFair);
+  }
+
+  /** Writes the observation into `out`, from index `at` on, in the order of its space. */
+  writeObservation(out: Float64Array, at: number): void {
+    const { you, rival, tick, lastInput } = this;
+    const { model, position, speed, lane } = you;
+    const halfLaps = position * model.halfLapsPerMetre;
+    out[at] = speed;
+    out[at + 1] = you.wPrimeLeft / model.constants.wPrime;
+    out[at + 2] = position - rival.position;
+    out[at + 3] = you.distanceLeft;
+    out[at + 4] = speed - rival.speed;
+    out[at + 5] = lane;
+    out[at + 6] = rival.lane;
+    out[at + 7] = lane - rival.lane;
+    out[at + 8] = halfLaps - Math.floor(halfLaps);
+    out[at + 9] = lookUp(model.turnFactor, trackCell(model, position));
+    out[at + 10] = this.time;
+    if (!model.isFair) return;
     const earlier = tick - this.#delayTicks - GLANCE_TICKS;
-    return {
-      speed,
-      wPrime,
-      gap,
-      distanceLeft,
-      closingSpeed,
-      lane,
-      rivalLane,
-      across,
-      lapPlace,
-      turn,
-      time,
-      effort: this.lastInput.gas ? 1 : this.lastInput.ease ? -1 : 0,
-      steer: this.lastInput.lane,
-      refused: tick - you.refusedTick < TICKS_PER_DECISION ? 1 : 0,
-      blocked: tick - you.blockedTick < TICKS_PER_DECISION ? 1 : 0,
-      rivalAcceleration: (rival.speed - this.#other.speedAt(earlier)) / GLANCE_SECONDS,
-      rivalSteer: (rivalLane - this.#other.laneAt(earlier)) / GLANCE_SECONDS,
-    };
+    out[at + 11] = lastInput.gas ? 1 : lastInput.ease ? -1 : 0;
+    out[at + 12] = lastInput.lane;
+    out[at + 13] = tick - you.refusedTick < TICKS_PER_DECISION ? 1 : 0;
+    out[at + 14] = tick - you.blockedTick < TICKS_PER_DECISION ? 1 : 0;
+    out[at + 15] = (rival.speed - this.#other.speedAt(earlier)) / GLANCE_SECONDS;
+    out[at + 16] = (rival.lane - this.#other.laneAt(earlier)) / GLANCE_SECONDS;
   }
 }
