@@ -11,13 +11,20 @@ import { type Reply, threadTask } from "./threads.ts";
 /** A sign of life, before code of a user's runs. `seat` is that code's place among the job's suspects. */
 export type Beat = (seat: number) => void;
 
+const { exit } = process;
+
+function refuseExit(code?: number | string | null): never {
+  throw new InputError(`it called process.exit(${code ?? ""})`);
+}
+
 /** Makes `process.exit` throw in this thread, so that the caller of a policy can name it. Returns the real function. */
 export function refuseExits(): typeof process.exit {
-  const { exit } = process;
-  process.exit = (code) => {
-    throw new InputError(`it called process.exit(${code ?? ""})`);
-  };
-  syncBuiltinESMExports();
+  if (process.exit !== refuseExit) {
+    process.exit = refuseExit;
+    syncBuiltinESMExports();
+    // Node itself calls it to end a thread after an uncaught error.
+    process.once("uncaughtExceptionMonitor", () => Object.assign(process, { exit }));
+  }
   return exit.bind(process);
 }
 

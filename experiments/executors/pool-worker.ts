@@ -6,11 +6,8 @@ import { taskOf } from "../runner/task.ts";
 import { costsOf } from "../runner/trial.ts";
 import type { Trial } from "../spec/spec.ts";
 import { trialStore } from "../store/trial-store.ts";
-import { refuseExits } from "./contained.ts";
 import { type Population, takeCandidates } from "./population.ts";
 import { threadTask } from "./threads.ts";
-
-refuseExits();
 
 export interface TrialJob {
   trial: Trial;

@@ -20,16 +20,19 @@ const CAUSES = {
 
 const unruly = path(
   "unruly.mjs",
-  `console.log("loading");
+  `import { isMainThread } from "node:worker_threads";
+  console.log("loading");
   setInterval(() => {}, 1000);
   export const POLICIES = {
     prints: ({ tick, you }) => { if (tick === 0) console.log("at", you); return {}; },
     exits: ({ time }) => (time < 1 ? {} : process.exit(0)),
+    "exits-in-training": () => (isMainThread ? {} : process.exit(0)),
     hangs: ({ time }) => { if (time > 1) for (console.log("last words"); ; ); return {}; },
     fair: Object.assign(() => ({}), { about: { environment: "Sprint-v2" } }),
   };`,
 );
 const stuck = path("stuck.mjs", "for (;;);");
+const throwsLater = path("later.mjs", `await new Promise(() => setTimeout(() => { throw new Error("boom"); }));`);
 const quits = path("quits.mjs", "process.exit(0);");
 const refused = (cause) => ({ status: 2, stdout: "", stderr: expect.stringMatching(cause) });
 
@@ -69,6 +72,7 @@ describe("derny race", () => {
     [[`${unruly}#exits`], /"exits" failed on seed 7 at 1\.00 s: it called process\.exit\(0\)/],
     [[`${unruly}#prints`, "--rival", `${unruly}#hangs`], /last words\nderny: the rival ".*#hangs" failed: it hung/],
     [[stuck], /the policy ".*stuck\.mjs" failed: it hung/],
+    [[throwsLater], /^derny: the policy ".*later\.mjs" failed: boom\n$/],
     [[quits], /quits\.mjs cannot be loaded: it called process\.exit/],
     [[`${unruly}#fair`, "--rules", "original"], /"fair" rides only the fair rules/],
   ])("refuses case %# with its cause", async ([args, cause]) => {
@@ -116,6 +120,7 @@ describe("derny run", () => {
   test.for([
     [`${SLIPS}#remembers-the-last-race`, /the rival "remembers-the-last-race" rode seed 0 twice/],
     [`${unruly}#exits`, /the rival "exits" failed at 1\.00 s: it called process\.exit/],
+    [`${unruly}#exits-in-training`, /trial "against": .*it called process\.exit/],
     [`${unruly}#fair`, /"fair" is for Sprint-v2, and rides only the fair rules/],
   ])("refuses rival %# with its cause", async ([rival, cause]) => {
     expect(await runAgainst(rival)).toMatchObject(refused(cause));

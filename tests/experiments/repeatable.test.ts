@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { make } from "../../dist/env/index.js";
-import { checkEpisodeRepeats } from "../../dist/experiments/games/episodes.js";
+import { EPISODES } from "../../dist/experiments/analysis/leaderboard/score-boards.js";
+import { checkEpisodeRepeats, episodesScorer } from "../../dist/experiments/games/episodes.js";
 import { scorerOf } from "../../dist/experiments/games/index.js";
+import { RIDES } from "../../dist/experiments/games/pacing/boards/rides.js";
 import { checkRaceRepeats } from "../../dist/experiments/games/sprint/races.js";
 
 const TOLD = /twice.*keeps state.*Math\.random/;
@@ -57,4 +59,30 @@ test("an environment that does not repeat itself is not the policy's fault", () 
   };
   const policy = ({ observation }) => Number(Object.values(observation)[2] > 0);
   expect(() => checkEpisodeRepeats(restless, policy, 0)).not.toThrow();
+});
+
+test("the boards of a plug-in's game and of pacing refuse a policy that draws from Math.random", () => {
+  const player = (policy) => [{ name: "dice", policy, beat() {} }];
+  const pole = { environment: { id: "CartPole-v1" }, seeds: SEEDS };
+  expect(() =>
+    EPISODES.run(
+      pole,
+      player(() => Number(Math.random() < 0.5)),
+    ),
+  ).toThrow(TOLD);
+  const road = { kind: "course", road: course };
+  expect(() =>
+    RIDES.run(
+      road,
+      player(() => ({ power: 300 + Math.random() })),
+    ),
+  ).toThrow(TOLD);
+});
+
+test("a test score that is not finite fails the policy", () => {
+  const spoilt = () => {
+    const env = make("CartPole-v1");
+    return { ...env, step: (action) => ({ ...env.step(action), reward: Number.NaN, info: {} }) };
+  };
+  expect(() => episodesScorer(spoilt).test(() => 0, SEEDS)).toThrow(/mean score on the test seeds is NaN/);
 });

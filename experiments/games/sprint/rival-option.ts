@@ -1,11 +1,12 @@
 /** A spec may name a policy in a file as a rival. The run stores the file's hash, and each trial loads the file. */
+import { Piscina } from "piscina";
 import { InputError } from "../../../env/core/errors.ts";
 import { raceOptionsOf, rulesOf, type SprintOptions } from "../../../env/sprint/options.ts";
 import { POLICIES } from "../../../env/sprint/policies.ts";
 import type { RaceOptions } from "../../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
 import { HANG_SECONDS } from "../../analysis/leaderboard/watchdog.ts";
-import { runContained } from "../../executors/contained.ts";
+import { refuseExits, runContained } from "../../executors/contained.ts";
 import { codeFileSchema, loadPolicy, splitReference } from "../../spec/code.ts";
 import { findCode } from "../../spec/file-references.ts";
 import type { FileOption, OwnGame } from "../game.ts";
@@ -58,6 +59,8 @@ export const RIVAL_CODE: OwnGame["optionCode"] = {
     const rules = rulesOf(environmentId);
     const rivals = (options as SprintOptions).rivals.map(async (lineup) => {
       if (typeof lineup.rival !== "object") return lineup;
+      // A trial's thread is ours to change. The main one may be that of a user's program.
+      if (Piscina.isWorkerThread) refuseExits();
       const { sha256, policy: wanted } = lineup.rival;
       const { name, policy } = await loadPolicy(code[sha256], wanted, sha256);
       checkRules(name, policy, rules);
