@@ -36,6 +36,8 @@ export interface Path {
   watts: Float64Array;
   speed: Float64Array;
   balance: Float64Array;
+  /** Each block's first derivatives, as `storeSlopes` lays them out. A Newton step starts from them. */
+  slopes: Float64Array;
   cost: number;
   time: number;
   fourthPowerSum: number;
@@ -52,7 +54,25 @@ interface Step {
   expectedGain: number;
 }
 
+/** What a derivative is taken by: the block's first speed, its first W′ balance, or its power. */
+const [SPEED, BALANCE, POWER] = [0, 1, 2];
+/** Where the three derivatives of each of a block's results begin, and how many there are in all. */
+const [END_SPEED, END_BALANCE, COST, SLOPES] = [0, 3, 6, 9];
+
 const ride = new BlockRide();
+
+function storeTangent(slopes: Float64Array, at: number, { bySpeed, byBalance, byPower }: Tangent): void {
+  slopes[at + SPEED] = bySpeed;
+  slopes[at + BALANCE] = byBalance;
+  slopes[at + POWER] = byPower;
+}
+
+/** Copies the derivatives of the block just ridden into row `row` of `slopes`. */
+function storeSlopes(slopes: Float64Array, row: number): void {
+  storeTangent(slopes, SLOPES * row + END_SPEED, ride.speed);
+  storeTangent(slopes, SLOPES * row + END_BALANCE, ride.balance);
+  storeTangent(slopes, SLOPES * row + COST, ride.cost);
+}
 
 /** Rides the whole road on the smooth model. `wattsFor` gives each block's power from the state that the rider arrives in. */
 export function ridePath(
@@ -61,12 +81,16 @@ export function ridePath(
   wattsFor: (block: number, speed: number, balance: number) => number,
 ): Path {
   const blocks = model.firstCell.length - 1;
-  const [watts, speed, balance] = [blocks, blocks + 1, blocks + 1].map((length) => new Float64Array(length));
-  const path = { watts, speed, balance, cost: 0, time: 0, fourthPowerSum: 0 };
+  const watts = new Float64Array(blocks);
+  const speed = new Float64Array(blocks + 1);
+  const balance = new Float64Array(blocks + 1);
+  const slopes = new Float64Array(SLOPES * blocks);
+  const path = { watts, speed, balance, slopes, cost: 0, time: 0, fourthPowerSum: 0 };
   balance[0] = model.rider.wPrime;
   for (let block = 0; block < blocks; block++) {
     watts[block] = clamp(wattsFor(block, speed[block], balance[block]), 0, model.rider.maxPower);
     rideSmoothBlock(model, terms, block, speed[block], balance[block], watts[block], ride);
+    storeSlopes(slopes, block);
     speed[block + 1] = ride.speed.value;
     balance[block + 1] = ride.balance.value;
     path.cost += ride.cost.value;
@@ -76,62 +100,112 @@ export function ridePath(
   return path;
 }
 
-const [SPEED, BALANCE, POWER] = [0, 1, 2];
-const partsOf = ({ bySpeed, byBalance, byPower }: Tangent): number[] => [bySpeed, byBalance, byPower];
 /** Second derivatives are differences of exact first ones, taken over this share of a rounding's width. */
 const NUDGE = 0.05;
 
-/** `damping`, in s/W², shortens the step where the quadratic model has proved poor. */
-export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping: number): Step {
-  const blocks = path.watts.length;
-  const [change, speedGain, balanceGain, gradient] = [0, 0, 0, 0].map(() => new Float64Array(blocks));
-  const nudges = [SPEED_PER_WATT, JOULES_PER_WATT, 1].map((unit) => NUDGE * unit * terms.softness);
-  let expectedGain = 0;
-  // `slope` is V_x, and vv, vw and ww are V_xx, where v is the speed and w the balance. The costates are what V_x
-  // would be if the later powers stayed as they are, and they give the plain gradient.
-  let slope = [0, 0];
-  let [vv, vw, ww] = [0, 0, 0];
-  let costate = [0, 0];
+// The records below describe one block at a time, and are reused so that a step allocates nothing for each block.
+const nudges = new Float64Array(3);
+/** The block's first derivatives, with a row for each of the three nudges. */
+const nudgedSlopes = new Float64Array(3 * SLOPES);
+/** Q_i. */
+const q = new Float64Array(3);
+/** Entry 3i + j is the change in l_j + V_x·f_j for each unit of nudge i. */
+const differences = new Float64Array(9);
+/** Entry 3i + j is Q_ij. */
+const curvature = new Float64Array(9);
 
-  for (let block = blocks - 1; block >= 0; block--) {
-    const slopesUnder = ([bySpeed, byBalance]: number[]): number[] => [
-      ride.cost.bySpeed + bySpeed * ride.speed.bySpeed + byBalance * ride.balance.bySpeed,
-      ride.cost.byBalance + bySpeed * ride.speed.byBalance + byBalance * ride.balance.byBalance,
-      ride.cost.byPower + bySpeed * ride.speed.byPower + byBalance * ride.balance.byPower,
-    ];
-    const slopesAt = (nudged: number): number[] => {
-      const point = [path.speed[block], path.balance[block], path.watts[block]];
-      if (nudged >= 0) point[nudged] += nudges[nudged];
-      rideSmoothBlock(model, terms, block, point[SPEED], point[BALANCE], point[POWER], ride);
-      return slopesUnder(slope);
-    };
-    const nudgedSlopes = [SPEED, BALANCE, POWER].map(slopesAt);
-    const q = slopesAt(-1);
-    costate = slopesUnder(costate);
-    gradient[block] = costate[POWER];
-    const [v, w] = [partsOf(ride.speed), partsOf(ride.balance)];
-    const curvature = (i: number, j: number): number =>
-      ((nudgedSlopes[i][j] - q[j]) / nudges[i] + (nudgedSlopes[j][i] - q[i]) / nudges[j]) / 2 +
-      v[i] * (vv * v[j] + vw * w[j]) +
-      w[i] * (vw * v[j] + ww * w[j]);
+/** The cost of the rest of the road, to second order. In these names v is the speed and w the balance. */
+interface Rest {
+  /** V_x. */
+  v: number;
+  w: number;
+  /** V_xx. */
+  vv: number;
+  vw: number;
+  ww: number;
+}
+
+/** l_i + V_x·f_i, from one row of `slopes`, where V_x is (`bySpeed`, `byBalance`). */
+function slopeUnder(slopes: Float64Array, row: number, i: number, bySpeed: number, byBalance: number): number {
+  const at = SLOPES * row + i;
+  return slopes[at + COST] + bySpeed * slopes[at + END_SPEED] + byBalance * slopes[at + END_BALANCE];
+}
+
+/** Sets `q` and `curvature` for a block whose `nudgedSlopes` are known. */
+function expand({ slopes }: Path, block: number, rest: Rest): void {
+  for (let j = 0; j < 3; j++) {
+    q[j] = slopeUnder(slopes, block, j, rest.v, rest.w);
+    for (let i = 0; i < 3; i++) {
+      differences[3 * i + j] = (slopeUnder(nudgedSlopes, i, j, rest.v, rest.w) - q[j]) / nudges[i];
+    }
+  }
+  const v = SLOPES * block + END_SPEED;
+  const w = SLOPES * block + END_BALANCE;
+  for (let i = 0; i < 3; i++) {
+    for (let j = 0; j < 3; j++) {
+      curvature[3 * i + j] =
+        (differences[3 * i + j] + differences[3 * j + i]) / 2 +
+        slopes[v + i] * (rest.vv * slopes[v + j] + rest.vw * slopes[w + j]) +
+        slopes[w + i] * (rest.vw * slopes[v + j] + rest.ww * slopes[w + j]);
+    }
+  }
+}
+
+/** `path` must have been ridden under `terms`. `damping`, in s/W², shortens the step where the quadratic model has proved poor. */
+export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping: number): Step {
+  const { watts, speed, balance, slopes } = path;
+  const change = new Float64Array(watts.length);
+  const speedGain = new Float64Array(watts.length);
+  const balanceGain = new Float64Array(watts.length);
+  const gradient = new Float64Array(watts.length);
+  nudges[SPEED] = NUDGE * SPEED_PER_WATT * terms.softness;
+  nudges[BALANCE] = NUDGE * JOULES_PER_WATT * terms.softness;
+  nudges[POWER] = NUDGE * terms.softness;
+  let expectedGain = 0;
+  const rest: Rest = { v: 0, w: 0, vv: 0, vw: 0, ww: 0 };
+  // The costates are what V_x would be if the later powers stayed as they are. They give the plain gradient.
+  let speedCostate = 0;
+  let balanceCostate = 0;
+
+  for (let block = watts.length - 1; block >= 0; block--) {
+    for (let i = 0; i < 3; i++) {
+      const firstSpeed = speed[block] + (i === SPEED ? nudges[i] : 0);
+      const firstBalance = balance[block] + (i === BALANCE ? nudges[i] : 0);
+      rideSmoothBlock(
+        model,
+        terms,
+        block,
+        firstSpeed,
+        firstBalance,
+        watts[block] + (i === POWER ? nudges[i] : 0),
+        ride,
+      );
+      storeSlopes(nudgedSlopes, i);
+    }
+    expand(path, block, rest);
+    gradient[block] = slopeUnder(slopes, block, POWER, speedCostate, balanceCostate);
+    const bySpeed = slopeUnder(slopes, block, SPEED, speedCostate, balanceCostate);
+    balanceCostate = slopeUnder(slopes, block, BALANCE, speedCostate, balanceCostate);
+    speedCostate = bySpeed;
 
     // In these names p is the power: (pv, pw) is Q_ux, and pp is H.
-    const [pv, pw] = [curvature(POWER, SPEED), curvature(POWER, BALANCE)];
-    const pp = Math.abs(curvature(POWER, POWER)) + damping;
+    const pv = curvature[3 * POWER + SPEED];
+    const pw = curvature[3 * POWER + BALANCE];
+    const pp = Math.abs(curvature[3 * POWER + POWER]) + damping;
     const free = -q[POWER] / pp;
-    const k = clamp(free, -path.watts[block], model.rider.maxPower - path.watts[block]);
-    const [kv, kw] = k === free ? [-pv / pp, -pw / pp] : [0, 0];
+    const k = clamp(free, -watts[block], model.rider.maxPower - watts[block]);
+    const kv = k === free ? -pv / pp : 0;
+    const kw = k === free ? -pw / pp : 0;
     change[block] = k;
     speedGain[block] = kv;
     balanceGain[block] = kw;
     expectedGain -= k * (q[POWER] + (pp * k) / 2);
 
-    slope = [q[SPEED] + pv * k, q[BALANCE] + pw * k];
-    [vv, vw, ww] = [
-      curvature(SPEED, SPEED) + pv * kv,
-      curvature(SPEED, BALANCE) + pv * kw,
-      curvature(BALANCE, BALANCE) + pw * kw,
-    ];
+    rest.v = q[SPEED] + pv * k;
+    rest.w = q[BALANCE] + pw * k;
+    rest.vv = curvature[3 * SPEED + SPEED] + pv * kv;
+    rest.vw = curvature[3 * SPEED + BALANCE] + pv * kw;
+    rest.ww = curvature[3 * BALANCE + BALANCE] + pw * kw;
   }
   return { change, speedGain, balanceGain, gradient, expectedGain };
 }

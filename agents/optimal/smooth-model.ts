@@ -41,19 +41,25 @@ export const SPEED_PER_WATT = 0.002;
 const DEFICIT_PRICE = 3;
 
 /** What the solver varies in the cost from one solve to the next. */
-export interface Terms {
+export class Terms {
+  // A field that starts as NaN is stored as a double. One that starts whole costs a recompilation at its first fraction.
   /** ε above: the width over which a corner in power is rounded, in watts. */
-  softness: number;
+  softness = NaN;
   /** λ above: the multiplier of the cap on normalised power, from 0 to 1. */
-  fatigueWeight: number;
+  fatigueWeight = NaN;
+
+  constructor(softness: number, fatigueWeight: number) {
+    this.softness = softness;
+    this.fatigueWeight = fatigueWeight;
+  }
 }
 
 /** A number and its derivatives by the block's first speed, first W′ and power. */
 export class Tangent {
-  value = 0;
-  bySpeed = 0;
-  byBalance = 0;
-  byPower = 0;
+  value = NaN;
+  bySpeed = NaN;
+  byBalance = NaN;
+  byPower = NaN;
 
   set(value: number, bySpeed: number, byBalance: number, byPower: number): void {
     this.value = value;
@@ -68,8 +74,8 @@ export class BlockRide {
   readonly balance = new Tangent();
   /** Seconds, with the fatigue term and the price of any W′ below the floor. Infinite if the rider stalls. */
   readonly cost = new Tangent();
-  seconds = 0;
-  fourthPowerSum = 0;
+  seconds = NaN;
+  fourthPowerSum = NaN;
 }
 
 /** max(x, 0), with its corner rounded over `width`. */
@@ -95,8 +101,9 @@ function fadePedal({ rider }: SearchModel, balance: number, watts: number, softn
 }
 
 /** Solves the cell's energy balance for `endSpeed`, and differentiates it implicitly. The force limit may cut `pedal`. */
-function drive(model: SearchModel, cell: number, speed: number): void {
+function drive(model: SearchModel, cell: number, ride: BlockRide): void {
   const { rider } = model;
+  const speed = ride.speed.value;
   const wheelWatts = rider.eta * pedal.value;
   const sum = speedSum(model, cell, speed, wheelWatts, 1e-6);
   const inertia = rider.mass / (2 * model.cellM[cell]);
@@ -110,9 +117,14 @@ function drive(model: SearchModel, cell: number, speed: number): void {
   const sumBySpeed = (2 * inertia * sum) / imbalanceBySum;
   const sumByPedal = isLimited ? 0 : (2 * rider.eta) / (sum * imbalanceBySum);
   endSpeed.set(sum - speed, sumBySpeed - 1, sumByPedal * pedal.byBalance, sumByPedal * pedal.byPower);
-  if (!isLimited) return;
+  // Only a launch meets the limit. With arithmetic inside so rare a branch, V8 would compile this function twice.
   const wattsPerSum = limitedPowerSlope(rider) / 2;
-  pedal.set(wattsPerSum * sum, wattsPerSum * sumBySpeed, 0, 0);
+  const limitedWatts = wattsPerSum * sum;
+  const limitedBySpeed = wattsPerSum * sumBySpeed;
+  pedal.value = isLimited ? limitedWatts : pedal.value;
+  pedal.bySpeed = isLimited ? limitedBySpeed : pedal.bySpeed;
+  pedal.byBalance = isLimited ? 0 : pedal.byBalance;
+  pedal.byPower = isLimited ? 0 : pedal.byPower;
 }
 
 /** Holds `endSpeed` to the cell's limit, and `pedal` to what just reaches that limit. */
@@ -245,7 +257,7 @@ export function rideSmoothBlock(
     if (rider.fade !== undefined && watts > rider.cp - 10 * terms.softness)
       fadePedal(model, ride.balance.value, watts, terms.softness);
     else pedal.set(watts, 0, 0, 1);
-    drive(model, cell, ride.speed.value);
+    drive(model, cell, ride);
     if (endSpeed.value < 1.001 * STALL_SPEED) {
       // The cell's balance can overshoot to a stop where the rider would only slow to a crawl. It is a true stall
       // only if the power or the force limit cannot keep up even that crawl.

@@ -8,7 +8,7 @@ import { clamp, exp, log } from "../../env/core/math.ts";
 import { normalisedPower } from "../../env/pacing/limits.ts";
 import type { SearchModel } from "../../env/pacing/search-model.ts";
 import { newtonStep, type Path, ridePath, takeStep } from "./newton.ts";
-import type { Terms } from "./smooth-model.ts";
+import { Terms } from "./smooth-model.ts";
 
 /** The first stage rounds corners over this share of CP. Wide roundings make an easy problem, whose answer starts the next, sharper one. */
 const FIRST_SOFTNESS = 0.1;
@@ -101,7 +101,7 @@ function minimiseUnderCap(model: SearchModel, state: SolverState, cap: number): 
   for (let pass = 0; ; pass++) {
     const odds = state.fatigueOdds;
     const fatigueWeight = 1 / (1 + exp(-odds));
-    const { path, unmet } = minimise(model, { softness: state.softness, fatigueWeight }, state);
+    const { path, unmet } = minimise(model, new Terms(state.softness, fatigueWeight), state);
     const excess = log(normalisedPower(path) / cap);
     const tolerance = CAP_TOLERANCE + (0.1 * state.softness) / model.rider.cp;
     if (last) slope = clamp((excess - last.excess) / (odds - last.odds), -0.5, -0.005);
@@ -119,7 +119,7 @@ function minimiseUnderCap(model: SearchModel, state: SolverState, cap: number): 
 /** Solves at the present softness, and sharpens it. */
 export function advanceSolver(model: SearchModel, state: SolverState): void {
   const { maxNp } = model.rider;
-  const terms = { softness: state.softness, fatigueWeight: 0 };
+  const terms = new Terms(state.softness, 0);
   const { path, unmet } = maxNp === undefined ? minimise(model, terms, state) : minimiseUnderCap(model, state, maxNp);
   state.time = path.time;
   state.stages++;

@@ -96,6 +96,7 @@ export function speedSum(
   const road = model.roadForce[cell];
   const dragFactor = model.dragFactor[cell];
   const headwind = model.headwind[cell];
+  const slowest = startSpeed + STALL_SPEED;
   let sum = Math.max(2 * startSpeed, 1);
   for (let pass = 0; pass < 30; pass++) {
     const meanSpeed = sum / 2;
@@ -103,11 +104,13 @@ export function speedSum(
     // The mean speed is half the sum. Halving the factor, and not the slope, keeps that work out of the loop.
     const neededSlope = 2 * inertia * (sum - startSpeed) + dragSlope(dragFactor / 2, meanSpeed, headwind);
     // Short of the force limit, the drive is 2ηP/s. Multiplying the balance through by s spares that division.
-    const change = isForceLimited(rider, wheelWatts, meanSpeed)
-      ? (needed - rider.maxForce) / neededSlope
-      : (needed * sum - 2 * wheelWatts) / (neededSlope * sum + Math.max(needed, 0));
+    // The rare case's arithmetic stays outside the branch, or V8 would compile this again on first meeting it.
+    const overLimit = needed - rider.maxForce;
+    const isLimited = isForceLimited(rider, wheelWatts, meanSpeed);
+    const imbalance = isLimited ? overLimit : needed * sum - 2 * wheelWatts;
+    const change = imbalance / (isLimited ? neededSlope : neededSlope * sum + Math.max(needed, 0));
     sum -= change;
-    if (sum < startSpeed + STALL_SPEED) return startSpeed + STALL_SPEED;
+    if (sum < slowest) return slowest;
     if (Math.abs(change) < tolerance * sum) break;
   }
   return sum;
