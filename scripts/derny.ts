@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { readFileSync } from "node:fs";
 import yargs from "yargs";
 import { hideBin } from "yargs/helpers";
 import { InputError, messageOf } from "../env/core/errors.ts";
@@ -6,38 +7,8 @@ import { withoutCredentials } from "../experiments/executors/queue/address.ts";
 import { Interrupted } from "../experiments/runner/interrupted.ts";
 import { VERSION } from "../experiments/store/version.ts";
 import type { Command, Flags } from "./cli/command.ts";
+import { COMMANDS, DESCRIPTIONS, type Description } from "./cli/commands.ts";
 import { endIfGuarded, guardProcess, print } from "./cli/guard.ts";
-import { course } from "./commands/course.ts";
-import { exploit } from "./commands/exploit.ts";
-import { exportPolicy } from "./commands/export.ts";
-import { leaderboard } from "./commands/leaderboard.ts";
-import { measure } from "./commands/measure.ts";
-import { pace } from "./commands/pace.ts";
-import { race } from "./commands/race.ts";
-import { reproduce } from "./commands/reproduce.ts";
-import { ride } from "./commands/ride.ts";
-import { rider } from "./commands/rider.ts";
-import { run } from "./commands/run.ts";
-import { serve } from "./commands/serve.ts";
-import { site } from "./commands/site.ts";
-import { worker } from "./commands/worker.ts";
-
-const COMMANDS: Command[] = [
-  course,
-  ride,
-  rider,
-  pace,
-  race,
-  run,
-  worker,
-  reproduce,
-  exportPolicy,
-  leaderboard,
-  site,
-  exploit,
-  measure,
-  serve,
-];
 
 function fail(error: unknown): void {
   const interrupted = error instanceof Interrupted;
@@ -72,7 +43,8 @@ const parser = yargs(hideBin(process.argv))
     throw message ? new InputError(message.replace(/\s*\n\s*/g, " ")) : error;
   });
 
-for (const command of COMMANDS) {
+const descriptions: Description[] = JSON.parse(readFileSync(DESCRIPTIONS, "utf8"));
+for (const [index, command] of descriptions.entries()) {
   parser.command(
     command.usage,
     command.summary,
@@ -87,7 +59,7 @@ for (const command of COMMANDS) {
         ([name, { array }]) => !array && Array.isArray(flags[name]),
       );
       if (repeated) throw new InputError(`--${repeated[0]} is given more than once`);
-      return perform(command, flags);
+      return COMMANDS[index]().then((loaded) => perform(loaded, flags));
     },
   );
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { planOver } from "../../env/pacing/plan.ts";
-import { buildSearchModel } from "../../env/pacing/search-model.ts";
-import type { Agent } from "../agent.ts";
+import { buildSearchModel, type SearchModel } from "../../env/pacing/search-model.ts";
+import type { Agent, Task } from "../agent.ts";
 import { planSource } from "../export/plan.ts";
 import { planSetting, startingWatts } from "../pacing/plan-problem.ts";
 import { repairPlan } from "../pacing/repair.ts";
@@ -10,20 +10,31 @@ import { advanceSolver, hasRunAllStages, type SolverState, startSolver } from ".
 
 const settings = z.strictObject(planFields);
 
+const models = new WeakMap<Task, SearchModel>();
+
+/** Every stage of a trial works on the same model. */
+function modelOf(task: Task): SearchModel {
+  let model = models.get(task);
+  if (!model) {
+    const { course, rider, edges } = planSetting(task);
+    model = buildSearchModel(course, rider, edges);
+    models.set(task, model);
+  }
+  return model;
+}
+
 /** Its budget counts stages, of which it needs `SOLVER_STAGES`. */
 export const optimalAgent: Agent<z.output<typeof settings>, SolverState> = {
   type: "optimal",
   settings,
 
   start(task) {
-    const { course, rider, edges } = planSetting(task);
-    return startSolver(buildSearchModel(course, rider, edges), startingWatts(task));
+    return startSolver(modelOf(task), startingWatts(task));
   },
 
   advance(state, task) {
-    const { course, rider, edges } = planSetting(task);
     const { softness } = state;
-    advanceSolver(buildSearchModel(course, rider, edges), state);
+    advanceSolver(modelOf(task), state);
     return {
       steps: state.stages,
       // To the runner this only means that there is nothing more to do.

@@ -11,7 +11,8 @@ import { solve } from "./solver.ts";
  *
  * @param course A course, or the name of a built-in one.
  * @param rider The fields that differ from `DEFAULT_RIDER`, as for `createRide`.
- * @param edges Where each block ends, in rising metres from the start. The default is 80 equal blocks.
+ * @param edges Where each block ends, in rising metres from the start. A leading 0 is taken as the start itself.
+ *   The default is 80 equal blocks.
  * @returns The watts of each block, and where it ends.
  */
 export function optimalPlan(course: Course | string, rider: Partial<Rider> = {}, edges?: readonly number[]): Plan {

@@ -100,6 +100,16 @@ function fadePedal({ rider }: SearchModel, balance: number, watts: number, softn
   pedal.set(watts - cut, 0, share > 1e-9 ? fadeReachSlope(rider, reach, balance, slope) : 0, 1 - slope);
 }
 
+/**
+ * The cell's balance can overshoot to a stop where the rider would only slow to a crawl. It is a true stall only if
+ * the power or the force limit cannot keep up even that crawl.
+ */
+function crawl({ rider, roadForce }: SearchModel, cell: number, ride: BlockRide): void {
+  const crawlWatts = (roadForce[cell] * STALL_SPEED) / rider.eta;
+  if (pedal.value <= 2 * crawlWatts || roadForce[cell] >= rider.maxForce) ride.cost.value = Infinity;
+  endSpeed.set(endSpeed.value, 0, 0, 0);
+}
+
 /** Solves the cell's energy balance for `endSpeed`, and differentiates it implicitly. The force limit may cut `pedal`. */
 function drive(model: SearchModel, cell: number, ride: BlockRide): void {
   const { rider } = model;
@@ -125,6 +135,7 @@ function drive(model: SearchModel, cell: number, ride: BlockRide): void {
   pedal.bySpeed = isLimited ? limitedBySpeed : pedal.bySpeed;
   pedal.byBalance = isLimited ? 0 : pedal.byBalance;
   pedal.byPower = isLimited ? 0 : pedal.byPower;
+  if (endSpeed.value < 1.001 * STALL_SPEED) crawl(model, cell, ride);
 }
 
 /** Holds `endSpeed` to the cell's limit, and `pedal` to what just reaches that limit. */
@@ -246,7 +257,7 @@ export function rideSmoothBlock(
   watts: number,
   ride: BlockRide,
 ): void {
-  const { rider, firstCell } = model;
+  const { rider, firstCell, isGoverned } = model;
   ride.speed.set(speed, 1, 0, 0);
   ride.balance.set(balance, 0, 1, 0);
   ride.cost.set(0, 0, 0, 0);
@@ -258,13 +269,6 @@ export function rideSmoothBlock(
       fadePedal(model, ride.balance.value, watts, terms.softness);
     else pedal.set(watts, 0, 0, 1);
     drive(model, cell, ride);
-    if (endSpeed.value < 1.001 * STALL_SPEED) {
-      // The cell's balance can overshoot to a stop where the rider would only slow to a crawl. It is a true stall
-      // only if the power or the force limit cannot keep up even that crawl.
-      const crawlWatts = (model.roadForce[cell] * STALL_SPEED) / rider.eta;
-      if (pedal.value <= 2 * crawlWatts || model.roadForce[cell] >= rider.maxForce) ride.cost.value = Infinity;
-      endSpeed.set(endSpeed.value, 0, 0, 0);
-    }
     if (model.speedLimit[cell] < Infinity) obeyLimit(model, cell, ride.speed.value, terms.softness);
     account(model, cell, terms, ride);
     addTo(ride.cost, cellCost.value, 1, cellCost);
@@ -272,7 +276,7 @@ export function rideSmoothBlock(
     copy(ride.balance, nextBalance);
     // At one power W′ only falls or only rises, so it is enough to price each block's last balance. A speed limit or
     // fading legs change the power within a block, and then the lowest balance must be looked for.
-    if (nextBalance.value < lowest.value || !model.isGoverned) copy(lowest, nextBalance);
+    if (nextBalance.value < lowest.value || !isGoverned) copy(lowest, nextBalance);
   }
   const deficit = model.floorJ - lowest.value;
   const priced = ramp(deficit, JOULES_PER_WATT * terms.softness);

@@ -29,9 +29,9 @@ const wattsSchema = z.array(z.number().min(0)).min(1);
 /** A typed or rounded plan may miss the finish by this share of the course. */
 const ROUNDING_ALLOWED = 0.002;
 
-/** Checks the ends of a plan's blocks: they must rise, and stay on a course of this length. */
+/** Checks the ends of a plan's blocks: they must rise, and stay on a course of this length. A leading 0 is the start, and is dropped. */
 export function checkEdges(input: unknown, lengthM: number): number[] {
-  const edges = validate(z.array(z.number().positive()).min(1), input, under("edges"));
+  const edges = validate(z.array(z.number().min(0)).min(1), input, under("edges"));
   edges.forEach((metres, i) => {
     if (i > 0 && metres <= edges[i - 1])
       throw new InputError(`edges[${i}] must be above ${edges[i - 1]}, not ${metres}`);
@@ -39,7 +39,9 @@ export function checkEdges(input: unknown, lengthM: number): number[] {
       throw new InputError(`edges[${i}] is at ${metres} m, but the course is ${Math.round(lengthM)} m long`);
     }
   });
-  return edges;
+  const ends = edges.filter((metres) => metres > 0);
+  if (ends.length === 0) throw new InputError("edges needs the end of a block after the start at 0");
+  return ends;
 }
 
 /** Checks a plan against its course and rider. The result ends exactly at the finish. */

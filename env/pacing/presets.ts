@@ -93,9 +93,16 @@ export type PresetName = keyof typeof PRESETS;
 export const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
 export const isPreset = (name: string): name is PresetName => Object.hasOwn(PRESETS, name);
 
+/** A preset takes about ten rides to find, and a run's baselines and its report ask for the same one. */
+const lastPlans = new Map<PresetName, { key: string; plan: Plan }>();
+
 export function presetPlan(name: string, course: Course, rider: Rider, blocks = DEFAULT_BLOCKS): Plan {
   if (!isPreset(name)) throw unknownName("preset", name, PRESET_NAMES);
-  return PRESETS[name](course, rider, blocks);
+  const key = JSON.stringify([course, rider, blocks]);
+  const last = lastPlans.get(name);
+  const plan = last?.key === key ? last.plan : PRESETS[name](course, rider, blocks);
+  lastPlans.set(name, { key, plan });
+  return plan.map((block) => ({ ...block }));
 }
 
 function presetPolicy(name: PresetName): PacingPolicy {

@@ -1,32 +1,15 @@
 /** Runs a job that loads users' policies in a thread of its own, so that a hang, an exit or a timer ends with it. */
 import { writeSync } from "node:fs";
-import { syncBuiltinESMExports } from "node:module";
 import { Piscina } from "piscina";
 import { InputError, messageOf } from "../../env/core/errors.ts";
 import { BEATS, SEAT } from "../analysis/leaderboard/pulse.ts";
 import { runWatched, startThread } from "../analysis/leaderboard/watchdog.ts";
+import { refuseExits } from "./exits.ts";
 import { errorOf } from "./failure.ts";
 import { type Reply, threadTask } from "./threads.ts";
 
 /** A sign of life, before code of a user's runs. `seat` is that code's place among the job's suspects. */
 export type Beat = (seat: number) => void;
-
-const { exit } = process;
-
-function refuseExit(code?: number | string | null): never {
-  throw new InputError(`it called process.exit(${code ?? ""})`);
-}
-
-/** Makes `process.exit` throw in this thread, so that the caller of a policy can name it. Returns the real function. */
-export function refuseExits(): typeof process.exit {
-  if (process.exit !== refuseExit) {
-    process.exit = refuseExit;
-    syncBuiltinESMExports();
-    // Node itself calls it to end a thread after an uncaught error.
-    process.once("uncaughtExceptionMonitor", () => Object.assign(process, { exit }));
-  }
-  return exit.bind(process);
-}
 
 /** A thread's own streams wait for it to be idle, and would lose all that a policy prints before it hangs. */
 function printAtOnce(chunk: string | Uint8Array, ...rest: unknown[]): boolean {

@@ -3,9 +3,9 @@ import type { Piscina } from "piscina";
 import type { Evaluate } from "../../agents/agent.ts";
 import { agentOf } from "../../agents/registry.ts";
 import { Interrupted } from "../runner/interrupted.ts";
-import { runResumable } from "../runner/resumable.ts";
+import { type Keeper, runResumable } from "../runner/resumable.ts";
 import { taskOf } from "../runner/task.ts";
-import { costsOf } from "../runner/trial.ts";
+import { costsOf, type TrialState } from "../runner/trial.ts";
 import type { Trial } from "../spec/spec.ts";
 import { trialStore } from "../store/trial-store.ts";
 import type { Execution, Executor } from "./executor.ts";
@@ -44,18 +44,26 @@ async function poolEvaluator(trial: Trial, pool: Piscina): Promise<Evaluate> {
   };
 }
 
+async function runHere(
+  trial: Trial,
+  execution: Execution,
+  more: Pick<Keeper, "evaluate" | "onAdvance">,
+): Promise<void> {
+  const outcome = await runResumable(trial, {
+    ...trialStore(execution.dir, trial.index),
+    checkpointSeconds: execution.checkpointSeconds,
+    shouldStop: () => execution.signal.aborted,
+    onSteps: (steps) => execution.onSteps(trial, steps),
+    ...more,
+  }).catch((error) => Promise.reject(trialFailure(trial, error)));
+  execution.onOutcome(trial, outcome);
+}
+
 /** One trial in this thread, with its candidates on the pool. */
 function spreadCandidates(trial: Trial, workers: number, execution: Execution): Promise<void> {
-  return withPool(workers - 1, trial, async (pool) => {
-    const outcome = await runResumable(trial, {
-      ...trialStore(execution.dir, trial.index),
-      checkpointSeconds: execution.checkpointSeconds,
-      shouldStop: () => execution.signal.aborted,
-      onSteps: (steps) => execution.onSteps(trial, steps),
-      evaluate: await poolEvaluator(trial, pool),
-    }).catch((error) => Promise.reject(trialFailure(trial, error)));
-    execution.onOutcome(trial, outcome);
-  });
+  return withPool(workers - 1, trial, async (pool) =>
+    runHere(trial, execution, { evaluate: await poolEvaluator(trial, pool) }),
+  );
 }
 
 function spreadTrials(trials: readonly Trial[], workers: number, execution: Execution): Promise<void> {
@@ -92,4 +100,21 @@ export function localPool(workers: number): Executor {
     trials.length === 1 && workers > 1 && agentOf(trials[0].spec.agent.type).cost
       ? spreadCandidates(trials[0], workers, execution)
       : spreadTrials(trials, Math.min(workers, trials.length), execution);
+}
+
+/**
+ * This thread alone, for a lone trial that runs none of a user's code. A short one takes less time than another
+ * thread would need to load and compile the same code again.
+ *
+ * @param onState Sees the trial's state after each slice of work.
+ */
+export function thisThread(onState?: (state: TrialState) => void): Executor {
+  const onAdvance = (state: TrialState): Promise<void> => {
+    onState?.(state);
+    // Ctrl-C is only heard between turns of the event loop.
+    return nextTurn();
+  };
+  return async (trials, execution) => {
+    for (const trial of trials) await runHere(trial, execution, { onAdvance });
+  };
 }

@@ -12,6 +12,8 @@ export interface Keeper {
   shouldStop(): boolean;
   onSteps(steps: number): void;
   evaluate?: Evaluate;
+  /** Called after each slice of work, before the trial asks whether to stop. */
+  onAdvance?(state: TrialState): Promise<void>;
 }
 
 /** Runs a trial from its last checkpoint, and stores a new one now and then, and before it stops early. */
@@ -25,6 +27,7 @@ export async function runResumable(trial: Trial, keeper: Keeper): Promise<TrialO
     resume,
     evaluate: keeper.evaluate,
     async onAdvance(state) {
+      await keeper.onAdvance?.(state);
       const stopping = keeper.shouldStop();
       if (stopping || performance.now() - savedMs >= 1000 * keeper.checkpointSeconds) {
         await keeper.saveState(state);

@@ -1,16 +1,18 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { SOLVER_STAGES, solve, type Unmet } from "../../agents/optimal/solver.ts";
+import { SOLVER_STAGES, type SolverState, solve, type Unmet } from "../../agents/optimal/solver.ts";
 import { terrainSteps } from "../../agents/pacing/steps.ts";
 import { planFields } from "../../agents/search/problem.ts";
 import { InputError } from "../../env/core/errors.ts";
-import { type Course, courseLength } from "../../env/course/course.ts";
+import { courseLength } from "../../env/course/course.ts";
 import { steadyCpGhost } from "../../env/pacing/ghost.ts";
 import { DEFAULT_BLOCKS, equalEdges } from "../../env/pacing/plan.ts";
 import { blocksSchema } from "../../env/pacing/ride.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import { buildSearchModel } from "../../env/pacing/search-model.ts";
+import { thisThread } from "../../experiments/executors/pool.ts";
 import { HEAD_UNIT_STEPS, MAX_FIT_STEPS } from "../../experiments/games/pacing/workouts.ts";
+import { workersSchema } from "../../experiments/runner/run.ts";
 import type { Spec } from "../../experiments/spec/spec.ts";
 import { type RideTest, rideSettingOf } from "../../experiments/store/records.ts";
 import { formatFinish, percent, signed } from "../../web/format.ts";
@@ -44,12 +46,8 @@ const UNMET: Record<Unmet, string> = {
   cap: `its last stage did not settle on ${flagOf("maxNp")}`,
 };
 
-/**
- * Whether the solver converged on these blocks, with a warning if not. A run's digest is fixed without this fact, so
- * its folder does not hold it. The solver is deterministic, and solving again finds it out.
- */
-function checkConvergence(course: Course, rider: Rider, edges: number[]): boolean {
-  const { converged, unmet } = solve(buildSearchModel(course, rider, edges));
+/** Whether the solver converged, with a warning if not. */
+function checkConvergence({ converged, unmet }: SolverState): boolean {
   if (unmet) {
     warn(
       `the solver did not converge: ${UNMET[unmet]}. The plan keeps your limits and its time is exact, ` +
@@ -132,16 +130,29 @@ export const pace: Command = {
       ...search,
       seeds: [seedFrom(flags) ?? 0],
     };
-    const { dir, digest, spec, result } = await runInTerminal("Searching", written, flags).catch(rewordStall);
+    const isOptimal = flags.method === "optimal";
+    let lastState: unknown;
+    const alone = thisThread(({ agent }) => {
+      lastState = agent;
+    });
+    const executor = isOptimal || numberFlag(flags, "workers", workersSchema) === 1 ? alone : undefined;
+    const { dir, digest, spec, result } = await runInTerminal("Searching", written, flags, { executor }).catch(
+      rewordStall,
+    );
     const test = result.trials[0].test as RideTest;
     const stored = rideSettingOf(spec, result.trials[0]);
     const steps = planSteps === undefined ? null : terrainSteps(stored.course, stored.rider, planSteps);
     const fullPlan = steps?.fullPlan ?? null;
     const edges = steps?.edges ?? equalEdges(courseLength(stored.course), blocks);
-    const converged = flags.method === "optimal" ? checkConvergence(stored.course, stored.rider, edges) : null;
+    // A run's folder does not say whether it converged. For one that was already finished, solving again finds it out.
+    const converged = isOptimal
+      ? checkConvergence(
+          (lastState as SolverState | undefined) ?? solve(buildSearchModel(stored.course, stored.rider, edges)),
+        )
+      : null;
     if (test.doubt) warn(test.doubt.reason);
     if (losesToBaseline(test, rider)) {
-      const moreRides = flags.method === "optimal" ? "" : "more --rides or ";
+      const moreRides = isOptimal ? "" : "more --rides or ";
       warn(`a preset is faster than this plan; try ${moreRides}more ${planSteps ? "--steps" : "--blocks"}`);
     }
     const { kind: _kind, score: _score, ...facts } = test;

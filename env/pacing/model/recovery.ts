@@ -19,9 +19,9 @@ export interface Battery {
 
 export class Recovery {
   /** 1/τ: the share of the spent W′ that returns each second. */
-  rate = 0;
+  rate = NaN;
   /** The derivative of the rate by the power. */
-  slope = 0;
+  slope = NaN;
 }
 
 export interface RecoveryModel {

@@ -61,8 +61,16 @@ test("describeCourse takes a name, and measures a road that is too steep to ride
 test.each([
   [12, /edges must be an array/],
   [[], /edges needs a length of at least 1/],
+  [[0], /edges needs the end of a block after the start/],
+  [[0, 0, 4000], /edges\[1\] must be above 0/],
   [[2000, 2000, 4000], /edges\[1\] must be above 2000/],
   [[2000, 5000], /edges\[1\] is at 5000 m, but the course is 4000 m long/],
 ])("optimalPlan refuses the edges %j", (edges, cause) => {
   expect(() => optimalPlan("flat-4km", {}, edges)).toThrow(cause);
+});
+
+test("optimalPlan takes a leading 0 among the edges as the start", () => {
+  const plan = optimalPlan("flat-4km", {}, [0, 1000, 4000]);
+  expect(plan.map(({ untilM }) => untilM)).toEqual([1000, 4000]);
+  expect(plan).toEqual(optimalPlan("flat-4km", {}, [1000, 4000]));
 });
