@@ -1,17 +1,22 @@
-/** Deep Q-learning (Mnih et al. 2015), with double Q-learning, a duelling head and n-step returns. */
+/**
+ * Deep Q-learning (Mnih et al. 2015), with double Q-learning, a duelling head and n-step returns. The loss is in
+ * dqn-plain.ts, and again in dqn-kernels.ts, which is faster and gives the same bits.
+ */
 import { z } from "zod";
 import { InputError } from "../../env/core/errors.ts";
-import { clamp, mean } from "../../env/core/math.ts";
-import { createStream, integer } from "../../env/core/random.ts";
+import { mean } from "../../env/core/math.ts";
+import { createStream, integer, type Stream } from "../../env/core/random.ts";
 import type { Agent, Task } from "../agent.ts";
 import { networkSource, startingWeights } from "../export/network.ts";
 import { loadBackend } from "../networks/backends.ts";
 import { argMax, withHead } from "../networks/layers.ts";
-import { type Network, type NetworkState, randomWeights, stateOf } from "../networks/network.ts";
+import { type Network, randomWeights, stateOf } from "../networks/network.ts";
+import { fitsKernels, openKernelDqn } from "./dqn-kernels.ts";
+import { actionCountOf, type DqnMemory, type DqnWork, openPlainDqn, qOf } from "./dqn-plain.ts";
 import { checkLoss, learnerFields, trainingScore } from "./learner.ts";
 import { migrateDqn } from "./migrations.ts";
-import { createEnvSlots, type EnvSlot, playerOf } from "./player.ts";
-import { createMinibatch, createReplay, drawMinibatch, type Minibatch, playAndStore, type Replay } from "./replay.ts";
+import { createEnvSlots, type EnvSlot, type Player, playerOf } from "./player.ts";
+import { createReplay, playAndStore } from "./replay.ts";
 
 const STEPS_PER_SLICE = 2000;
 
@@ -19,6 +24,7 @@ const settingsSchema = z.strictObject({
   ...learnerFields,
   learningRate: z.number().positive().default(1e-3),
   maxGradientNorm: z.number().positive().default(10),
+  copies: z.int().min(1).max(256).optional().describe("Environments played side by side; one if left out"),
   double: z.boolean().default(true).describe("The online network picks the next action; the target one values it"),
   duelling: z.boolean().default(true).describe("Learns a state's value apart from each action's advantage"),
   returnSteps: z.int().min(1).max(1000).default(3).describe("The n of n-step returns"),
@@ -32,25 +38,14 @@ const settingsSchema = z.strictObject({
 });
 type Settings = z.output<typeof settingsSchema>;
 
-interface DqnState {
-  online: NetworkState;
-  targetWeights: Float32Array;
-  replay: Replay;
+interface DqnState extends DqnMemory {
   envSlots: EnvSlot[];
-}
-
-/** A row of outputs holds each action's Q; or, when duelling, each action's advantage and then the state's value. */
-function qOf(outputs: ArrayLike<number>, start: number, action: number, actions: number, duelling: boolean): number {
-  if (!duelling) return outputs[start + action];
-  let advantages = 0;
-  for (let i = 0; i < actions; i++) advantages += outputs[start + i];
-  return outputs[start + actions] + outputs[start + action] - advantages / actions;
 }
 
 async function start(task: Task<Settings>): Promise<DqnState> {
   // A missing back end is found before the run takes a folder.
   await loadBackend(task.settings.backend);
-  const { hidden, duelling, replaySize } = task.settings;
+  const { hidden, duelling, replaySize, copies = 1 } = task.settings;
   const env = task.makeEnv();
   if (env.actionSpace.kind !== "discrete") throw new InputError("dqn needs discrete actions; use ppo for these");
   const width = env.observationSpace.names.length;
@@ -61,53 +56,33 @@ async function start(task: Task<Settings>): Promise<DqnState> {
     online: stateOf(sizes, weights),
     targetWeights: Float32Array.from(weights),
     replay: createReplay(Math.min(replaySize, task.steps), width),
-    envSlots: createEnvSlots(1),
+    envSlots: createEnvSlots(copies),
   };
 }
 
-/** Writes the gradient of the mean Huber loss with respect to the online network's outputs, and gives that loss. */
-function lossGradient(
-  online: Network,
-  target: Network,
-  batch: Minibatch,
-  settings: Settings,
-  gradient: Float32Array,
-): number {
-  const { batchSize, double, duelling } = settings;
-  const width = gradient.length / batchSize;
-  const actions = duelling ? width - 1 : width;
-
-  const targetOutputs = target.forward(batch.nextObservations, batchSize);
-  const chooser = double ? online.forward(batch.nextObservations, batchSize) : targetOutputs;
-  for (let row = 0; row < batchSize; row++) {
-    const nextAction = argMax(chooser, row * width, actions);
-    batch.returns[row] += batch.discounts[row] * qOf(targetOutputs, row * width, nextAction, actions, duelling);
-  }
-
-  const outputs = online.forward(batch.observations, batchSize);
-  let loss = 0;
-  for (let row = 0, at = 0; row < batchSize; row++, at += width) {
-    const error = qOf(outputs, at, batch.actions[row], actions, duelling) - batch.returns[row];
-    const clipped = clamp(error, -1, 1);
-    loss += clipped * (error - clipped / 2);
-    const slope = clipped / batchSize;
-    for (let i = 0; i < actions; i++) gradient[at + i] = duelling ? -slope / actions : 0;
-    gradient[at + batch.actions[row]] += slope;
-    if (duelling) gradient[at + actions] = slope;
-  }
-  return loss / batchSize;
+/** Gives a function that chooses each slot's action: a uniform one with the chance `epsilon`, or else the best. */
+function epsilonGreedy(online: Network, player: Player, actions: number, outputWidth: number, stream: Stream) {
+  const chosen = new Int32Array(player.size);
+  return (epsilon: number): Int32Array => {
+    let outputs: Float32Array | undefined;
+    for (let envSlot = 0; envSlot < chosen.length; envSlot++) {
+      if (stream() < epsilon) chosen[envSlot] = integer(stream, actions);
+      else {
+        outputs ??= online.forward(player.observations, chosen.length);
+        chosen[envSlot] = argMax(outputs, envSlot * outputWidth, actions);
+      }
+    }
+    return chosen;
+  };
 }
 
-function train(state: DqnState, task: Task<Settings>, online: Network, target: Network): Record<string, number> {
+function train(state: DqnState, task: Task<Settings>, work: DqnWork): Record<string, number> {
   const { settings } = task;
-  const { replay } = state;
+  const { online, target, replay } = work;
   const player = playerOf(task, state.envSlots);
   const stream = createStream(task.seed, "dqn", replay.count);
-  const outputWidth = state.online.sizes[state.online.sizes.length - 1];
-  const actions = settings.duelling ? outputWidth - 1 : outputWidth;
-  const batch = createMinibatch(settings.batchSize, replay.width);
-  const gradient = new Float32Array(settings.batchSize * outputWidth);
-  const chosen = new Int32Array(1);
+  const actions = actionCountOf(state.online, settings.duelling);
+  const choose = epsilonGreedy(online, player, actions, settings.duelling ? actions + 1 : actions, stream);
   const losses: number[] = [];
   let epsilon = 0;
 
@@ -115,24 +90,24 @@ function train(state: DqnState, task: Task<Settings>, online: Network, target: N
     const progress = replay.count / task.steps;
     const explored = Math.min(progress / settings.explorationShare, 1);
     epsilon = settings.startEpsilon + explored * (settings.finalEpsilon - settings.startEpsilon);
-    const explores = stream() < epsilon;
-    chosen[0] = explores ? integer(stream, actions) : argMax(online.forward(player.observations, 1), 0, actions);
-    playAndStore(replay, player, chosen, settings);
+    playAndStore(replay, player, choose(epsilon), settings);
 
-    if (replay.count < settings.learningStarts) continue;
-    if (replay.count % settings.trainEvery === 0) {
-      drawMinibatch(replay, batch, settings.returnSteps, settings.discount, stream);
-      const loss = lossGradient(online, target, batch, settings, gradient);
-      const learningRate = settings.learningRate * (settings.anneal ? 1 - progress : 1);
-      checkLoss("dqn", replay.count, loss, online.learn(gradient, learningRate, settings.maxGradientNorm));
-      losses.push(loss);
-    }
-    if (replay.count % settings.targetEvery === 0) {
-      state.targetWeights = online.save().weights;
-      target.setWeights(state.targetWeights);
+    // Each copy's step counts, so the number of updates does not depend on the number of copies.
+    for (let step = replay.count - player.size + 1; step <= replay.count; step++) {
+      if (step < settings.learningStarts) continue;
+      if (step % settings.trainEvery === 0) {
+        const { loss, gradientNorm } = work.learn(settings.learningRate * (settings.anneal ? 1 - progress : 1), stream);
+        checkLoss("dqn", step, loss, gradientNorm);
+        losses.push(loss);
+      }
+      if (step % settings.targetEvery === 0) {
+        state.targetWeights = online.save().weights;
+        target.setWeights(state.targetWeights);
+      }
     }
   }
   state.online = online.save();
+  work.saveReplay();
   return { ...trainingScore(player), ...(losses.length > 0 && { loss: mean(losses) }), epsilon };
 }
 
@@ -143,15 +118,14 @@ export const dqnAgent: Agent<Settings, DqnState> = {
 
   async advance(state, task) {
     migrateDqn(state);
-    const open = await loadBackend(task.settings.backend);
-    const online = open(state.online, task.settings.batchSize);
-    const target = open(stateOf(state.online.sizes, state.targetWeights), task.settings.batchSize);
+    const usesKernels = task.settings.backend === "simd" && fitsKernels(state.replay);
+    const work = await (usesKernels ? openKernelDqn : openPlainDqn)(state, task.settings);
     try {
-      const metrics = train(state, task, online, target);
+      const metrics = train(state, task, work);
       return { steps: state.replay.count, metrics };
     } finally {
-      online.close();
-      target.close();
+      work.online.close();
+      work.target.close();
     }
   },
 

@@ -1,18 +1,18 @@
-/** Proximal policy optimisation (Schulman et al. 2017), with separate actor and critic networks. */
+/** The `ppo` agent: it plays an environment for the algorithm in ppo-trainer.ts. */
 import { z } from "zod";
 import { hasEnded } from "../../env/core/batch.ts";
-import { exp, log, mean, square } from "../../env/core/math.ts";
-import { createStream, integer, type Stream } from "../../env/core/random.ts";
-import { actionWidth, writeAction } from "../../env/core/spaces.ts";
+import { log } from "../../env/core/math.ts";
+import { createStream, type Stream } from "../../env/core/random.ts";
 import type { Agent, Task } from "../agent.ts";
 import { networkSource, startingWeights } from "../export/network.ts";
 import { loadBackend } from "../networks/backends.ts";
 import { outputCount, withHead } from "../networks/layers.ts";
-import { type Network, type NetworkState, randomWeights, stateOf } from "../networks/network.ts";
-import { checkBounded, type Distribution, distributionOver } from "./distributions.ts";
-import { checkLoss, diverged, learnerFields, scaledReward, trainingScore } from "./learner.ts";
+import { randomWeights, stateOf } from "../networks/network.ts";
+import { checkBounded } from "./distributions.ts";
+import { learnerFields, scaledReward, trainingScore } from "./learner.ts";
 import { migratePpo } from "./migrations.ts";
 import { createEnvSlots, type EnvSlot, type Player, playerOf } from "./player.ts";
+import { openPpoTrainer, type PpoNetworks, type PpoTrainer } from "./ppo-trainer.ts";
 
 const settingsSchema = z.strictObject({
   ...learnerFields,
@@ -28,21 +28,9 @@ const settingsSchema = z.strictObject({
 });
 type Settings = z.output<typeof settingsSchema>;
 
-interface PpoState {
+interface PpoState extends PpoNetworks {
   steps: number;
-  actor: NetworkState;
-  critic: NetworkState;
   envSlots: EnvSlot[];
-}
-
-interface Learner {
-  settings: Settings;
-  actor: Network;
-  critic: Network;
-  policy: Distribution;
-  /** The number of entries in an observation. */
-  width: number;
-  stream: Stream;
 }
 
 async function start(task: Task<Settings>): Promise<PpoState> {
@@ -66,119 +54,22 @@ async function start(task: Task<Settings>): Promise<PpoState> {
   };
 }
 
-/**
- * Generalised advantage estimation. Rows run by time, and within that by copy; `values` has one more time than the
- * others. The reward of a truncated step already holds the discounted value of where it led.
- */
-export function estimateAdvantages(
-  { rewards, ended, values }: Record<"rewards" | "ended" | "values", ArrayLike<number>>,
-  { copies, discount, lambda }: Pick<Settings, "copies" | "discount" | "lambda">,
-): Float64Array {
-  const advantages = new Float64Array(values.length);
-  for (let row = rewards.length - 1; row >= 0; row--) {
-    const future = ended[row] ? 0 : discount * (values[row + copies] + lambda * advantages[row + copies]);
-    advantages[row] = rewards[row] + future - values[row];
-  }
-  return advantages.subarray(0, rewards.length);
-}
-
-function collect({ settings, actor, critic, policy, width, stream }: Learner, player: Player) {
+function collect(trainer: PpoTrainer, player: Player, settings: Settings, stream: Stream): void {
   const { copies, rolloutSteps, discount } = settings;
-  const rows = copies * rolloutSteps;
-  const observations = new Float32Array((rows + copies) * width);
-  const choices = new Float32Array(rows * policy.choiceWidth);
-  const [logProbabilities, rewards, ended] = Array.from({ length: 3 }, () => new Float64Array(rows));
-  const values = new Float64Array(rows + copies);
-  const actions = new Float64Array(copies * actionWidth(player.actionSpace));
+  const { rewards, ended } = trainer.rollout;
+  const width = player.observationSpace.names.length;
   const nextValueOf = (envSlot: number): number =>
-    critic.forward(player.nextObservations.subarray(envSlot * width, (envSlot + 1) * width), 1)[0];
+    trainer.valuesOf(player.nextObservations.subarray(envSlot * width, (envSlot + 1) * width), 1)[0];
 
-  for (let first = 0; ; first += copies) {
-    observations.set(player.observations, first * width);
-    values.set(critic.forward(player.observations, copies).subarray(0, copies), first);
-    if (first === rows) break;
-    const outputs = actor.forward(player.observations, copies);
-    for (let envSlot = 0, row = first; envSlot < copies; envSlot++, row++) {
-      policy.load(outputs, envSlot * policy.outputs);
-      writeAction(policy.draw(stream, choices, row * policy.choiceWidth), actions, envSlot);
-      logProbabilities[row] = policy.logProbability(choices, row * policy.choiceWidth);
-      if (Number.isNaN(logProbabilities[row])) throw diverged("ppo's action probabilities became NaN");
-    }
-    player.step(actions);
-    for (let envSlot = 0, row = first; envSlot < copies; envSlot++, row++) {
+  for (let step = 0, row = 0; step < rolloutSteps; step++) {
+    player.step(trainer.act(step, player.observations, stream));
+    for (let envSlot = 0; envSlot < copies; envSlot++, row++) {
       const bootstraps = player.truncated[envSlot] && !player.terminated[envSlot];
       rewards[row] =
         scaledReward(player.rewards[envSlot], settings) + (bootstraps ? discount * nextValueOf(envSlot) : 0);
       ended[row] = hasEnded(player, envSlot) ? 1 : 0;
     }
   }
-  const advantages = estimateAdvantages({ rewards, ended, values }, settings);
-  return { observations, choices, logProbabilities, values, advantages };
-}
-type Rollout = ReturnType<typeof collect>;
-
-function shuffle(order: Int32Array, stream: Stream): void {
-  for (let i = order.length - 1; i > 0; i--) {
-    const other = integer(stream, i + 1);
-    [order[i], order[other]] = [order[other], order[i]];
-  }
-}
-
-/** Trains both networks on a rollout. `annealing` is a factor on the learning rate and the entropy bonus. */
-function update(learner: Learner, rollout: Rollout, annealing: number, steps: number): Record<string, number> {
-  const { settings, actor, critic, policy, width, stream } = learner;
-  const { batchSize, clip, maxGradientNorm } = settings;
-  const { advantages, choices } = rollout;
-  const centre = mean(advantages);
-  const spread = Math.sqrt(mean(advantages.map((advantage) => square(advantage - centre)))) + 1e-8;
-  const order = Int32Array.from(advantages, (_, row) => row);
-  const inputs = new Float32Array(batchSize * width);
-  const actorGradient = new Float32Array(batchSize * policy.outputs);
-  const criticGradient = new Float32Array(batchSize);
-  const totals = { valueLoss: 0, entropy: 0, clipped: 0 };
-
-  for (let epoch = 0; epoch < settings.epochs; epoch++) {
-    shuffle(order, stream);
-    for (let first = 0; first < order.length; first += batchSize) {
-      const size = Math.min(batchSize, order.length - first);
-      for (let i = 0; i < size; i++) {
-        for (let j = 0, from = order[first + i] * width; j < width; j++)
-          inputs[i * width + j] = rollout.observations[from + j];
-      }
-      const outputs = actor.forward(inputs, size);
-      const values = critic.forward(inputs, size);
-      for (let i = 0; i < size; i++) {
-        const row = order[first + i];
-        const at = row * policy.choiceWidth;
-        policy.load(outputs, i * policy.outputs);
-        const ratio = exp(policy.logProbability(choices, at) - rollout.logProbabilities[row]);
-        const advantage = (advantages[row] - centre) / spread;
-        // The objective is min(ratio · A, clip(ratio) · A), which is flat wherever the clip is the smaller.
-        const isClipped = advantage > 0 ? ratio > 1 + clip : ratio < 1 - clip;
-        const logWeight = isClipped ? 0 : (-ratio * advantage) / size;
-        policy.differentiate(
-          choices,
-          at,
-          logWeight,
-          (-annealing * settings.entropy) / size,
-          actorGradient,
-          i * policy.outputs,
-        );
-
-        const error = values[i] - (rollout.values[row] + advantages[row]);
-        criticGradient[i] = error / size;
-        totals.valueLoss += error * error;
-        totals.entropy += policy.entropy();
-        totals.clipped += isClipped ? 1 : 0;
-      }
-      const learningRate = annealing * settings.learningRate;
-      const actorNorm = actor.learn(actorGradient, learningRate, maxGradientNorm);
-      const criticNorm = critic.learn(criticGradient, learningRate, maxGradientNorm);
-      checkLoss("ppo", steps, totals.valueLoss + totals.entropy, actorNorm + criticNorm);
-    }
-  }
-  const samples = settings.epochs * order.length;
-  return Object.fromEntries(Object.entries(totals).map(([name, total]) => [name, total / samples]));
 }
 
 export const ppoAgent: Agent<Settings, PpoState> = {
@@ -189,25 +80,23 @@ export const ppoAgent: Agent<Settings, PpoState> = {
   async advance(state, task) {
     migratePpo(state);
     const { settings } = task;
-    const open = await loadBackend(settings.backend);
     const player = playerOf(task, state.envSlots);
-    const [actor, critic] = [state.actor, state.critic].map((saved) =>
-      open(saved, Math.max(settings.batchSize, settings.copies)),
-    );
+    const trainer = await openPpoTrainer(state, player.actionSpace, settings);
     try {
-      const policy = distributionOver(player.actionSpace);
       const stream = createStream(task.seed, "ppo", state.steps);
-      const learner = { settings, actor, critic, policy, stream, width: state.actor.sizes[0] };
-      const progress = state.steps / task.steps;
-      const rollout = collect(learner, player);
-      state.steps += rollout.advantages.length;
-      const metrics = update(learner, rollout, settings.anneal ? 1 - progress : 1, state.steps);
-      state.actor = actor.save();
-      state.critic = critic.save();
+      const annealing = settings.anneal ? 1 - state.steps / task.steps : 1;
+      collect(trainer, player, settings, stream);
+      state.steps += settings.copies * settings.rolloutSteps;
+      const metrics = trainer.update(player.observations, {
+        learningRate: annealing * settings.learningRate,
+        entropy: annealing * settings.entropy,
+        stream,
+        steps: state.steps,
+      });
+      Object.assign(state, trainer.save());
       return { steps: state.steps, metrics: { ...trainingScore(player), ...metrics } };
     } finally {
-      actor.close();
-      critic.close();
+      trainer.close();
     }
   },
 

@@ -4,7 +4,10 @@ import type { Player } from "./player.ts";
 
 const [GOES_ON, TRUNCATED, TERMINATED] = [0, 1, 2];
 
-/** A ring of single steps. Returns over several steps are summed when a batch is drawn. */
+/**
+ * A ring of single steps, by time and within that by copy of the environment. Returns over several steps are summed
+ * when a batch is drawn.
+ */
 export interface Replay {
   width: number;
   /** Steps ever added. */
@@ -28,15 +31,39 @@ export function createReplay(capacity: number, width: number): Replay {
   };
 }
 
-/** Plays the one action in `actions` on a player of one slot, and stores the step. */
+/** Plays one action in each of the player's slots, and stores the steps. */
 export function playAndStore(replay: Replay, player: Player, actions: Int32Array, settings: LearnerSettings): void {
-  const row = replay.count++ % replay.actions.length;
-  replay.observations.set(player.observations, row * replay.width);
+  const capacity = replay.actions.length;
+  const firstRow = replay.count % capacity;
+  storeRows(player.observations, replay.observations, firstRow * replay.width);
   player.step(actions);
-  replay.nextObservations.set(player.nextObservations, row * replay.width);
-  replay.actions[row] = actions[0];
-  replay.rewards[row] = scaledReward(player.rewards[0], settings);
-  replay.endings[row] = player.terminated[0] ? TERMINATED : player.truncated[0] ? TRUNCATED : GOES_ON;
+  storeRows(player.nextObservations, replay.nextObservations, firstRow * replay.width);
+  for (let envSlot = 0; envSlot < player.size; envSlot++) {
+    const row = replay.count++ % capacity;
+    replay.actions[row] = actions[envSlot];
+    replay.rewards[row] = scaledReward(player.rewards[envSlot], settings);
+    replay.endings[row] = player.terminated[envSlot] ? TERMINATED : player.truncated[envSlot] ? TRUNCATED : GOES_ON;
+  }
+}
+
+function storeRows(rows: Float32Array, ring: Float32Array, start: number): void {
+  if (start + rows.length <= ring.length) ring.set(rows, start);
+  else for (let i = 0; i < rows.length; i++) ring[(start + i) % ring.length] = rows[i];
+}
+
+/** Brings `to` up to date with `from`, of which it is an earlier copy. */
+export function copyNewSteps(from: Replay, to: Replay): void {
+  const capacity = from.actions.length;
+  for (let count = Math.max(to.count, from.count - capacity); count < from.count; ) {
+    const first = count % capacity;
+    const end = Math.min(first + from.count - count, capacity);
+    for (const name of ["observations", "nextObservations", "actions", "rewards", "endings"] as const) {
+      const width = from[name].length / capacity;
+      to[name].set(from[name].subarray(first * width, end * width), first * width);
+    }
+    count += end - first;
+  }
+  to.count = from.count;
 }
 
 /** Each row's target is `returns + discounts · value(nextObservations)`. */
@@ -51,14 +78,16 @@ export function createMinibatch(rows: number, width: number) {
 }
 export type Minibatch = ReturnType<typeof createMinibatch>;
 
+export interface ReturnSettings {
+  returnSteps: number;
+  discount: number;
+  /** A copy's next step lies this many rows on. */
+  copies?: number;
+}
+
 /** A return stops early at the end of its episode, and at the newest step. Only a termination has no value after it. */
-export function drawMinibatch(
-  replay: Replay,
-  batch: Minibatch,
-  returnSteps: number,
-  discount: number,
-  stream: Stream,
-): void {
+export function drawMinibatch(replay: Replay, batch: Minibatch, settings: ReturnSettings, stream: Stream): void {
+  const { returnSteps, discount, copies = 1 } = settings;
   const { width, rewards, endings } = replay;
   const capacity = rewards.length;
   const newest = (replay.count - 1) % capacity;
@@ -67,8 +96,9 @@ export function drawMinibatch(
     let last = first;
     let total = rewards[first];
     let weight = discount;
-    for (let steps = 1; steps < returnSteps && endings[last] === GOES_ON && last !== newest; steps++) {
-      last = last + 1 === capacity ? 0 : last + 1;
+    const age = (newest - first + capacity) % capacity;
+    for (let steps = 1; steps < returnSteps && endings[last] === GOES_ON && steps * copies <= age; steps++) {
+      last = (last + copies) % capacity;
       total += weight * rewards[last];
       weight *= discount;
     }

@@ -1,153 +1,181 @@
-import { KERNELS } from "./kernels-binary.js";
-import { layersOf, weightCount } from "./layers.ts";
+/** Networks in the kernels' memory. Several can share a machine with the data that they learn from. */
+import { weightCount } from "./layers.ts";
+import { createLayout, FLOAT, type Layout, loadKernels, type Machine } from "./machine.ts";
 import { ADAM, adamScales, type Backend, type Network, type NetworkState } from "./network.ts";
 
-type Kernel = (...args: number[]) => number;
-type Kernels = Record<"multiply" | "transpose" | "sumRows" | "gate" | "sumOfSquares" | "adam", Kernel>;
-interface Machine {
-  memory: WebAssembly.Memory;
-  kernels: Kernels;
-}
-
-const FLOAT = 4;
-const PAGE_BYTES = 65_536;
-/** Address 0 means "no biases" to the kernels. */
-const FIRST_ADDRESS = 1024;
-/** The kernels work on eight columns at a time. The spare ones hold zeros, and so never learn. */
+/** Rows are padded to a multiple of eight columns. The spare ones hold zeros, and so never learn. */
 const rowBytesOf = (width: number): number => 8 * FLOAT * Math.ceil(width / 8);
+/** With fewer rows than this, a product is over before a call to the accelerator would have begun. */
+const LEAST_ACCELERATED_ROWS = 3;
 
-/** Addresses, in bytes. The weights come first, then their gradients and two moments in the same layout. */
-function layOut(sizes: readonly number[], maxRows: number) {
-  let end = FIRST_ADDRESS;
-  const take = (bytes: number): number => {
-    const start = end;
-    end += 32 * Math.ceil(bytes / 32);
-    return start;
-  };
-  const shapes = sizes.slice(1).map((outputs, i) => {
-    const rowBytes = rowBytesOf(outputs);
-    return { inputs: sizes[i], outputs, rowBytes, kernel: take(sizes[i] * rowBytes), biases: take(rowBytes) };
-  });
-  const weightBytes = end - FIRST_ADDRESS;
-  take(3 * weightBytes);
-  let below = { values: take(maxRows * sizes[0] * FLOAT), rowBytes: sizes[0] * FLOAT, errors: 0 };
-  const layers = shapes.map((shape) => {
-    const [values, errors] = [take(maxRows * shape.rowBytes), take(maxRows * shape.rowBytes)];
-    const layer = { ...shape, below, values, errors, transposed: take(shape.outputs * below.rowBytes) };
-    below = { values, errors, rowBytes: shape.rowBytes };
-    return layer;
-  });
-  return { layers, weightBytes, end };
-}
-
+/** The weights come first, then their gradients and two moments in the same layout. */
 const [WEIGHTS, GRADIENTS, FIRST_MOMENTS, SECOND_MOMENTS] = [0, 1, 2, 3];
 
-function openNetwork({ memory, kernels }: Machine, state: NetworkState, maxRows: number, close: () => void): Network {
-  const { sizes } = state;
-  const { layers, weightBytes, end } = layOut(sizes, maxRows);
-  memory.grow(Math.max(Math.ceil((end - memory.buffer.byteLength) / PAGE_BYTES), 0));
-  const heap = new Float32Array(memory.buffer, 0, end / FLOAT).fill(0);
-  const top = layers[layers.length - 1];
-  const outputs = new Float32Array(maxRows * top.outputs);
-  let { updates } = state;
-  let lastRows = 0;
+/** Reserves a network's addresses, for batches of up to `maxRows`. One that is `frozen` can only run forwards. */
+export function planNetwork(layout: Layout, sizes: readonly number[], maxRows: number, frozen = false) {
+  const shapes = sizes.slice(1).map((outputs, i) => ({ inputs: sizes[i], outputs, rowBytes: rowBytesOf(outputs) }));
+  const weightBytes = shapes.reduce((bytes, { inputs, rowBytes }) => bytes + (inputs + 1) * rowBytes, 0);
+  const weights = layout.take((frozen ? 1 : 4) * weightBytes);
+  const takeToLearn = (bytes: number): number => (frozen ? 0 : layout.take(bytes));
+  let next = weights;
+  const layers = shapes.map(({ inputs, outputs, rowBytes }, i) => {
+    const kernel = next;
+    next += (inputs + 1) * rowBytes;
+    // Some kernels take rows in pairs, and the transpose takes them in fours.
+    const batchBytes = (maxRows + 1) * rowBytes;
+    const [values, errors] = [layout.take(batchBytes), takeToLearn(batchBytes)];
+    const transposed = i > 0 ? takeToLearn((outputs + 3) * rowBytesOf(inputs)) : 0;
+    return { inputs, outputs, rowBytes, kernel, biases: next - rowBytes, values, errors, transposed };
+  });
+  const inputs = layout.take(maxRows * sizes[0] * FLOAT);
+  const [zeros, ones] = [takeToLearn(rowBytesOf(Math.max(...sizes))), takeToLearn(maxRows * FLOAT)];
+  return { sizes: [...sizes], maxRows, frozen, layers, weights, weightBytes, inputs, zeros, ones };
+}
+export type NetworkPlan = ReturnType<typeof planNetwork>;
 
-  /** Pairs each row of a flat list with its place in one of the four parts of the heap. */
-  function eachRow(part: number, flat: Float32Array, visit: (row: Float32Array, at: number) => void): Float32Array {
-    for (const [i, { inputs, outputs, kernel, biases }] of layersOf(sizes, flat).entries()) {
-      for (let row = 0; row <= inputs; row++) {
-        const at = (layers[i].kernel + part * weightBytes + row * layers[i].rowBytes) / FLOAT;
-        visit(row < inputs ? kernel.subarray(row * outputs, (row + 1) * outputs) : biases, at);
+/** A network whose inputs, outputs and errors can also be reached by other kernels, without a copy. */
+export class KernelNetwork implements Network {
+  /** The addresses of the outputs and of the loss's gradient with respect to them, in padded rows. */
+  readonly outputs: number;
+  readonly errors: number;
+  readonly close: () => void;
+  private readonly machine: Machine;
+  private readonly plan: NetworkPlan;
+  private readonly heap: Float32Array;
+  private readonly top: NetworkPlan["layers"][number];
+  private readonly unpadded: Float32Array;
+  private updates = 0;
+  private lastInputs = 0;
+  private lastInputRowBytes = 0;
+  private lastRows = 0;
+
+  /** Starts from a copy of `state`. A frozen network needs only the weights. */
+  constructor(machine: Machine, plan: NetworkPlan, state: Pick<NetworkState, "weights"> & Partial<NetworkState>) {
+    this.machine = machine;
+    this.close = machine.close;
+    this.plan = plan;
+    this.heap = new Float32Array(machine.buffer);
+    this.top = plan.layers[plan.layers.length - 1];
+    this.outputs = this.top.values;
+    this.errors = this.top.errors;
+    this.unpadded = new Float32Array(plan.maxRows * this.top.outputs);
+    this.setWeights(state.weights);
+    if (plan.frozen) return;
+    if (state.firstMoments) this.copy(FIRST_MOMENTS, state.firstMoments, "in");
+    if (state.secondMoments) this.copy(SECOND_MOMENTS, state.secondMoments, "in");
+    this.updates = state.updates ?? 0;
+    this.heap.fill(1, plan.ones / FLOAT, plan.ones / FLOAT + plan.maxRows);
+  }
+
+  /** Copies between a flat list, laid out as in layers.ts, and one of the four padded parts. */
+  private copy(part: number, flat: Float32Array, direction: "in" | "out"): Float32Array {
+    const { heap, plan } = this;
+    let index = 0;
+    for (const { inputs, outputs, kernel, rowBytes } of plan.layers) {
+      const isPadded = rowBytes > outputs * FLOAT;
+      const [runs, length] = isPadded ? [inputs + 1, outputs] : [1, (inputs + 1) * outputs];
+      for (let run = 0; run < runs; run++, index += length) {
+        const at = (kernel + part * plan.weightBytes + run * rowBytes) / FLOAT;
+        if (direction === "in") heap.set(flat.subarray(index, index + length), at);
+        else flat.set(heap.subarray(at, at + length), index);
       }
     }
     return flat;
   }
-  const write = (part: number, flat: Float32Array): unknown => eachRow(part, flat, (row, at) => heap.set(row, at));
-  const read = (part: number): Float32Array =>
-    eachRow(part, new Float32Array(weightCount(sizes)), (row, at) => row.set(heap.subarray(at, at + row.length)));
 
-  write(WEIGHTS, state.weights);
-  write(FIRST_MOMENTS, state.firstMoments);
-  write(SECOND_MOMENTS, state.secondMoments);
+  private read(part: number): Float32Array {
+    return this.copy(part, new Float32Array(weightCount(this.plan.sizes)), "out");
+  }
 
-  function backward(rows: number): void {
-    for (let i = layers.length - 1; i >= 0; i--) {
-      const { inputs, outputs, rowBytes, kernel, biases, below, errors, transposed } = layers[i];
-      kernels.multiply(
-        below.values,
-        FLOAT,
-        below.rowBytes,
-        errors,
-        0,
-        kernel + weightBytes,
-        inputs,
-        rows,
-        rowBytes,
-        -Infinity,
-      );
-      kernels.sumRows(errors, biases + weightBytes, rows, rowBytes);
-      if (i === 0) return;
-      kernels.transpose(kernel, rowBytes, transposed, below.rowBytes, inputs, outputs);
-      kernels.multiply(errors, rowBytes, FLOAT, transposed, 0, below.errors, rows, outputs, below.rowBytes, -Infinity);
-      kernels.gate(below.errors, below.values, rows * below.rowBytes);
+  /** Runs on rows that are already in the machine, `rowBytes` apart. Columns beyond the network's inputs are unread. */
+  forwardAt(address: number, rowBytes: number, rows: number): void {
+    const { layers, maxRows } = this.plan;
+    if (rows > maxRows) throw new RangeError(`this network was opened for ${maxRows} rows, not ${rows}`);
+    const { multiply } = rows < LEAST_ACCELERATED_ROWS ? this.machine.kernels : this.machine.accelerated;
+    this.lastInputs = address;
+    this.lastInputRowBytes = rowBytes;
+    this.lastRows = rows;
+    for (let i = 0, below = address, belowRowBytes = rowBytes; i < layers.length; i++) {
+      const { kernel, biases, values, inputs, outputs } = layers[i];
+      const floor = i === layers.length - 1 ? -Infinity : 0;
+      multiply(below, belowRowBytes, FLOAT, kernel, biases, values, rows, inputs, outputs, floor, 0);
+      below = values;
+      belowRowBytes = layers[i].rowBytes;
     }
   }
 
-  return {
-    forward(inputs, rows) {
-      if (rows > maxRows) throw new RangeError(`this network was opened for ${maxRows} rows, not ${rows}`);
-      lastRows = rows;
-      const count = rows * sizes[0];
-      heap.set(inputs.length === count ? inputs : inputs.subarray(0, count), layers[0].below.values / FLOAT);
-      for (const layer of layers) {
-        const { below, kernel, biases, values, inputs, rowBytes } = layer;
-        const floor = layer === top ? -Infinity : 0;
-        kernels.multiply(below.values, below.rowBytes, FLOAT, kernel, biases, values, rows, inputs, rowBytes, floor);
-      }
-      for (let row = 0, to = 0, from = top.values / FLOAT; row < rows; row++, from += top.rowBytes / FLOAT) {
-        for (let j = 0; j < top.outputs; j++) outputs[to++] = heap[from + j];
-      }
-      return outputs;
-    },
+  forward(inputs: Float32Array, rows: number): Float32Array {
+    const { heap, plan, top, unpadded } = this;
+    const count = Math.min(rows, plan.maxRows) * plan.sizes[0];
+    heap.set(inputs.length === count ? inputs : inputs.subarray(0, count), plan.inputs / FLOAT);
+    this.forwardAt(plan.inputs, plan.sizes[0] * FLOAT, rows);
+    for (let row = 0, to = 0, from = top.values / FLOAT; row < rows; row++, from += top.rowBytes / FLOAT) {
+      for (let j = 0; j < top.outputs; j++) unpadded[to++] = heap[from + j];
+    }
+    return unpadded;
+  }
 
-    learn(outputGradients, learningRate, maxNorm) {
-      for (let row = 0, from = 0, to = top.errors / FLOAT; row < lastRows; row++, to += top.rowBytes / FLOAT) {
-        for (let j = 0; j < top.outputs; j++) heap[to + j] = outputGradients[from++];
-      }
-      backward(lastRows);
-      const norm = Math.sqrt(kernels.sumOfSquares(FIRST_ADDRESS + weightBytes, weightBytes));
-      const { stepSize, epsilon } = adamScales(learningRate, ++updates);
-      const scale = Math.min(maxNorm / norm, 1);
-      kernels.adam(FIRST_ADDRESS, weightBytes, scale, 1 - ADAM.firstDecay, 1 - ADAM.secondDecay, stepSize, epsilon);
-      return norm;
-    },
+  private backward(): void {
+    const { layers, weightBytes, zeros, ones } = this.plan;
+    const { multiply, transpose } = this.machine.accelerated;
+    const rows = this.lastRows;
+    for (let i = layers.length - 1; i >= 0; i--) {
+      const { inputs, outputs, rowBytes, kernel, biases, errors, transposed } = layers[i];
+      const below = i > 0 ? layers[i - 1].values : this.lastInputs;
+      const belowRowBytes = i > 0 ? layers[i - 1].rowBytes : this.lastInputRowBytes;
+      multiply(below, FLOAT, belowRowBytes, errors, zeros, kernel + weightBytes, inputs, rows, outputs, -Infinity, 0);
+      // A bias is the weight of an input that is always 1.
+      multiply(ones, 0, FLOAT, errors, zeros, biases + weightBytes, 1, rows, outputs, -Infinity, 0);
+      if (i === 0) return;
+      transpose(kernel, transposed, inputs, outputs);
+      multiply(errors, rowBytes, FLOAT, transposed, zeros, layers[i - 1].errors, rows, outputs, inputs, 0, below);
+    }
+  }
 
-    gradient: () => read(GRADIENTS),
-    setWeights: (weights) => void write(WEIGHTS, weights),
-    save: () => ({
-      sizes,
-      weights: read(WEIGHTS),
-      firstMoments: read(FIRST_MOMENTS),
-      secondMoments: read(SECOND_MOMENTS),
-      updates,
-    }),
-    close,
-  };
+  /** As `learn`, from the gradient that a kernel has written at `errors`. */
+  learnFromErrors(learningRate: number, maxNorm: number): number {
+    const { weights, weightBytes } = this.plan;
+    const { sumOfSquares, adam } = this.machine.accelerated;
+    this.backward();
+    const norm = Math.sqrt(sumOfSquares(weights + weightBytes, weightBytes));
+    const { stepSize, epsilon } = adamScales(learningRate, ++this.updates);
+    const scale = Math.min(maxNorm / norm, 1);
+    adam(weights, weightBytes, scale, 1 - ADAM.firstDecay, 1 - ADAM.secondDecay, stepSize, epsilon);
+    return norm;
+  }
+
+  learn(outputGradients: Float32Array, learningRate: number, maxNorm: number): number {
+    const { heap, top } = this;
+    for (let row = 0, from = 0, to = top.errors / FLOAT; row < this.lastRows; row++, to += top.rowBytes / FLOAT) {
+      for (let j = 0; j < top.outputs; j++) heap[to + j] = outputGradients[from++];
+    }
+    return this.learnFromErrors(learningRate, maxNorm);
+  }
+
+  gradient(): Float32Array {
+    return this.read(GRADIENTS);
+  }
+
+  setWeights(weights: Float32Array): void {
+    this.copy(WEIGHTS, weights, "in");
+  }
+
+  save(): NetworkState {
+    return {
+      sizes: this.plan.sizes,
+      weights: this.read(WEIGHTS),
+      firstMoments: this.read(FIRST_MOMENTS),
+      secondMoments: this.read(SECOND_MOMENTS),
+      updates: this.updates,
+    };
+  }
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
-/** Each memory reserves gigabytes of addresses until it is collected, so closed ones are used again. */
-const idle: Machine[] = [];
-
 export async function loadSimd(): Promise<Backend> {
-  compiled ??= WebAssembly.compile(KERNELS);
-  const module = await compiled;
-  const newMachine = (): Machine => {
-    const memory = new WebAssembly.Memory({ initial: 1 });
-    return { memory, kernels: new WebAssembly.Instance(module, { env: { memory } }).exports as Kernels };
-  };
+  const openMachine = await loadKernels();
   return (state, maxRows) => {
-    const machine = idle.pop() ?? newMachine();
-    return openNetwork(machine, state, maxRows, () => void (idle.includes(machine) || idle.push(machine)));
+    const layout = createLayout();
+    const plan = planNetwork(layout, state.sizes, maxRows);
+    return new KernelNetwork(openMachine(layout), plan, state);
   };
 }

@@ -1,0 +1,103 @@
+/**
+ * The kernels in assembly/ and the memory that they work on. Growing that memory would break every view of it, so its
+ * users first plan all their addresses in a `Layout`, and then open a `Machine` of that size.
+ */
+
+/** Arguments are addresses in bytes, counts and plain numbers. assembly/ says what each kernel takes. */
+type Kernel = (...args: number[]) => number;
+type NetworkKernel = "multiply" | "transpose" | "gather" | "sumOfSquares" | "adam";
+type PpoKernel = "drawActions" | "policyGradient" | "valueGradient";
+type DqnKernel = "sumReturns" | "addNextValues" | "huberGradient";
+export type Kernels = Record<NetworkKernel | PpoKernel | DqnKernel, Kernel>;
+
+/** Faster kernels for the same memory, which give the same bits. A host that can load native code may supply them. */
+export interface Accelerator {
+  name: string;
+  kernelsFor(memory: Uint8Array): Pick<Kernels, "multiply" | "adam">;
+}
+
+export interface Machine {
+  buffer: ArrayBuffer;
+  kernels: Kernels;
+  /** `kernels`, with the accelerator's in their place. A call to one of those costs as much as a small product. */
+  accelerated: Kernels;
+  /** Hands the memory back for the next machine. Nothing may use it afterwards. */
+  close(): void;
+}
+
+export interface Layout {
+  end: number;
+  /** Reserves bytes, and gives their address. */
+  take(bytes: number): number;
+}
+
+export const [FLOAT, DOUBLE] = [4, 8];
+const PAGE_BYTES = 65_536;
+const CACHE_LINE_BYTES = 64;
+/** The kernels' own constants lie below this. */
+const FIRST_ADDRESS = 4096;
+/** Kernels work on whole vectors, and so may run this far past the end of an array. */
+const OVERRUN_BYTES = 128;
+
+export function createLayout(): Layout {
+  return {
+    end: FIRST_ADDRESS,
+    take(bytes) {
+      const start = this.end;
+      this.end += CACHE_LINE_BYTES * Math.ceil((bytes + OVERRUN_BYTES) / CACHE_LINE_BYTES);
+      return start;
+    },
+  };
+}
+
+let accelerator: Accelerator | undefined;
+
+/** Sets the accelerator for the machines that this thread opens from now on. Undefined leaves WebAssembly alone. */
+export function useAccelerator(next: Accelerator | undefined): void {
+  accelerator = next;
+}
+
+interface Instance {
+  memory: WebAssembly.Memory;
+  kernels: Kernels;
+}
+
+/** Each memory reserves gigabytes of addresses until it is collected, so closed ones are used again. */
+const idle: Instance[] = [];
+const owned = new WeakMap<object, Instance>();
+
+/**
+ * Opens a machine whose memory is all zeros. If `kept` is given, the memory belongs to `kept.owner` for as long as that
+ * lives, and the addresses below `kept.end` still hold what the owner's last machine left there.
+ */
+export type OpenMachine = (layout: Layout, kept?: { owner: object; end: number }) => Machine;
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+export async function loadKernels(): Promise<OpenMachine> {
+  // Only the build has this module, and only training needs it.
+  compiled ??= import("./kernels-binary.js").then(({ KERNELS }) => WebAssembly.compile(KERNELS));
+  const module = await compiled;
+  const instantiate = (): Instance => {
+    const memory = new WebAssembly.Memory({ initial: 1 });
+    return { memory, kernels: { ...new WebAssembly.Instance(module, { env: { memory } }).exports } as Kernels };
+  };
+  return ({ end }, kept) => {
+    const instance = (kept ? owned.get(kept.owner) : idle.pop()) ?? instantiate();
+    if (kept) owned.set(kept.owner, instance);
+    const { memory, kernels } = instance;
+    const missingBytes = end - memory.buffer.byteLength;
+    if (missingBytes > 0) memory.grow(Math.ceil(missingBytes / PAGE_BYTES));
+    const bytes = new Uint8Array(memory.buffer).fill(0, kept?.end ?? FIRST_ADDRESS, end);
+    let isOpen = true;
+    return {
+      buffer: memory.buffer,
+      kernels,
+      accelerated: { ...kernels, ...accelerator?.kernelsFor(bytes) },
+      close() {
+        if (isOpen && !kept) idle.push(instance);
+        isOpen = false;
+      },
+    };
+  };
+}
