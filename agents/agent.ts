@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Env } from "../env/core/env.ts";
+import type { EnvMaker } from "../env/core/batch.ts";
 import type { PolicySource } from "./export/source.ts";
 import type { PolicyFamily } from "./search/problem.ts";
 
@@ -16,7 +16,7 @@ export interface Task<Settings = unknown> {
   /** The environment's id and its resolved options. */
   environment: { id: string; options: Record<string, unknown> };
   /** A new training environment, with the spec's choice of observations and reward, and any changed options. */
-  makeEnv(changes?: Record<string, unknown>): Env;
+  makeEnv: EnvMaker;
   settings: Settings;
   seed: number;
   /** The budget: environment steps for a learner, candidates for a search. */

@@ -4,12 +4,12 @@
  */
 import { z } from "zod";
 import { checkAction, createEpisodeSeeder, type Env } from "./core/env.ts";
+import { type Episode, simulateEpisodes } from "./core/episode.ts";
 import { InputError } from "./core/errors.ts";
 import { cos, radians, sin } from "./core/math.ts";
 import { createStream, uniform } from "./core/random.ts";
 import type { EnvDefinition } from "./core/registry.ts";
 import { box, discrete } from "./core/spaces.ts";
-import { withTimeLimit } from "./core/wrappers.ts";
 
 const ID = "CartPole-v1";
 const GRAVITY = 9.8;
@@ -34,39 +34,66 @@ const observationSpace = box(
 /** Push left, or right. */
 const actionSpace = discrete(2);
 
-/** One Euler step. */
-export function moveCartPole(state: ArrayLike<number>, pushesRight: boolean): Float64Array {
-  const [sine, cosine, spin] = [sin(state[2]), cos(state[2]), state[3]];
+/** One Euler step, in place. `state` is the position, speed, angle and spin. */
+export function moveCartPole(state: Float64Array, pushesRight: boolean): void {
+  const sine = sin(state[2]);
+  const cosine = cos(state[2]);
+  const spin = state[3];
   const drive = ((pushesRight ? PUSH_N : -PUSH_N) + POLE_KG * HALF_POLE_M * spin * spin * sine) / TOTAL_KG;
   const spinRate = (GRAVITY * sine - cosine * drive) / (HALF_POLE_M * (4 / 3 - (POLE_KG * cosine * cosine) / TOTAL_KG));
   const acceleration = drive - (POLE_KG * HALF_POLE_M * spinRate * cosine) / TOTAL_KG;
-  const next = new Float64Array(4);
-  next[0] = state[0] + STEP_SECONDS * state[1];
-  next[1] = state[1] + STEP_SECONDS * acceleration;
-  next[2] = state[2] + STEP_SECONDS * spin;
-  next[3] = spin + STEP_SECONDS * spinRate;
-  return next;
+  state[0] += STEP_SECONDS * state[1];
+  state[1] += STEP_SECONDS * acceleration;
+  state[2] += STEP_SECONDS * spin;
+  state[3] += STEP_SECONDS * spinRate;
+}
+
+class CartPoleEpisode implements Episode {
+  readonly reward = 1;
+  terminated = false;
+  truncated = false;
+  /** The number of steps so far. */
+  score = 0;
+  readonly #state = new Float64Array(4);
+
+  start(raceSeed: number, out: Float64Array, at: number): void {
+    const stream = createStream(raceSeed, "cart-pole");
+    for (let i = 0; i < 4; i++) out[at + i] = this.#state[i] = uniform(stream, -0.05, 0.05);
+    this.score = 0;
+  }
+
+  step(action: number, out: Float64Array, at: number): void {
+    const state = this.#state;
+    moveCartPole(state, action === 1);
+    for (let i = 0; i < 4; i++) out[at + i] = state[i];
+    this.terminated = Math.abs(state[0]) > MAX_POSITION_M || Math.abs(state[2]) > MAX_ANGLE;
+    this.truncated = ++this.score >= MAX_STEPS && !this.terminated;
+  }
 }
 
 function createCartPole(): Env {
   const nextSeed = createEpisodeSeeder();
-  let state: Float64Array | undefined;
+  const episode = new CartPoleEpisode();
+  let isUnderWay = false;
   return {
     observationSpace,
     actionSpace,
     reset(args) {
-      const stream = createStream(nextSeed(args), "cart-pole");
-      state = new Float64Array(4).map(() => uniform(stream, -0.05, 0.05));
-      return { observation: state.slice(), info: {} };
+      const observation = new Float64Array(4);
+      episode.start(nextSeed(args), observation, 0);
+      isUnderWay = true;
+      return { observation, info: {} };
     },
     step(action) {
-      if (!state) throw new InputError(`${ID}: no episode is under way; call reset() first`);
+      if (episode.score >= MAX_STEPS)
+        throw new InputError("the episode has reached its time limit; call reset() first");
+      if (!isUnderWay) throw new InputError(`${ID}: no episode is under way; call reset() first`);
       checkAction(ID, actionSpace, action);
-      const observation = moveCartPole(state, action === 1);
-      const terminated = Math.abs(observation[0]) > MAX_POSITION_M || Math.abs(observation[2]) > MAX_ANGLE;
-      if (terminated) state = undefined;
-      else state.set(observation);
-      return { observation, reward: 1, terminated, truncated: false, info: {} };
+      const observation = new Float64Array(4);
+      episode.step(action as number, observation, 0);
+      const { reward, terminated, truncated } = episode;
+      isUnderWay = !terminated;
+      return { observation, reward, terminated, truncated, info: {} };
     },
   };
 }
@@ -74,5 +101,7 @@ function createCartPole(): Env {
 export const CART_POLE_V1: EnvDefinition = {
   id: ID,
   options: z.strictObject({}),
-  create: () => withTimeLimit(createCartPole(), MAX_STEPS),
+  create: createCartPole,
+  simulate: (_options, size) =>
+    simulateEpisodes(ID, { observationSpace, actionSpace }, size, () => new CartPoleEpisode()),
 };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Env } from "../../env/core/env.ts";
 import { InputError } from "../../env/core/errors.ts";
+import type { Space } from "../../env/core/spaces.ts";
 import { under, validate } from "../../env/core/validate.ts";
 import type { Task } from "../agent.ts";
 import { FORWARD_BODY } from "../networks/forward.ts";
@@ -23,6 +24,10 @@ const networkSchema = z
 
 /** What a network policy holds as `parameters.network`. `weights` is laid out as in networks/layers.ts. */
 export type StoredNetwork = z.output<typeof networkSchema>;
+
+/** The network in a policy's `parameters`, if they hold a sound one. */
+export const networkIn = (parameters: unknown): StoredNetwork | undefined =>
+  networkSchema.safeParse((parameters as { network?: unknown } | undefined)?.network).data;
 
 export function storedNetwork(parameters: unknown): StoredNetwork {
   const network = (parameters as { network?: unknown } | undefined)?.network;
@@ -54,7 +59,7 @@ function outputsFor(observation) {
 ${FORWARD_BODY}
 }`;
 
-function decisionSource({ actionSpace }: Env): string {
+function decisionSource(actionSpace: Space): string {
   if (actionSpace.kind === "discrete") {
     return `function decide(observation) {
   const outputs = outputsFor(observation);
@@ -85,11 +90,22 @@ export function networkSource(
     sizes: [...sizes],
     weights: Array.from(weights, (weight) => Number(weight.toPrecision(DIGITS))),
   };
+  const controls = game?.networkControls?.(environment) ?? PLAIN_CONTROLS;
+  return storedNetworkSource(network, env.actionSpace, controls, environment.id);
+}
+
+/** `controls` is the source that declares `policy`, given `decide`. */
+export function storedNetworkSource(
+  network: StoredNetwork,
+  actionSpace: Space,
+  controls: PolicySource,
+  environment: string,
+): PolicySource {
   return `const network = ${literal(network)};
 ${FORWARD}
-${decisionSource(env)}
-${game?.networkControls?.(environment) ?? PLAIN_CONTROLS}
-policy.about = ${literal({ environment: environment.id } satisfies PolicyAbout)};
+${decisionSource(actionSpace)}
+${controls}
+policy.about = ${literal({ environment } satisfies PolicyAbout)};
 policy.parameters = { network };`;
 }
 

@@ -3,6 +3,7 @@
  * train a best response to that mixture, add it to the population, and again.
  */
 import { z } from "zod";
+import { withChanges } from "../../env/core/batch.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { mean, sum } from "../../env/core/math.ts";
 import { deriveSeed } from "../../env/core/random.ts";
@@ -13,6 +14,7 @@ import type { SprintPolicy } from "../../env/sprint/view.ts";
 import type { Agent, Cost, Evaluate, Task } from "../agent.ts";
 import { type Member, mixtureSource } from "../export/mixture.ts";
 import { compilePolicy } from "../export/source.ts";
+import { compileWithStandIn } from "../sprint/stand-in.ts";
 import { tacticsFamilyOf, tacticsSource } from "../sprint/tactics.ts";
 import { marginOverBothStarts } from "./meeting.ts";
 import { nashMixture } from "./nash.ts";
@@ -74,7 +76,7 @@ const settingsFor = (agentOf: (type: string) => Agent) =>
   });
 type Settings = z.output<ReturnType<typeof settingsFor>>;
 
-const policyOf = ({ source }: Member): SprintPolicy => compilePolicy(source);
+const policyOf = ({ source }: Member): SprintPolicy => compileWithStandIn(source);
 
 function opponents(task: Task<Settings>, { members, mixture = [] }: Round): Lineup[] {
   const { rivalShare, uniformShare } = task.settings;
@@ -102,7 +104,7 @@ function responseTask(task: Task<Settings>, round: Round): Task {
   return {
     environment: task.environment,
     game: task.game,
-    makeEnv: (changes) => task.makeEnv({ rivals, ...changes }),
+    makeEnv: withChanges(task.makeEnv, { rivals }),
     settings,
     seed: deriveSeed(task.seed, "response", members.length),
     steps: Math.ceil(task.steps / task.settings.iterations),

@@ -61,7 +61,7 @@ function catchUp(batch: BatchEnv, seed: number, envSlots: readonly EnvSlot[]): v
 }
 
 function createPlayer(task: Task, envSlots: readonly EnvSlot[]): Player {
-  const batch = createBatchEnv(() => task.makeEnv(), envSlots.length);
+  const batch = createBatchEnv(task.makeEnv, envSlots.length);
   const { size, observationSpace, actionSpace, rewards, terminated, truncated } = batch;
   const width = observationSpace.names.length;
   const scaling = scalingOf(observationSpace);

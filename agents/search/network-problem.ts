@@ -24,7 +24,7 @@ export function networkProblem(task: Task<ProblemSettings>): SearchProblem {
     start: start.map((weight) => weight / WEIGHT_UNIT),
     lower: start.map(() => -Infinity),
     upper: start.map(() => Infinity),
-    cost: episodeCost(env, task.seed, task.settings.episodes, (candidate) => {
+    cost: episodeCost(task.makeEnv, task.seed, task.settings.episodes, (candidate) => {
       const weights = weightsOf(candidate);
       return (observation) => {
         scaleInto(scaling, observation, values[0]);

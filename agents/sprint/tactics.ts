@@ -67,7 +67,7 @@ export function tacticsProblem(task: Task<ProblemSettings>): SearchProblem {
     start,
     lower: start.map(() => 0),
     upper: start.map(() => SPAN),
-    cost: episodeCost(env, task.seed, task.settings.episodes, (candidate) => {
+    cost: episodeCost(task.makeEnv, task.seed, task.settings.episodes, (candidate) => {
       const tactics = tacticsOf(family, candidate);
       return (seen) => actionOf(decide(tactics, seen));
     }),

@@ -2,13 +2,14 @@
  * Many copies of one environment on flat typed arrays. Each copy has a slot, which is its row in every array.
  *
  * A `BatchSimulator` only starts and steps episodes. `withAutoreset` adds the rest, for any simulator: which episode
- * comes next in each slot, and when it starts. plain-simulator.ts makes a simulator of any `Env`. An environment with
- * a faster simulator of its own needs to implement nothing else.
+ * comes next in each slot, and when it starts. plain-simulator.ts makes a simulator of any `Env`. Our own
+ * environments have faster ones, which episode.ts makes.
  */
 import type { Env } from "./env.ts";
 import { InputError } from "./errors.ts";
 import { createPlainSimulator } from "./plain-simulator.ts";
 import { deriveSeed } from "./random.ts";
+import { make, makeSimulator } from "./registry.ts";
 import { actionWidth, type Box, type Space } from "./spaces.ts";
 
 /** The arrays of a batch. They are allocated once, and each reset or step overwrites them: copy what you keep. */
@@ -132,13 +133,41 @@ export function withAutoreset(simulator: BatchSimulator, mode: "SameStep" | "Nex
   };
 }
 
+/** Builds a new environment at each call, with any changed options. */
+export interface EnvMaker {
+  (changes?: Record<string, unknown>): Env;
+  /**
+   * @internal A faster simulator of those same environments, if there is one. It belongs to the function, so that code
+   * which wraps or replaces the function cannot keep a simulator of something else.
+   */
+  simulate?(size: number, changes?: Record<string, unknown>): BatchSimulator | undefined;
+}
+
+/** Builds what `createEnv` does with these options changed, and keeps its simulator. */
+export function withChanges(createEnv: EnvMaker, fixed: Record<string, unknown>): EnvMaker {
+  const changed: EnvMaker = (changes) => createEnv({ ...fixed, ...changes });
+  changed.simulate = (size, changes) => createEnv.simulate?.(size, { ...fixed, ...changes });
+  return changed;
+}
+
+/** The fastest simulator of `size` copies of what `createEnv` builds. */
+export const simulatorOf = (createEnv: EnvMaker, size: number): BatchSimulator =>
+  createEnv.simulate?.(size) ?? createPlainSimulator(createEnv, size);
+
 /**
  * Makes a batch of any environment. A slot's episodes do not depend on how many other slots there are.
  *
- * @param createEnv Builds a new environment at each call.
+ * @param environment A registered environment's id, or a function that builds a new environment at each call. By its
+ * id, one of derny's own environments runs on a faster simulator, with the same results.
  * @param size The number of slots.
+ * @param options With an id, the environment's options, as for `make`.
  * @returns The batch, which needs a `reset` before its first `step`.
  */
-export function createBatchEnv(createEnv: () => Env, size: number): BatchEnv {
-  return withAutoreset(createPlainSimulator(createEnv, size), "SameStep");
+export function createBatchEnv(environment: string | (() => Env), size: number, options?: unknown): BatchEnv {
+  if (typeof environment === "string") {
+    const simulator = makeSimulator(environment, size, options);
+    return withAutoreset(simulator ?? createPlainSimulator(() => make(environment, options), size), "SameStep");
+  }
+  if (options !== undefined) throw new InputError("createBatchEnv takes options with an id, and not with a function");
+  return withAutoreset(simulatorOf(environment, size), "SameStep");
 }

@@ -46,6 +46,9 @@ export interface Env<A extends Action = Action> {
 const seedSchema = z.int().min(0).optional();
 const resetSchema = z.strictObject({ seed: seedSchema, options: z.strictObject({ raceSeed: seedSchema }).optional() });
 
+/** The seed of episode `index`, from 0, after `reset({seed})`. */
+export const episodeSeed = (seed: number, index: number): number => deriveSeed(seed, "episode", index);
+
 /** Gives the function that an environment's `reset` calls to learn the seed of the new episode. */
 export function createEpisodeSeeder(): (args?: ResetArguments) => number {
   let lastSeed = 0;
@@ -56,7 +59,7 @@ export function createEpisodeSeeder(): (args?: ResetArguments) => number {
       lastSeed = seed;
       episodes = 0;
     }
-    return options?.raceSeed ?? deriveSeed(lastSeed, "episode", episodes++);
+    return options?.raceSeed ?? episodeSeed(lastSeed, episodes++);
   };
 }
 

@@ -11,12 +11,14 @@ const HALF_PI_LOW = 6.077100506506192e-11;
 
 const bits = new DataView(new ArrayBuffer(8));
 
-/** 2 to the power of an integer from -1022 to 1023. */
-function powerOfTwo(exponent: number): number {
-  bits.setUint32(0, (exponent + 1023) << 20);
-  bits.setUint32(4, 0);
+/** Every power of two that is a normal double, from the exponent −1022 at index 0. */
+const POWERS_OF_TWO = Float64Array.from({ length: 2046 }, (_, index) => {
+  bits.setUint32(0, (index + 1) << 20);
   return bits.getFloat64(0);
-}
+});
+
+/** 2 to the power of an integer from -1022 to 1023. */
+const powerOfTwo = (exponent: number): number => POWERS_OF_TWO[(exponent + 1022) | 0];
 
 function coefficients(count: number, term: (index: number) => number): Float64Array {
   return Float64Array.from({ length: count }, (_, index) => term(index));
@@ -30,11 +32,27 @@ function polynomial(terms: Float64Array, x: number): number {
 
 const factorial = (n: number): number => (n < 2 ? 1 : n * factorial(n - 1));
 const alternating = (index: number): number => (index % 2 ? -1 : 1);
-const EXP_SERIES = coefficients(14, (i) => 1 / factorial(i));
-const ATANH_SERIES = coefficients(11, (i) => 1 / (2 * i + 1));
 const ATAN_SERIES = coefficients(12, (i) => alternating(i) / (2 * i + 1));
-const SIN_SERIES = coefficients(9, (i) => alternating(i) / factorial(2 * i + 1));
-const COS_SERIES = coefficients(9, (i) => alternating(i) / factorial(2 * i));
+const [E0, E1, E2, E3, E4, E5, E6, E7, E8, E9, E10, E11, E12, E13] = coefficients(14, (i) => 1 / factorial(i));
+const [H0, H1, H2, H3, H4, H5, H6, H7, H8, H9, H10] = coefficients(11, (i) => 1 / (2 * i + 1));
+const [S0, S1, S2, S3, S4, S5, S6, S7, S8] = coefficients(9, (i) => alternating(i) / factorial(2 * i + 1));
+const [C0, C1, C2, C3, C4, C5, C6, C7, C8] = coefficients(9, (i) => alternating(i) / factorial(2 * i));
+
+// The series that simulators and learners call most are `polynomial` written out, which is faster and rounds alike.
+function expSeries(x: number): number {
+  const tail = E7 + x * (E8 + x * (E9 + x * (E10 + x * (E11 + x * (E12 + x * E13)))));
+  return E0 + x * (E1 + x * (E2 + x * (E3 + x * (E4 + x * (E5 + x * (E6 + x * tail))))));
+}
+
+function atanhSeries(x: number): number {
+  const tail = H5 + x * (H6 + x * (H7 + x * (H8 + x * (H9 + x * H10))));
+  return H0 + x * (H1 + x * (H2 + x * (H3 + x * (H4 + x * tail))));
+}
+
+const sinSeries = (x: number): number =>
+  S0 + x * (S1 + x * (S2 + x * (S3 + x * (S4 + x * (S5 + x * (S6 + x * (S7 + x * S8)))))));
+const cosSeries = (x: number): number =>
+  C0 + x * (C1 + x * (C2 + x * (C3 + x * (C4 + x * (C5 + x * (C6 + x * (C7 + x * C8)))))));
 
 /** Gives e to the power `x`. */
 export function exp(x: number): number {
@@ -44,7 +62,7 @@ export function exp(x: number): number {
   const rest = x - doublings * LN2_HIGH - doublings * LN2_LOW;
   // Two factors keep each exponent in range at the ends of the doubles.
   const half = doublings >> 1;
-  return polynomial(EXP_SERIES, rest) * powerOfTwo(half) * powerOfTwo(doublings - half);
+  return expSeries(rest) * powerOfTwo(half) * powerOfTwo(doublings - half);
 }
 
 /** Gives the natural logarithm of `x`. */
@@ -57,7 +75,7 @@ export function log(x: number): number {
   const doublings = (bits.getUint32(0) >>> 20) - 1023;
   const mantissa = x * powerOfTwo(-doublings);
   const ratio = (mantissa - 1) / (mantissa + 1);
-  return doublings * LN2_HIGH + (2 * ratio * polynomial(ATANH_SERIES, ratio * ratio) + doublings * LN2_LOW);
+  return doublings * LN2_HIGH + (2 * ratio * atanhSeries(ratio * ratio) + doublings * LN2_LOW);
 }
 
 /** Gives `base`, which must be zero or more, to the power `exponent`. */
@@ -66,10 +84,14 @@ export function pow(base: number, exponent: number): number {
 }
 
 function shiftedSine(radians: number, quarterTurns: number): number {
+  // A small angle needs no reduction. Adding 0 turns −0 into 0, as the reduction does.
+  if (Math.abs(radians) < 0.75) {
+    return quarterTurns ? cosSeries(radians * radians) : (radians + 0) * sinSeries(radians * radians);
+  }
   const quadrant = Math.round(radians / (Math.PI / 2));
   const rest = radians - quadrant * HALF_PI_HIGH - quadrant * HALF_PI_LOW;
   const turn = (quadrant + quarterTurns) & 3;
-  const value = turn & 1 ? polynomial(COS_SERIES, rest * rest) : rest * polynomial(SIN_SERIES, rest * rest);
+  const value = turn & 1 ? cosSeries(rest * rest) : rest * sinSeries(rest * rest);
   return turn & 2 ? -value : value;
 }
 

@@ -1,5 +1,5 @@
 /** The adapter that puts any `Env` behind the batch interface, by stepping copies of it in turn. */
-import type { BatchSimulator } from "./batch.ts";
+import type { BatchArrays, BatchSimulator } from "./batch.ts";
 import type { Env, ResetArguments, ResetResult, StepResult } from "./env.ts";
 import { InputError } from "./errors.ts";
 import { type Action, actionAt } from "./spaces.ts";
@@ -12,22 +12,36 @@ export interface PlainSimulator extends BatchSimulator {
   resetWith(envSlot: number, args: ResetArguments): void;
 }
 
+function checkSize(size: number): void {
+  if (Number.isInteger(size) && size >= 1) return;
+  throw new InputError(`a vector environment needs a whole number of copies, at least 1, not ${size}`);
+}
+
+/** The arrays of any simulator with these spaces and `size` slots. */
+export function createBatchArrays(
+  { observationSpace, actionSpace }: Pick<Env, "observationSpace" | "actionSpace">,
+  size: number,
+): BatchArrays {
+  checkSize(size);
+  const observations = new Float64Array(size * observationSpace.names.length);
+  const [rewards, scores] = Array.from({ length: 2 }, () => new Float64Array(size));
+  const [terminated, truncated] = Array.from({ length: 2 }, () => new Uint8Array(size));
+  return { size, observationSpace, actionSpace, observations, rewards, terminated, truncated, scores };
+}
+
 /** With `actionFor`, each environment gets its action from that function and not from the flat array. */
 export function createPlainSimulator(
   createEnv: () => Env,
   size: number,
   actionFor?: (envSlot: number) => Action,
 ): PlainSimulator {
-  if (!Number.isInteger(size) || size < 1) {
-    throw new InputError(`a vector environment needs a whole number of copies, at least 1, not ${size}`);
-  }
+  checkSize(size);
   const envs = Array.from({ length: size }, () => createEnv());
   if (new Set(envs).size < size) throw new InputError("createEnv must build a new environment at each call");
-  const [{ observationSpace, actionSpace }] = envs;
+  const arrays = createBatchArrays(envs[0], size);
+  const { observationSpace, actionSpace, observations, rewards, terminated, truncated, scores } = arrays;
   const width = observationSpace.names.length;
-  const observations = new Float64Array(size * width);
-  const [rewards, returns, scores] = Array.from({ length: 3 }, () => new Float64Array(size));
-  const [terminated, truncated] = Array.from({ length: 2 }, () => new Uint8Array(size));
+  const returns = new Float64Array(size);
   const lastResets: ResetResult[] = [];
   const lastSteps: StepResult[] = [];
 
@@ -53,7 +67,7 @@ export function createPlainSimulator(
   }
 
   return {
-    ...{ size, observationSpace, actionSpace, observations, rewards, terminated, truncated, scores },
+    ...arrays,
     lastResets,
     lastSteps,
     resetWith,

@@ -1,4 +1,4 @@
-import seedrandom from "seedrandom";
+import { alea } from "./alea.ts";
 import { exp, log } from "./math.ts";
 
 /** Draws uniformly from [0, 1). */
@@ -9,7 +9,7 @@ export type Stream = () => number;
  * derives one per generation or episode has no generator to checkpoint and no order to depend on.
  */
 export function createStream(seed: number, purpose: string, index = 0): Stream {
-  return seedrandom.alea(`${seed}/${purpose}/${index}`);
+  return alea(`${seed}/${purpose}/${index}`);
 }
 
 export const uniform = (stream: Stream, low: number, high: number): number => low + (high - low) * stream();

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { BatchSimulator } from "./batch.ts";
 import type { Env } from "./env.ts";
 import { InputError, readingFrom } from "./errors.ts";
 import { pathText, unknownName, validate } from "./validate.ts";
@@ -8,6 +9,8 @@ export interface EnvDefinition<Schema extends z.ZodType = z.ZodType> {
   readonly id: string;
   readonly options: Schema;
   create(options: z.output<Schema>): Env;
+  /** @internal Plays `size` copies faster than `create` would, with the same bits. */
+  simulate?(options: z.output<Schema>, size: number): BatchSimulator;
 }
 
 const definitions = new Map<string, EnvDefinition>();
@@ -29,9 +32,16 @@ export function definitionOf(id: string): EnvDefinition {
   return definition;
 }
 
+const optionsFor = (definition: EnvDefinition, options: unknown): unknown =>
+  validate(definition.options, options, (path) => pathText(path) || "options");
+
 export function make(id: string, options: unknown = {}): Env {
   const definition = definitionOf(id);
-  return readingFrom(id, () =>
-    definition.create(validate(definition.options, options, (path) => pathText(path) || "options")),
-  );
+  return readingFrom(id, () => definition.create(optionsFor(definition, options)));
+}
+
+/** The environment's own batched simulator, if it has one. */
+export function makeSimulator(id: string, size: number, options: unknown = {}): BatchSimulator | undefined {
+  const definition = definitionOf(id);
+  return readingFrom(id, () => definition.simulate?.(optionsFor(definition, options), size));
 }

@@ -1,3 +1,4 @@
+import type { BatchSimulator } from "./batch.ts";
 import type { Env } from "./env.ts";
 import { InputError } from "./errors.ts";
 import { clamp } from "./math.ts";
@@ -53,9 +54,8 @@ export function withEpisodeStatistics<A extends Action>(env: Env<A>): Env<A> {
   });
 }
 
-/** Keeps only the named entries of the observation, in the order given. */
-export function selectObservations<A extends Action>(env: Env<A>, names: readonly string[]): Env<A> {
-  const full = env.observationSpace;
+/** The space of only the named entries, and the index that each has in `full`. */
+function selectEntries(full: Box, names: readonly string[]): { observationSpace: Box; indices: number[] } {
   if (names.length === 0) throw new InputError(`select at least one observation from ${full.names.join(", ")}`);
   const indices = names.map((name, position) => {
     if (!full.names.includes(name)) throw unknownName("observation", name, full.names);
@@ -63,21 +63,52 @@ export function selectObservations<A extends Action>(env: Env<A>, names: readonl
     return full.names.indexOf(name);
   });
   const pick = <T>(values: ArrayLike<T>): T[] => indices.map((i) => values[i]);
+  const observationSpace: Box = {
+    kind: "box",
+    names: [...names],
+    low: pick(full.low),
+    high: pick(full.high),
+    ...(full.typical && { typical: pick(full.typical) }),
+  };
+  return { observationSpace, indices };
+}
+
+/** Keeps only the named entries of the observation, in the order given. */
+export function selectObservations<A extends Action>(env: Env<A>, names: readonly string[]): Env<A> {
+  const { observationSpace, indices } = selectEntries(env.observationSpace, names);
   const narrowed = <Result extends { observation: Float64Array }>(result: Result): Result => ({
     ...result,
-    observation: new Float64Array(pick(result.observation)),
+    observation: new Float64Array(indices.map((i) => result.observation[i])),
   });
   return wrap(env, {
-    observationSpace: {
-      kind: "box",
-      names: [...names],
-      low: pick(full.low),
-      high: pick(full.high),
-      ...(full.typical && { typical: pick(full.typical) }),
-    },
+    observationSpace,
     reset: (args) => narrowed(env.reset(args)),
     step: (action) => narrowed(env.step(action)),
   });
+}
+
+/** `selectObservations` for a batched simulator. */
+export function selectColumns(simulator: BatchSimulator, names: readonly string[]): BatchSimulator {
+  const { observationSpace, indices } = selectEntries(simulator.observationSpace, names);
+  const { size, observations: fullRows } = simulator;
+  const [width, fullWidth] = [indices.length, simulator.observationSpace.names.length];
+  const observations = new Float64Array(size * width);
+  function narrow(envSlot: number): void {
+    for (let i = 0; i < width; i++) observations[envSlot * width + i] = fullRows[envSlot * fullWidth + indices[i]];
+  }
+  return {
+    ...simulator,
+    observationSpace,
+    observations,
+    reset(envSlot, seed) {
+      simulator.reset(envSlot, seed);
+      narrow(envSlot);
+    },
+    step(actions, active) {
+      simulator.step(actions, active);
+      for (let envSlot = 0; envSlot < size; envSlot++) if (active[envSlot]) narrow(envSlot);
+    },
+  };
 }
 
 export function transformReward<A extends Action>(env: Env<A>, transform: (reward: number) => number): Env<A> {

@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { clamp, exp, sin, square, sum } from "../core/math.ts";
+import { clamp, exp, sin, square } from "../core/math.ts";
 import { createStream, integer, type Stream, uniform } from "../core/random.ts";
 import type { Course } from "./course.ts";
 import { evenDistances, roundMetres } from "./geometry.ts";
@@ -28,7 +28,8 @@ function drawGrade(stream: Stream, lengthM: number): (distance: number) => numbe
   const climbMiddleM = lengthM * uniform(stream, 0.35, 0.8);
   const climbHalfM = Math.min(lengthM * uniform(stream, 0.25, 0.5), 10_000);
   return (distance) => {
-    const rolling = sum(waves.map((wave) => wave.grade * sin(wave.radiansPerM * distance + wave.phase)));
+    let rolling = 0;
+    for (const wave of waves) rolling += wave.grade * sin(wave.radiansPerM * distance + wave.phase);
     const climbing = climbGrade * exp(-square(square((distance - climbMiddleM) / climbHalfM)));
     return clamp(rolling + climbing, -STEEPEST_GRADE, STEEPEST_GRADE);
   };

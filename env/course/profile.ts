@@ -19,22 +19,29 @@ function endSlope(width: number, nextWidth: number, secant: number, nextSecant: 
 
 /** PCHIP (Fritsch and Butland's weighted harmonic mean), with the same end rule as SciPy's. */
 export function fitProfile(distance: ArrayLike<number>, elevation: ArrayLike<number>): Profile {
-  const knots = Float64Array.from(distance);
-  const height = Float64Array.from(elevation);
+  const knots = new Float64Array(distance);
+  const height = new Float64Array(elevation);
   const last = knots.length - 1;
-  const width = knots.subarray(1).map((end, i) => end - knots[i]);
-  const secant = width.map((metres, i) => (height[i + 1] - height[i]) / metres);
-  const linear = knots.map((_, i) => {
-    if (last === 1) return secant[0];
-    if (i === 0) return endSlope(width[0], width[1], secant[0], secant[1]);
-    if (i === last) return endSlope(width[i - 1], width[i - 2], secant[i - 1], secant[i - 2]);
-    if (secant[i - 1] * secant[i] <= 0) return 0;
+  const linear = new Float64Array(last + 1);
+  const [width, secant, quadratic, cubic] = Array.from({ length: 4 }, () => new Float64Array(last));
+  for (let i = 0; i < last; i++) {
+    width[i] = knots[i + 1] - knots[i];
+    secant[i] = (height[i + 1] - height[i]) / width[i];
+  }
+  linear[0] = last === 1 ? secant[0] : endSlope(width[0], width[1], secant[0], secant[1]);
+  linear[last] =
+    last === 1 ? secant[0] : endSlope(width[last - 1], width[last - 2], secant[last - 1], secant[last - 2]);
+  for (let i = 1; i < last; i++) {
+    // The slope stays 0 at a summit or a dip.
+    if (secant[i - 1] * secant[i] <= 0) continue;
     const before = 2 * width[i] + width[i - 1];
     const after = width[i] + 2 * width[i - 1];
-    return (before + after) / (before / secant[i - 1] + after / secant[i]);
-  });
-  const quadratic = width.map((metres, i) => (3 * secant[i] - 2 * linear[i] - linear[i + 1]) / metres);
-  const cubic = width.map((metres, i) => (linear[i] + linear[i + 1] - 2 * secant[i]) / (metres * metres));
+    linear[i] = (before + after) / (before / secant[i - 1] + after / secant[i]);
+  }
+  for (let i = 0; i < last; i++) {
+    quadratic[i] = (3 * secant[i] - 2 * linear[i] - linear[i + 1]) / width[i];
+    cubic[i] = (linear[i] + linear[i + 1] - 2 * secant[i]) / (width[i] * width[i]);
+  }
   return { knots, height, linear, quadratic, cubic };
 }
 
@@ -50,8 +57,16 @@ export function profileOf(course: Course): Profile {
   return profile;
 }
 
+/** Most courses have evenly spaced knots, so a guess by proportion usually spares the search. */
+function intervalAt({ knots }: Profile, distance: number): number {
+  const last = knots.length - 1;
+  const guess = Math.max(Math.min(((distance * last) / knots[last]) | 0, last - 1), 0);
+  const isRight = knots[guess] <= distance && (distance < knots[guess + 1] || guess === last - 1);
+  return isRight ? guess : intervalOf(knots, distance);
+}
+
 export function elevationAt(profile: Profile, distance: number): number {
-  const i = intervalOf(profile.knots, distance);
+  const i = intervalAt(profile, distance);
   const x = distance - profile.knots[i];
   return profile.height[i] + x * (profile.linear[i] + x * (profile.quadratic[i] + x * profile.cubic[i]));
 }
@@ -63,5 +78,5 @@ export function slopeIn(profile: Profile, interval: number, distance: number): n
 }
 
 export function slopeAt(profile: Profile, distance: number): number {
-  return slopeIn(profile, intervalOf(profile.knots, distance), distance);
+  return slopeIn(profile, intervalAt(profile, distance), distance);
 }

@@ -44,19 +44,37 @@ function settleCrawl(ride: RideState): boolean {
   return true;
 }
 
-/** The seconds, up to `longest`, after which `quantity` reaches `level`. Regula falsi with the Illinois rule. */
-function secondsUntil(ride: RideState, quantity: keyof Motion, level: number, longest: number): number {
-  let [near, nearMiss] = [0, ride[quantity] - level];
-  let [far, farMiss] = [longest, tryStep(ride, longest)[quantity] - level];
+/**
+ * The seconds, up to `longest`, after which `quantity` reaches `level`. Regula falsi with the Illinois rule. `next`
+ * must be what `tryStep` last gave, for `longest`, and it is left holding the step to the answer.
+ */
+function secondsUntil(
+  ride: RideState,
+  next: Motion,
+  quantity: "distance" | "wPrimeLeft",
+  level: number,
+  longest: number,
+): number {
+  let near = 0;
+  let nearMiss = amountOf(ride, quantity) - level;
+  let far = longest;
+  let farMiss = amountOf(next, quantity) - level;
   for (let pass = 0; pass < 50 && Math.abs(farMiss) > EVENT_TOLERANCE; pass++) {
     const seconds = far - (farMiss * (far - near)) / (farMiss - nearMiss);
-    const miss = tryStep(ride, seconds)[quantity] - level;
-    if (miss * farMiss < 0) [near, nearMiss] = [far, farMiss];
-    else nearMiss /= 2;
-    [far, farMiss] = [seconds, miss];
+    const miss = amountOf(tryStep(ride, seconds), quantity) - level;
+    if (miss * farMiss < 0) {
+      near = far;
+      nearMiss = farMiss;
+    } else nearMiss /= 2;
+    far = seconds;
+    farMiss = miss;
   }
   return far;
 }
+
+/** Faster than `motion[quantity]`, which V8 looks up by name. */
+const amountOf = (motion: Motion, quantity: "distance" | "wPrimeLeft"): number =>
+  quantity === "distance" ? motion.distance : motion.wPrimeLeft;
 
 function moveTo(ride: RideState, motion: Motion, seconds: number): void {
   if (seconds > 0) ride.fourthPowerSum += square(square((motion.work - ride.work) / seconds)) * seconds;
@@ -112,17 +130,13 @@ export function advance(ride: RideState, edgeM: number): void {
   ride.speedHeld = (ride.recovering && rider.depletion === "stop") || (slow && settleCrawl(ride));
   if (slow && !ride.speedHeld) seconds = Math.min(seconds, STEP_SECONDS);
 
-  let next = tryStep(ride, seconds);
+  const next = tryStep(ride, seconds);
   let atEdge = next.distance >= edgeM;
-  if (atEdge) {
-    seconds = secondsUntil(ride, "distance", edgeM, seconds);
-    next = tryStep(ride, seconds);
-  }
+  if (atEdge) seconds = secondsUntil(ride, next, "distance", edgeM, seconds);
   const switchLevel = ride.recovering ? rider.unlock * rider.wPrime : 0;
   const switches = ride.recovering ? next.wPrimeLeft >= switchLevel : next.wPrimeLeft < 0;
   if (switches) {
-    seconds = secondsUntil(ride, "wPrimeLeft", switchLevel, seconds);
-    next = tryStep(ride, seconds);
+    seconds = secondsUntil(ride, next, "wPrimeLeft", switchLevel, seconds);
     atEdge = next.distance >= edgeM;
   }
 

@@ -1,19 +1,16 @@
 import { z } from "zod";
 import { checkAction, createEpisodeSeeder, type Env } from "../core/env.ts";
+import { simulateEpisodes } from "../core/episode.ts";
 import { InputError } from "../core/errors.ts";
-import { square } from "../core/math.ts";
 import type { EnvDefinition } from "../core/registry.ts";
 import { type Action, box, discrete, type Space, type Typical } from "../core/spaces.ts";
-import { withShaping } from "../core/wrappers.ts";
 import { BUILT_IN_COURSES } from "../course/built-in.ts";
-import { generateCourse } from "../course/generate.ts";
 import { courseSchema } from "../course/schema.ts";
-import { generateRider, MAX_GENERATED_WATTS } from "./generate-rider.ts";
-import { ghostTimeAt } from "./ghost.ts";
+import { PacingEpisode } from "./episode.ts";
+import { MAX_GENERATED_WATTS } from "./generate-rider.ts";
 import { PACING_OBSERVATIONS, type PacingObservation } from "./observation.ts";
-import { blocksSchema, createRide, type Ride, rideBlock, stepSchema, summary } from "./ride.ts";
+import { blocksSchema, stepSchema, summary } from "./ride.ts";
 import { riderSchema } from "./rider.ts";
-import { scoreRide } from "./score.ts";
 
 const ID = "Pacing-v1";
 
@@ -64,59 +61,36 @@ const observationSpace = box(
   forEachName((name) => TYPICAL[name] ?? TYPICAL_GRADE),
 );
 
-/** The named observation's own numbers, unscaled, so that an exported policy sees what the learner saw. */
-function observationVector({ observation }: Ride): Float64Array {
-  return new Float64Array(PACING_OBSERVATIONS.map((name) => observation[name]));
-}
-
-/** A second's worth of CP saves about a third of a second on the flat, and nearly a whole one on a climb. */
-const SECONDS_SAVED_PER_SECOND_OF_CP = 0.6;
-
-/** Roughly the time that the rider's W′ and momentum will yet save, so that spending them costs at once. */
-function storedEnergySeconds(observation: Float64Array): number {
-  const read = (name: ObservationName): number => observation[PACING_OBSERVATIONS.indexOf(name)];
-  const secondsOfCp = read("wPrime") * read("wPrimeSeconds") + square(read("speed")) / (2 * read("cpPerKg"));
-  return SECONDS_SAVED_PER_SECOND_OF_CP * secondsOfCp;
-}
-
 function actionSpaceOf({ actions, levels, rider }: PacingOptions): Space {
   if (actions === "levels") return discrete(levels.length);
   return box({ watts: [0, rider === "generated" ? MAX_GENERATED_WATTS : rider.maxPower] });
 }
 
-function createUnshapedEnv(options: PacingOptions): Env {
-  const { course, rider, blocks, levels, stepSeconds } = options;
+function createEnv(options: PacingOptions): Env {
   const actionSpace = actionSpaceOf(options);
   const nextSeed = createEpisodeSeeder();
-  let ride: Ride | undefined;
-  let secondsPaid = 0;
+  const episode = new PacingEpisode(options);
 
   return {
     observationSpace,
     actionSpace,
-    summary: () => ride && summary(ride),
+    summary: () => episode.ride && summary(episode.ride),
 
     reset(args) {
       const raceSeed = nextSeed(args);
-      ride = createRide({
-        course: course === "generated" ? generateCourse(raceSeed) : course,
-        rider: rider === "generated" ? generateRider(raceSeed) : rider,
-        blocks,
-        stepSeconds,
-      });
-      secondsPaid = 0;
-      return { observation: observationVector(ride), info: { raceSeed } };
+      const observation = new Float64Array(PACING_OBSERVATIONS.length);
+      episode.start(raceSeed, observation, 0);
+      return { observation, info: { raceSeed } };
     },
 
     step(action: Action) {
+      const { ride } = episode;
       if (!ride || ride.done) throw new InputError(`${ID}: no ride is under way; call reset() first`);
       checkAction(ID, actionSpace, action);
-      rideBlock(ride, { power: typeof action === "number" ? levels[action] * ride.rider.cp : action[0] });
-      const secondsGained = ride.done ? scoreRide(ride) : ghostTimeAt(ride.ghost, ride.distance) - ride.time;
-      const reward = secondsGained - secondsPaid;
-      secondsPaid = secondsGained;
-      const info = ride.done ? { score: secondsGained, summary: summary(ride) } : {};
-      return { observation: observationVector(ride), reward, terminated: ride.done, truncated: false, info };
+      const observation = new Float64Array(PACING_OBSERVATIONS.length);
+      episode.step(typeof action === "number" ? action : action[0], observation, 0);
+      const info = ride.done ? { score: episode.score, summary: summary(ride) } : {};
+      return { observation, reward: episode.reward, terminated: ride.done, truncated: false, info };
     },
   };
 }
@@ -124,9 +98,12 @@ function createUnshapedEnv(options: PacingOptions): Env {
 export const PACING_V1: EnvDefinition<typeof pacingOptionsSchema> = {
   id: ID,
   options: pacingOptionsSchema,
-  create(options) {
-    const { shaping } = options;
-    const env = createUnshapedEnv(options);
-    return shaping ? withShaping(env, storedEnergySeconds, shaping === true ? 1 : shaping.discount) : env;
-  },
+  create: createEnv,
+  simulate: (options, size) =>
+    simulateEpisodes(
+      ID,
+      { observationSpace, actionSpace: actionSpaceOf(options) },
+      size,
+      () => new PacingEpisode(options),
+    ),
 };

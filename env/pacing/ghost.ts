@@ -4,7 +4,7 @@ import type { Course } from "../course/course.ts";
 import { rideTo } from "./engine.ts";
 import type { Rider } from "./rider.ts";
 import { RideState, STEP_SECONDS } from "./state.ts";
-import { recordTelemetry } from "./telemetry.ts";
+import { sampleRide } from "./telemetry.ts";
 
 /** The trace of a finished ride, to race against. It gives no draft. Any ride's telemetry is one. */
 export interface Ghost {
@@ -25,7 +25,11 @@ export function steadyCpGhost(course: Course, rider: Rider, stepSeconds = STEP_S
   const last = lastGhosts.get(course);
   if (last?.key === key) return last.ghost;
   const ride = new RideState(course, rider, stepSeconds);
-  const { time, distance } = recordTelemetry(ride);
+  const ghost: Ghost = { time: [], distance: [] };
+  sampleRide(ride, 1, () => {
+    ghost.time.push(ride.time);
+    ghost.distance.push(ride.distance);
+  });
   rideTo(ride, rider.cp, ride.length);
   if (!ride.finished) {
     throw new InputError(
@@ -33,7 +37,6 @@ export function steadyCpGhost(course: Course, rider: Rider, stepSeconds = STEP_S
         "Check the course's gradients, and the rider's mass, power, force limit and wind",
     );
   }
-  const ghost = { time, distance };
   lastGhosts.set(course, { key, ghost });
   return ghost;
 }

@@ -1,5 +1,5 @@
-import { elevationAt, slopeAt } from "../course/profile.ts";
-import type { RideState } from "./state.ts";
+import { elevationAt, type Profile, slopeAt } from "../course/profile.ts";
+import type { Ride } from "./ride.ts";
 
 /** What a pacing policy sees at the start of a block. A grade is the mean sine of the slope over its stretch. */
 export type PacingObservation = Record<(typeof PACING_OBSERVATIONS)[number], number>;
@@ -25,32 +25,48 @@ export const PACING_OBSERVATIONS = [
   "wind", // m/s
 ] as const;
 
-export function observe(ride: RideState, blockLength: number, gap: number): PacingObservation {
+/** Where the stretches of `gradeNear` to `gradeIn9` end, in blocks from the rider. Each starts where the last ended. */
+const STRETCH_ENDS = Float64Array.of(0.5, 1, 2, 3, 5, 9, 17);
+
+/** Writes what the rider sees into `out`, from index `at` on, in the order above. */
+export function writeObservation(ride: Ride, out: Float64Array, at: number): void {
   const { rider, profile, distance, length } = ride;
-  // A stretch beyond the finish reads as the last metre of road.
-  const grade = (fromBlocks: number, toBlocks: number): number => {
-    const from = Math.min(distance + fromBlocks * blockLength, length);
-    const to = Math.min(distance + toBlocks * blockLength, length);
-    return to - from > 1 ? (elevationAt(profile, to) - elevationAt(profile, from)) / (to - from) : slopeAt(profile, to);
-  };
-  return {
-    speed: ride.speed,
-    wPrime: ride.wPrimeLeft / rider.wPrime,
-    gap,
-    progress: distance / length,
-    distanceLeft: length - distance,
-    blockLength,
-    gradeNear: grade(0, 0.5),
-    gradeFar: grade(0.5, 1),
-    gradeNext: grade(1, 2),
-    gradeIn2: grade(2, 3),
-    gradeIn3: grade(3, 5),
-    gradeIn5: grade(5, 9),
-    gradeIn9: grade(9, 17),
-    gradeToFinish: grade(0, Number.MAX_SAFE_INTEGER),
-    cpPerKg: rider.cp / rider.mass,
-    cpPerCda: rider.cp / rider.cda,
-    wPrimeSeconds: rider.wPrime / rider.cp,
-    wind: ride.headwind,
-  };
+  const blockLength = length / ride.edges.length;
+  out[at] = ride.speed;
+  out[at + 1] = ride.wPrimeLeft / rider.wPrime;
+  out[at + 2] = ride.gap;
+  out[at + 3] = distance / length;
+  out[at + 4] = length - distance;
+  out[at + 5] = blockLength;
+
+  const here = Math.min(distance, length);
+  const heightHere = elevationAt(profile, here);
+  let from = here;
+  let fromHeight = heightHere;
+  for (let i = 0; i < STRETCH_ENDS.length; i++) {
+    const to = Math.min(distance + STRETCH_ENDS[i] * blockLength, length);
+    const toHeight = elevationAt(profile, to);
+    out[at + 6 + i] = gradeOver(profile, from, to, toHeight - fromHeight);
+    from = to;
+    fromHeight = toHeight;
+  }
+  out[at + 13] = gradeOver(profile, here, length, elevationAt(profile, length) - heightHere);
+
+  out[at + 14] = rider.cp / rider.mass;
+  out[at + 15] = rider.cp / rider.cda;
+  out[at + 16] = rider.wPrime / rider.cp;
+  out[at + 17] = ride.headwind;
+}
+
+/** A stretch beyond the finish reads as the last metre of road. */
+const gradeOver = (profile: Profile, fromM: number, toM: number, riseM: number): number =>
+  toM - fromM > 1 ? riseM / (toM - fromM) : slopeAt(profile, toM);
+
+const row = new Float64Array(PACING_OBSERVATIONS.length);
+
+export function observe(ride: Ride): PacingObservation {
+  writeObservation(ride, row, 0);
+  const named = {} as PacingObservation;
+  for (const [i, name] of PACING_OBSERVATIONS.entries()) named[name] = row[i];
+  return named;
 }

@@ -15,8 +15,6 @@ export interface Motion {
   rollingEnergy: number;
 }
 
-const zeroMotion = (): Motion => ({ distance: 0, speed: 0, wPrimeLeft: 0, work: 0, dragEnergy: 0, rollingEnergy: 0 });
-
 function gradeUnder(ride: RideState, distance: number): number {
   const { knots } = ride.profile;
   let interval = ride.interval;
@@ -30,43 +28,47 @@ export function resistance(ride: RideState): number {
   return resistingForce(ride.rider, drag, gradeUnder(ride, ride.distance));
 }
 
-/** One Runge–Kutta stage: writes into `rates` the time derivatives after `seconds` at the rates `towards`. */
-function differentiate(ride: RideState, towards: Motion, seconds: number, rates: Motion): void {
-  const { rider, effort } = ride;
-  const speed = Math.max(ride.speed + seconds * towards.speed, 0);
-  const grade = gradeUnder(ride, ride.distance + seconds * towards.distance);
-  const spent = rider.wPrime - (ride.wPrimeLeft + seconds * towards.wPrimeLeft);
-  const drag = dragForce(ride.dragFactor, speed, ride.headwind);
-  const rolling = rollingForce(rider, grade);
-  const power = pedalPower(rider, effort, speed);
-  const drive = driveForce(rider, effort, speed);
-  const recovery = power === effort ? ride.effortRecoveryRate : recoveryRate(rider, power);
-  rates.distance = speed;
-  rates.speed = ride.speedHeld ? 0 : netForce(rider, drive, drag, rolling, grade) / rider.mass;
-  rates.wPrimeLeft = power > rider.cp ? rider.cp - power : spent * recovery;
-  rates.work = power;
-  rates.dragEnergy = drag * speed;
-  rates.rollingEnergy = rolling * speed;
-}
+// Scratch space, so that a step allocates nothing. `rates` has four stages for each quantity, in the order of `Motion`.
+const rates = new Float64Array(6 * 4);
+const weighted = (at: number): number => rates[at] + 2 * (rates[at + 1] + rates[at + 2]) + rates[at + 3];
+const next: Motion = { distance: NaN, speed: NaN, wPrimeLeft: NaN, work: NaN, dragEnergy: NaN, rollingEnergy: NaN };
 
-// Scratch records, so that a step allocates nothing.
-const stages = Array.from({ length: 5 }, zeroMotion);
-const [, k1, k2, k3, k4] = stages;
-const next = zeroMotion();
-/** How far into the step each stage looks, at the rates of the stage before. */
-const STAGE_SHARES = [0, 0.5, 0.5, 1];
-
-/** Where one Runge–Kutta step of `seconds` would take the ride. The next call overwrites the result. */
+/**
+ * Where one Runge–Kutta step of `seconds` would take the ride. The next call overwrites the result. Each quantity moves
+ * by seconds/6 · (k₀ + 2·(k₁ + k₂) + k₃), where kᵢ is its rate at stage i. Stored runs depend on that order of the sum.
+ */
 export function tryStep(ride: RideState, seconds: number): Motion {
-  // With one call in a loop, V8 inlines every force. With four calls it may run out of its budget for inlining.
-  for (let i = 0; i < 4; i++) differentiate(ride, stages[i], STAGE_SHARES[i] * seconds, stages[i + 1]);
+  const { rider, effort, dragFactor, headwind } = ride;
+  // The rates of the stage before. Local variables stay in registers, and each stage waits for the last one's rates.
+  let speed = 0;
+  let acceleration = 0;
+  let wPrimeRate = 0;
+  // With one stage in a loop, V8 inlines every force. With four calls it may run out of its budget for inlining.
+  for (let stage = 0; stage < 4; stage++) {
+    const secondsAhead = stage === 0 ? 0 : stage === 3 ? seconds : 0.5 * seconds;
+    const grade = gradeUnder(ride, ride.distance + secondsAhead * speed);
+    const spent = rider.wPrime - (ride.wPrimeLeft + secondsAhead * wPrimeRate);
+    speed = Math.max(ride.speed + secondsAhead * acceleration, 0);
+    const drag = dragForce(dragFactor, speed, headwind);
+    const rolling = rollingForce(rider, grade);
+    const power = pedalPower(rider, effort, speed);
+    const drive = driveForce(rider, effort, speed);
+    const recovery = power === effort ? ride.effortRecoveryRate : recoveryRate(rider, power);
+    acceleration = ride.speedHeld ? 0 : netForce(rider, drive, drag, rolling, grade) / rider.mass;
+    wPrimeRate = power > rider.cp ? rider.cp - power : spent * recovery;
+    rates[stage] = speed;
+    rates[4 + stage] = acceleration;
+    rates[8 + stage] = wPrimeRate;
+    rates[12 + stage] = power;
+    rates[16 + stage] = drag * speed;
+    rates[20 + stage] = rolling * speed;
+  }
   const sixth = seconds / 6;
-  next.distance = ride.distance + sixth * (k1.distance + 2 * (k2.distance + k3.distance) + k4.distance);
-  next.speed = Math.max(ride.speed + sixth * (k1.speed + 2 * (k2.speed + k3.speed) + k4.speed), 0);
-  next.wPrimeLeft = ride.wPrimeLeft + sixth * (k1.wPrimeLeft + 2 * (k2.wPrimeLeft + k3.wPrimeLeft) + k4.wPrimeLeft);
-  next.work = ride.work + sixth * (k1.work + 2 * (k2.work + k3.work) + k4.work);
-  next.dragEnergy = ride.dragEnergy + sixth * (k1.dragEnergy + 2 * (k2.dragEnergy + k3.dragEnergy) + k4.dragEnergy);
-  next.rollingEnergy =
-    ride.rollingEnergy + sixth * (k1.rollingEnergy + 2 * (k2.rollingEnergy + k3.rollingEnergy) + k4.rollingEnergy);
+  next.distance = ride.distance + sixth * weighted(0);
+  next.speed = Math.max(ride.speed + sixth * weighted(4), 0);
+  next.wPrimeLeft = ride.wPrimeLeft + sixth * weighted(8);
+  next.work = ride.work + sixth * weighted(12);
+  next.dragEnergy = ride.dragEnergy + sixth * weighted(16);
+  next.rollingEnergy = ride.rollingEnergy + sixth * weighted(20);
   return next;
 }

@@ -44,6 +44,11 @@ export type PacingPolicy = (ride: Ride) => BlockInput;
 export const blocksSchema = z.int().min(1).max(MAX_BLOCKS).default(DEFAULT_BLOCKS);
 export const stepSchema = z.number().min(0.001).max(1).default(STEP_SECONDS);
 
+interface RideSetup extends Required<Pick<RideOptions, "blocks" | "stepSeconds">>, Pick<RideOptions, "ghost"> {
+  course: Course;
+  rider: Rider;
+}
+
 export class Ride extends RideState {
   /** Where each block ends. */
   readonly edges: readonly number[];
@@ -53,9 +58,10 @@ export class Ride extends RideState {
   #block = 0;
   #view: Ride | undefined;
 
-  constructor({ course, rider, blocks, ghost, stepSeconds }: RideOptions) {
-    super(resolveCourse(course), resolveRider(rider), validate(stepSchema, stepSeconds, under("stepSeconds")));
-    this.edges = equalEdges(this.length, validate(blocksSchema, blocks, under("blocks")));
+  /** @internal `createRide` checks and completes the options. */
+  constructor({ course, rider, blocks, ghost, stepSeconds }: RideSetup) {
+    super(course, rider, stepSeconds);
+    this.edges = equalEdges(this.length, blocks);
     this.#ghost = ghost;
   }
 
@@ -87,11 +93,19 @@ export class Ride extends RideState {
   }
 
   get observation(): PacingObservation {
-    return observe(this, this.length / this.edges.length, this.gap);
+    return observe(this);
   }
 }
 
-export const createRide = (options: RideOptions): Ride => new Ride(options);
+export function createRide({ course, rider, blocks, ghost, stepSeconds }: RideOptions): Ride {
+  return new Ride({
+    course: resolveCourse(course),
+    rider: resolveRider(rider),
+    stepSeconds: validate(stepSchema, stepSeconds, under("stepSeconds")),
+    blocks: validate(blocksSchema, blocks, under("blocks")),
+    ghost,
+  });
+}
 
 function targetOf(ride: Ride, input: BlockInput): number {
   if (!Number.isFinite(input?.power)) {

@@ -17,12 +17,22 @@ const COLUMNS = {
 };
 const NAMES = Object.keys(COLUMNS) as (keyof Telemetry)[];
 
-/** Records a ride as it goes: now, every `everySeconds`, at each depletion and unlock, and at the end. */
+/** Calls `sample` as a ride goes: now, every `everySeconds`, at each depletion and unlock, and at the end. */
+export function sampleRide(ride: RideState, everySeconds: number, sample: () => void): void {
+  const last = { dueSeconds: -Infinity, wasRecovering: ride.recovering };
+  ride.onStep = () => {
+    if (ride.time < last.dueSeconds && !ride.done && ride.recovering === last.wasRecovering) return;
+    sample();
+    last.wasRecovering = ride.recovering;
+    last.dueSeconds = (Math.floor(ride.time / everySeconds + 1e-6) + 1 - 1e-6) * everySeconds;
+  };
+  ride.onStep(ride);
+}
+
+/** Records a ride as it goes, at the moments of `sampleRide`. */
 export function recordTelemetry(ride: RideState, everySeconds = 1): Telemetry {
   const telemetry = Object.fromEntries(NAMES.map((name) => [name, [] as number[]])) as Telemetry;
-  let dueSeconds = 0;
-  let wasRecovering = ride.recovering;
-  const sample = (): void => {
+  sampleRide(ride, everySeconds, () => {
     telemetry.time.push(ride.time);
     telemetry.distance.push(ride.distance);
     telemetry.elevation.push(elevationAt(ride.profile, ride.distance));
@@ -31,13 +41,7 @@ export function recordTelemetry(ride: RideState, everySeconds = 1): Telemetry {
     telemetry.target.push(ride.target);
     telemetry.power.push(pedalPower(ride.rider, ride.effort, ride.speed));
     telemetry.wPrimeLeft.push(ride.wPrimeLeft);
-    wasRecovering = ride.recovering;
-    dueSeconds = (Math.floor(ride.time / everySeconds + 1e-6) + 1 - 1e-6) * everySeconds;
-  };
-  sample();
-  ride.onStep = () => {
-    if (ride.time >= dueSeconds || ride.done || ride.recovering !== wasRecovering) sample();
-  };
+  });
   return telemetry;
 }
 

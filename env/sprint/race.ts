@@ -19,6 +19,7 @@ import { moveBoth, placeRider } from "./physics.ts";
 import { POLICIES, SCRIPTS, type ScriptName } from "./policies.ts";
 import { type Ledger, ledgerOf, type Placing, type Sprinter, ticksIn } from "./rider.ts";
 import { driveRival, type RivalMind } from "./rival.ts";
+import { type RowPolicy, rowPolicyKeys, rowPolicyOf } from "./row-policy.ts";
 import { type FairMind, isSeeded, mindOf, SEEDED_RIVALS, type SeededRival } from "./seeded.ts";
 import { Side } from "./side.ts";
 import { type SprintPolicy, type SprintView, viewOf } from "./view.ts";
@@ -110,6 +111,7 @@ export class Race implements SprintView {
   /** @internal */ readonly yourSide: Side;
   /** @internal */ readonly rivalSide: Side;
   /** @internal */ readonly rivalPolicy: SprintPolicy | null;
+  /** @internal Runs in place of `rivalPolicy`. */ readonly rivalStandIn: RowPolicy | null;
   /** @internal */ readonly rivalView: SprintView | null;
   /** @internal How late a rider who presses no key follows a wheel. */ readonly reactionTicks: number;
   /** @internal */ readonly lastTick: number;
@@ -127,7 +129,8 @@ export class Race implements SprintView {
     this.yourSide = new Side(this.you, other, yours.coin, ticksIn(delay));
     this.rivalSide = new Side(other, this.you, theirs.coin, ticksIn(delay));
     this.rivalPolicy = isSeeded(rival) ? null : typeof rival === "string" ? POLICIES[rival] : rival;
-    this.rivalView = this.rivalPolicy && viewOf(this.rivalSide);
+    this.rivalStandIn = this.rivalPolicy && rowPolicyOf(this.rivalPolicy, model.isFair);
+    this.rivalView = this.rivalPolicy && !this.rivalStandIn ? viewOf(this.rivalSide) : null;
     this.reactionTicks = ticksIn(model.isFair ? delay : model.constants.reactionSeconds);
     this.lastTick = Math.round(model.constants.timeLimit / DT);
   }
@@ -187,13 +190,14 @@ function closeLedgers(race: Race): void {
 
 /** One step of `DT` under your last keys. Both riders' orders come from the same state. */
 export function tickRace(race: Race): void {
-  const { you, yourSide, rivalSide, rivalPolicy, rivalView } = race;
+  const { you, yourSide, rivalSide, rivalPolicy, rivalStandIn, rivalView } = race;
   const { rival, mind } = race.hidden;
   const seenTick = yourSide.tick - race.reactionTicks;
   obey(you, yourSide.lastInput, rival, seenTick);
   if (mind !== null && !you.model.isFair) driveRival(mind, rival, you, yourSide.tick);
   else {
-    if (rivalPolicy !== null) pressKeys(rivalSide, rivalPolicy(rivalView as SprintView));
+    if (rivalStandIn !== null) pressKeys(rivalSide, rowPolicyKeys(rivalStandIn, rivalSide));
+    else if (rivalPolicy !== null) pressKeys(rivalSide, rivalPolicy(rivalView as SprintView));
     else if (mind !== null && readsKeys(rivalSide)) {
       rivalSide.lastInput = (mind as FairMind).decide(rival, you, yourSide.tick, race.reactionTicks);
     }
@@ -207,9 +211,9 @@ export function tickRace(race: Race): void {
   if (you.position >= you.finishLine || rival.position >= you.finishLine || tick >= race.lastTick) closeLedgers(race);
 }
 
-/** Holds one of `KEYS` for `ticks` ticks, or to the end of the race. Call it at a tick at which keys are read. */
+/** Presses one of `KEYS` now, if the rules read it, and then rides `ticks` ticks, or to the end of the race. */
 export function holdKeys(race: Race, keys: Keys, ticks: number): void {
-  race.yourSide.lastInput = keys;
+  if (readsKeys(race.yourSide)) race.yourSide.lastInput = keys;
   for (let tick = 0; tick < ticks && !race.done; tick++) tickRace(race);
 }
 
@@ -251,6 +255,11 @@ export function summary(race: Race): RaceSummary {
 
 /** Rides what is left of the race, showing the policy only its view. */
 export function finishRace(race: Race, policy: SprintPolicy): Race {
-  while (!race.done) stepRace(race, DT, policy(race.view));
+  const standIn = rowPolicyOf(policy, race.you.model.isFair);
+  if (standIn === null) while (!race.done) stepRace(race, DT, policy(race.view));
+  else {
+    const ticks = standIn.ticksPerDecision;
+    while (!race.done) holdKeys(race, rowPolicyKeys(standIn, race.yourSide), ticks - (race.tick % ticks));
+  }
   return race;
 }

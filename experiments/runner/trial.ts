@@ -1,6 +1,7 @@
 import type { Cost, Evaluate, Task } from "../../agents/agent.ts";
-import { compilePolicy, type PolicySource } from "../../agents/export/source.ts";
+import type { PolicySource } from "../../agents/export/source.ts";
 import { agentOf } from "../../agents/registry.ts";
+import { compileWithStandIn } from "../../agents/sprint/stand-in.ts";
 import { TEST_SEEDS, VALIDATION_SEEDS } from "../../env/index.ts";
 import { scorerOf } from "../games/index.ts";
 import type { Trial } from "../spec/spec.ts";
@@ -89,7 +90,7 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
     const row: MetricsRow = { trial: trial.index, steps, ...metrics };
     if (isDue(evaluation.checks)) {
       const source = agent.export(state.agent, task);
-      const validation = scorer.score(compilePolicy(source), {
+      const validation = scorer.score(compileWithStandIn(source), {
         ...VALIDATION_SEEDS,
         count: evaluation.validationEpisodes,
       });
@@ -103,7 +104,7 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
   }
 
   const { source, details, ...chosen } = state.best as NonNullable<TrialState["best"]>;
-  const test = scorer.test(compilePolicy(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
+  const test = scorer.test(compileWithStandIn(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
   const { name, seed, variant } = trial;
   const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
   return { result, metrics: state.metrics, source, seconds: elapsedSeconds() };

@@ -20,7 +20,8 @@ test.each([
     end: [2.408280988901398, 0.9994957320647955, 0.017819162655250582, 0.011125657739045003],
   },
 ])("moves as Gymnasium's does from $start", ({ start, actions, end }) => {
-  const state = actions.reduce((before, action) => moveCartPole(before, action === 1), start);
+  const state = Float64Array.from(start);
+  for (const action of actions) moveCartPole(state, action === 1);
   expect([...state]).toEqual(end.map((value) => expect.closeTo(value, 12)));
 });
 

@@ -5,6 +5,7 @@ import { DT, type Rules } from "../../../env/sprint/constants.ts";
 import { actionOf, keysOf } from "../../../env/sprint/input.ts";
 import { SPRINT_IDS } from "../../../env/sprint/options.ts";
 import { createRace, finishRace, marginOf, type Race, type RaceOptions, stepRace } from "../../../env/sprint/race.ts";
+import { rowPolicyOf, setRowPolicy } from "../../../env/sprint/row-policy.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
 import { checkGame } from "../../spec/code.ts";
 import type { RaceTally } from "../../store/records.ts";
@@ -35,6 +36,8 @@ export function asRival({ name, policy }: Entrant): SprintPolicy {
       throw new RivalFailure(`the rival "${name}" failed at ${race.time.toFixed(2)} s: ${messageOf(error)}`);
     }
   };
+  const standIn = rowPolicyOf(policy);
+  if (standIn) setRowPolicy(rival, standIn);
   return Object.defineProperty(rival, "name", { value: name });
 }
 

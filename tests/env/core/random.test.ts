@@ -1,3 +1,4 @@
+import seedrandom from "seedrandom";
 import { expect, test } from "vitest";
 import { mean } from "../../../env/core/math.ts";
 import { createStream, deriveSeed, fillNormal, integer, type Stream } from "../../../env/core/random.ts";
@@ -43,4 +44,11 @@ test("derived seeds are safe integers past the test and validation sets, and nei
   const seeds = [0, 1, 2, 3].flatMap((run) => Array.from({ length: 25_000 }, (_, i) => deriveSeed(run, "episode", i)));
   expect(new Set(seeds).size).toBe(100_000);
   expect(seeds.every((seed) => Number.isSafeInteger(seed) && seed >= 2000)).toBe(true);
+});
+
+test("a stream gives the draws of seedrandom's alea, which stored runs were made with", () => {
+  for (let i = 0; i < 2000; i++) {
+    const [seed, purpose] = [i % 2 ? i : deriveSeed(i, "seed"), i % 3 ? "episode" : "côte 🚲"];
+    expect(draws(createStream(seed, purpose, i), 20)).toEqual(draws(seedrandom.alea(`${seed}/${purpose}/${i}`), 20));
+  }
 });
