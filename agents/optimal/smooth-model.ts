@@ -29,6 +29,7 @@ import { STALL_SPEED } from "../../env/pacing/engine.ts";
 import { fadeReach, fadeReachSlope } from "../../env/pacing/model/fade.ts";
 import { dragForce, dragSlope, driveSlope, isForceLimited, limitedPowerSlope } from "../../env/pacing/model/forces.ts";
 import { Recovery } from "../../env/pacing/model/recovery.ts";
+import type { Rider } from "../../env/pacing/rider.ts";
 import { type SearchModel, speedSum } from "../../env/pacing/search-model.ts";
 
 /** For each watt of `softness`, a corner in W′ is rounded over this many joules, and one in speed over this many m/s. */
@@ -104,10 +105,9 @@ function fadePedal({ rider }: SearchModel, balance: number, watts: number, softn
  * The cell's balance can overshoot to a stop where the rider would only slow to a crawl. It is a true stall only if
  * the power or the force limit cannot keep up even that crawl.
  */
-function crawl({ rider, roadForce }: SearchModel, cell: number, ride: BlockRide): void {
-  const crawlWatts = (roadForce[cell] * STALL_SPEED) / rider.eta;
-  if (pedal.value <= 2 * crawlWatts || roadForce[cell] >= rider.maxForce) ride.cost.value = Infinity;
-  endSpeed.set(endSpeed.value, 0, 0, 0);
+function cannotCrawl(rider: Rider, roadForce: number): boolean {
+  const isOverForceLimit = roadForce >= rider.maxForce;
+  return pedal.value <= 2 * ((roadForce * STALL_SPEED) / rider.eta) || isOverForceLimit;
 }
 
 /** Solves the cell's energy balance for `endSpeed`, and differentiates it implicitly. The force limit may cut `pedal`. */
@@ -135,7 +135,6 @@ function drive(model: SearchModel, cell: number, ride: BlockRide): void {
   pedal.bySpeed = isLimited ? limitedBySpeed : pedal.bySpeed;
   pedal.byBalance = isLimited ? 0 : pedal.byBalance;
   pedal.byPower = isLimited ? 0 : pedal.byPower;
-  if (endSpeed.value < 1.001 * STALL_SPEED) crawl(model, cell, ride);
 }
 
 /** Holds `endSpeed` to the cell's limit, and `pedal` to what just reaches that limit. */
@@ -269,6 +268,10 @@ export function rideSmoothBlock(
       fadePedal(model, ride.balance.value, watts, terms.softness);
     else pedal.set(watts, 0, 0, 1);
     drive(model, cell, ride);
+    if (endSpeed.value < 1.001 * STALL_SPEED) {
+      if (cannotCrawl(rider, model.roadForce[cell])) ride.cost.value = Infinity;
+      endSpeed.set(endSpeed.value, 0, 0, 0);
+    }
     if (model.speedLimit[cell] < Infinity) obeyLimit(model, cell, ride.speed.value, terms.softness);
     account(model, cell, terms, ride);
     addTo(ride.cost, cellCost.value, 1, cellCost);

@@ -118,7 +118,8 @@ function hasStalled(ride: RideState): boolean {
   if (ride.activeSeconds < marks.length * MARK_SECONDS) return false;
   marks.push(ride.distance);
   const windowStart = marks.length - 1 - STALL_SECONDS / MARK_SECONDS;
-  return windowStart >= 0 && ride.distance - marks[windowStart] < STALL_SPEED * STALL_SECONDS;
+  const isCrawling = ride.distance - marks[Math.max(windowStart, 0)] < STALL_SPEED * STALL_SECONDS;
+  return windowStart >= 0 && isCrawling;
 }
 
 /** Rides to the end of the present step, or to the first event in it: depletion, unlock, or reaching `edgeM`. */

@@ -19,7 +19,7 @@ export class RideState {
   speed = 0;
   wPrimeLeft = 0;
   /** The power asked for. The rider gives none of it while `recovering`. */
-  target = 0;
+  target = NaN;
   recovering = false;
   depletions = 0;
   /** The ride is over: `finished`, or unable to finish. */
@@ -30,10 +30,10 @@ export class RideState {
   work = 0;
   dragEnergy = 0;
   rollingEnergy = 0;
-  brakedEnergy = 0;
+  brakedEnergy = NaN;
 
   /** The lowest that `wPrimeLeft` has been. */
-  lowestWPrime = 0;
+  lowestWPrime = NaN;
   /** The headwind where the rider is, in m/s. */
   headwind = 0;
 
@@ -48,8 +48,8 @@ export class RideState {
   /** @internal The profile's interval under the rider. */ interval = 0;
   /** @internal Whole steps taken. Events split a step, but never move the next one. */ steps = 0;
   /** @internal Seconds of the present step that are already ridden. */ stepUsed = 0;
-  /** @internal The power that the legs try to give. */ effort = 0;
-  /** @internal */ effortRecoveryRate = 0;
+  /** @internal The power that the legs try to give. */ effort = NaN;
+  /** @internal */ effortRecoveryRate = NaN;
   /** @internal The speed does not follow the forces: the game's brake is on, or the rider crawls. */ speedHeld = false;
   /** @internal Time outside recoveries. */ activeSeconds = 0;
   /** @internal The distance at regular marks of `activeSeconds`. */ readonly marks: number[] = [0];
@@ -60,6 +60,11 @@ export class RideState {
     this.length = courseLength(course);
     this.stepSeconds = stepSeconds;
     this.profile = profileOf(course);
+    // These may stay whole far into a ride. Starting as NaN, they are doubles from the first, and V8 compiles the engine once.
+    this.target = 0;
+    this.effort = 0;
+    this.effortRecoveryRate = 0;
+    this.brakedEnergy = 0;
     this.wPrimeLeft = rider.wPrime;
     this.lowestWPrime = rider.wPrime;
     this.road = roadOf(course, rider);

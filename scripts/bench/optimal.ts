@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { optimalPlan } from "../../agents/optimal/optimal-plan.ts";
@@ -10,11 +11,13 @@ import { DEFAULT_BLOCKS, equalEdges } from "../../env/pacing/plan.ts";
 import { DEFAULT_RIDER } from "../../env/pacing/rider.ts";
 import { runSpec } from "../../experiments/runner/run.ts";
 import type { RideTest } from "../../experiments/store/records.ts";
+import { percent } from "../../web/format.ts";
+import type { SolveTimes } from "./cold-solve.ts";
 import { type Finding, inScratchFolder, median, runPeer, SHARED, timeCommand } from "./measure.ts";
 
 const ETAPE = join(SHARED, "cases/real/etape_du_tour_2025.gpx");
 
-function secondsToSolve(course: Course, blocks = DEFAULT_BLOCKS): number {
+function secondsToSolve(course: Course, blocks: number): number {
   const startedMs = performance.now();
   optimalPlan(course, DEFAULT_RIDER, equalEdges(courseLength(course), blocks));
   return (performance.now() - startedMs) / 1000;
@@ -29,22 +32,44 @@ function ipoptJob(course: Course, cellM: number): string {
   return JSON.stringify({ distance, slope, blocks: DEFAULT_BLOCKS, reserve: 0, rider: DEFAULT_RIDER });
 }
 
-/** Our cells are 10 m. IPOPT gets those, and also coarser ones. Our cold time includes compiling the solver. */
-function againstIpopt(): Finding[] {
+const REPEATS = 5;
+const IPOPT_ROWS = [
+  { cellM: 10, leastRatio: 2 },
+  { cellM: 25, leastRatio: 1 },
+];
+
+/** Our cells are 10 m. IPOPT gets those, and also coarser ones. Each side has a new process for each repeat. */
+export function againstIpopt(): Finding[] {
   const course = builtInCourse("rolling-12km");
-  const first = secondsToSolve(course);
-  const later = median([0, 1, 2, 3, 4].map(() => secondsToSolve(course)));
-  const ours = `${first.toFixed(2)} s cold, ${later.toFixed(2)} s warm`;
-  return [10, 25].map((cellM) => {
-    const peer = runPeer<{ seconds: number }>(join(SHARED, "peers/ipopt_pacing.py"), [], ipoptJob(course, cellM));
-    const finding = { what: `solve and repair rolling-12km, against IPOPT on ${cellM} m cells`, target: "no slower" };
-    if (typeof peer === "string") return { ...finding, measured: `${ours}; ${peer}` };
-    const measured = `${ours}; IPOPT ${peer.seconds.toFixed(2)} s: ${(peer.seconds / first).toFixed(1)}× cold`;
-    return { ...finding, measured, met: first <= peer.seconds };
+  const runs = Array.from({ length: REPEATS }, () => ({
+    ours: JSON.parse(
+      execFileSync(process.execPath, ["dist/scripts/bench/cold-solve.js"], { encoding: "utf8" }),
+    ) as SolveTimes,
+    peers: IPOPT_ROWS.map(({ cellM }) =>
+      runPeer<{ seconds: number }>("scripts/bench/ipopt_pacing.py", [], ipoptJob(course, cellM)),
+    ),
+  }));
+  const cold = median(runs.map(({ ours }) => ours.cold));
+  const warm = median(runs.map(({ ours }) => ours.warm));
+  const ours = `${cold.toFixed(2)} s cold, of which V8 warming up ${percent(1 - warm / cold, 0)}; ${warm.toFixed(2)} s warm`;
+  return IPOPT_ROWS.map(({ cellM, leastRatio }, row) => {
+    const finding = {
+      what: `solve and repair rolling-12km, against IPOPT on ${cellM} m cells`,
+      target: `${leastRatio}× cold`,
+    };
+    const peers = runs.map(({ peers }) => peers[row]);
+    if (!peers.every((peer) => typeof peer !== "string")) {
+      return { ...finding, measured: `${ours}; ${peers.find((peer) => typeof peer === "string")}` };
+    }
+    const seconds = median(peers.map((peer) => peer.seconds));
+    const measured = `${ours}; IPOPT ${seconds.toFixed(2)} s: ${(seconds / cold).toFixed(1)}× cold`;
+    return { ...finding, measured, met: seconds >= leastRatio * cold };
   });
 }
 
 function growth(): Finding {
+  // Neither length should pay for compiling the solver.
+  optimalPlan("rolling-12km");
   const [short, long] = [25, 200].map((km) => secondsToSolve(generateCourse(2, { lengthM: 1000 * km }), 8 * km) / km);
   const measured = `${(1000 * short).toFixed(1)} and ${(1000 * long).toFixed(1)} ms/km: ${(long / short).toFixed(1)}×`;
   return { what: "time a kilometre, 200 km against 25 km", measured, target: "2× at most", met: long <= 2 * short };

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { builtInCourse } from "../../env/course/built-in.ts";
 import { runSpec } from "../../experiments/runner/run.ts";
 import { type Finding, inScratchFolder, median, runPeer, SHARED, timeCommand } from "./measure.ts";
 
@@ -9,8 +10,9 @@ const KONA = join(SHARED, "cases/real/kona_180km.derived.csv");
 async function againstPycma(): Promise<Finding> {
   const { output, seconds } = await timeCommand<{ time: number }>(["pace", "rolling-12km", "--workers", "1"]);
   const gap = output.time / BEST_KNOWN_ROLLING_S - 1;
-  const course = join(SHARED, "cases/courses/rolling-12km.csv");
-  const peer = runPeer<{ seconds: number }>(join(SHARED, "peers/pycma_pacing.py"), [course, "40000"]);
+  const { distance, elevation } = builtInCourse("rolling-12km");
+  const csv = ["distance,elevation", ...distance.map((metres, i) => `${metres},${elevation[i]}`)].join("\n");
+  const peer = runPeer<{ seconds: number }>("scripts/bench/pycma_pacing.py", ["40000"], csv);
   const ours = `${(100 * gap).toFixed(3)}% off in ${seconds.toFixed(1)} s`;
   const finding = { what: "pace rolling-12km, one worker, against pycma", target: "0.1%, sooner" };
   if (typeof peer === "string") return { ...finding, measured: `${ours}; ${peer}` };
