@@ -48,8 +48,6 @@ interface Step {
   change: Float64Array;
   speedGain: Float64Array;
   balanceGain: Float64Array;
-  /** The derivative of the cost by each block's power, with the other powers held. */
-  gradient: Float64Array;
   /** What the quadratic model expects the cost to fall by. */
   expectedGain: number;
 }
@@ -74,12 +72,26 @@ function storeSlopes(slopes: Float64Array, row: number): void {
   storeTangent(slopes, SLOPES * row + COST, ride.cost);
 }
 
-/** Rides the whole road on the smooth model. `wattsFor` gives each block's power from the state that the rider arrives in. */
-export function ridePath(
-  model: SearchModel,
-  terms: Terms,
-  wattsFor: (block: number, speed: number, balance: number) => number,
-): Path {
+/** Gives a block's power from the state that the rider arrives in. */
+type Feedback = (block: number, speed: number, balance: number) => number;
+
+/** Rides the next block of a path. */
+function extend(model: SearchModel, terms: Terms, path: Path, block: number, wattsFor: Feedback): void {
+  const speed = path.speed[block];
+  const balance = path.balance[block];
+  const watts = clamp(wattsFor(block, speed, balance), 0, model.rider.maxPower);
+  rideSmoothBlock(model, terms, block, speed, balance, watts, ride);
+  storeSlopes(path.slopes, block);
+  path.watts[block] = watts;
+  path.speed[block + 1] = ride.speed.value;
+  path.balance[block + 1] = ride.balance.value;
+  path.cost += ride.cost.value;
+  path.time += ride.seconds;
+  path.fourthPowerSum += ride.fourthPowerSum;
+}
+
+/** Rides the whole road on the smooth model. */
+export function ridePath(model: SearchModel, terms: Terms, wattsFor: Feedback): Path {
   const blocks = model.firstCell.length - 1;
   const watts = new Float64Array(blocks);
   const speed = new Float64Array(blocks + 1);
@@ -88,14 +100,7 @@ export function ridePath(
   const path = { watts, speed, balance, slopes, cost: 0, time: 0, fourthPowerSum: 0 };
   balance[0] = model.rider.wPrime;
   for (let block = 0; block < blocks; block++) {
-    watts[block] = clamp(wattsFor(block, speed[block], balance[block]), 0, model.rider.maxPower);
-    rideSmoothBlock(model, terms, block, speed[block], balance[block], watts[block], ride);
-    storeSlopes(slopes, block);
-    speed[block + 1] = ride.speed.value;
-    balance[block + 1] = ride.balance.value;
-    path.cost += ride.cost.value;
-    path.time += ride.seconds;
-    path.fourthPowerSum += ride.fourthPowerSum;
+    extend(model, terms, path, block, wattsFor);
   }
   return path;
 }
@@ -126,9 +131,20 @@ interface Rest {
 }
 
 /** l_i + V_x·f_i, from one row of `slopes`, where V_x is (`bySpeed`, `byBalance`). */
-function slopeUnder(slopes: Float64Array, row: number, i: number, bySpeed: number, byBalance: number): number {
+export function slopeUnder(slopes: Float64Array, row: number, i: number, bySpeed: number, byBalance: number): number {
   const at = SLOPES * row + i;
   return slopes[at + COST] + bySpeed * slopes[at + END_SPEED] + byBalance * slopes[at + END_BALANCE];
+}
+
+/** Rides a block three times, each with one of its speed, balance and power nudged, into `nudgedSlopes`. */
+function rideNudged(model: SearchModel, terms: Terms, { speed, balance, watts }: Path, block: number): void {
+  for (let i = 0; i < 3; i++) {
+    const nudge = nudges[i];
+    const firstSpeed = speed[block] + (i === SPEED ? nudge : 0);
+    const firstBalance = balance[block] + (i === BALANCE ? nudge : 0);
+    rideSmoothBlock(model, terms, block, firstSpeed, firstBalance, watts[block] + (i === POWER ? nudge : 0), ride);
+    storeSlopes(nudgedSlopes, i);
+  }
 }
 
 /** Sets `q` and `curvature` for a block whose `nudgedSlopes` are known. */
@@ -151,63 +167,42 @@ function expand({ slopes }: Path, block: number, rest: Rest): void {
   }
 }
 
+/** Adds to `step` the change of a block that is expanded, and moves `rest` back to that block's start. */
+function chooseChange(step: Step, block: number, rest: Rest, watts: number, maxPower: number, damping: number): void {
+  // In these names p is the power: (pv, pw) is Q_ux, and pp is H.
+  const pv = curvature[3 * POWER + SPEED];
+  const pw = curvature[3 * POWER + BALANCE];
+  const pp = Math.abs(curvature[3 * POWER + POWER]) + damping;
+  const free = -q[POWER] / pp;
+  const k = clamp(free, -watts, maxPower - watts);
+  const kv = k === free ? -pv / pp : 0;
+  const kw = k === free ? -pw / pp : 0;
+  step.change[block] = k;
+  step.speedGain[block] = kv;
+  step.balanceGain[block] = kw;
+  step.expectedGain -= k * (q[POWER] + (pp * k) / 2);
+
+  rest.v = q[SPEED] + pv * k;
+  rest.w = q[BALANCE] + pw * k;
+  rest.vv = curvature[3 * SPEED + SPEED] + pv * kv;
+  rest.vw = curvature[3 * SPEED + BALANCE] + pv * kw;
+  rest.ww = curvature[3 * BALANCE + BALANCE] + pw * kw;
+}
+
 /** `path` must have been ridden under `terms`. `damping`, in s/W², shortens the step where the quadratic model has proved poor. */
 export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping: number): Step {
-  const { watts, speed, balance, slopes } = path;
-  const change = new Float64Array(watts.length);
-  const speedGain = new Float64Array(watts.length);
-  const balanceGain = new Float64Array(watts.length);
-  const gradient = new Float64Array(watts.length);
+  const blocks = path.watts.length;
+  const step = { change: new Float64Array(blocks), speedGain: new Float64Array(blocks), balanceGain: new Float64Array(blocks), expectedGain: 0 };
   nudges[SPEED] = NUDGE * SPEED_PER_WATT * terms.softness;
   nudges[BALANCE] = NUDGE * JOULES_PER_WATT * terms.softness;
   nudges[POWER] = NUDGE * terms.softness;
-  let expectedGain = 0;
-  const rest: Rest = { v: 0, w: 0, vv: 0, vw: 0, ww: 0 };
-  // The costates are what V_x would be if the later powers stayed as they are. They give the plain gradient.
-  let speedCostate = 0;
-  let balanceCostate = 0;
-
-  for (let block = watts.length - 1; block >= 0; block--) {
-    for (let i = 0; i < 3; i++) {
-      const firstSpeed = speed[block] + (i === SPEED ? nudges[i] : 0);
-      const firstBalance = balance[block] + (i === BALANCE ? nudges[i] : 0);
-      rideSmoothBlock(
-        model,
-        terms,
-        block,
-        firstSpeed,
-        firstBalance,
-        watts[block] + (i === POWER ? nudges[i] : 0),
-        ride,
-      );
-      storeSlopes(nudgedSlopes, i);
-    }
+  const rest = { v: 0, w: 0, vv: 0, vw: 0, ww: 0 };
+  for (let block = blocks - 1; block >= 0; block--) {
+    rideNudged(model, terms, path, block);
     expand(path, block, rest);
-    gradient[block] = slopeUnder(slopes, block, POWER, speedCostate, balanceCostate);
-    const bySpeed = slopeUnder(slopes, block, SPEED, speedCostate, balanceCostate);
-    balanceCostate = slopeUnder(slopes, block, BALANCE, speedCostate, balanceCostate);
-    speedCostate = bySpeed;
-
-    // In these names p is the power: (pv, pw) is Q_ux, and pp is H.
-    const pv = curvature[3 * POWER + SPEED];
-    const pw = curvature[3 * POWER + BALANCE];
-    const pp = Math.abs(curvature[3 * POWER + POWER]) + damping;
-    const free = -q[POWER] / pp;
-    const k = clamp(free, -watts[block], model.rider.maxPower - watts[block]);
-    const kv = k === free ? -pv / pp : 0;
-    const kw = k === free ? -pw / pp : 0;
-    change[block] = k;
-    speedGain[block] = kv;
-    balanceGain[block] = kw;
-    expectedGain -= k * (q[POWER] + (pp * k) / 2);
-
-    rest.v = q[SPEED] + pv * k;
-    rest.w = q[BALANCE] + pw * k;
-    rest.vv = curvature[3 * SPEED + SPEED] + pv * kv;
-    rest.vw = curvature[3 * SPEED + BALANCE] + pv * kw;
-    rest.ww = curvature[3 * BALANCE + BALANCE] + pw * kw;
+    chooseChange(step, block, rest, path.watts[block], model.rider.maxPower, damping);
   }
-  return { change, speedGain, balanceGain, gradient, expectedGain };
+  return step;
 }
 
 /** Rides `share` of the step. The gains steer each block back, so an early change does not empty a later W′. */

@@ -126,8 +126,12 @@ function drive(model: SearchModel, cell: number, ride: BlockRide): void {
     driveSlope(rider, pedal.value, meanSpeed) / 2;
   const sumBySpeed = (2 * inertia * sum) / imbalanceBySum;
   const sumByPedal = isLimited ? 0 : (2 * rider.eta) / (sum * imbalanceBySum);
-  endSpeed.set(sum - speed, sumBySpeed - 1, sumByPedal * pedal.byBalance, sumByPedal * pedal.byPower);
-  // Only a launch meets the limit. With arithmetic inside so rare a branch, V8 would compile this function twice.
+  const isCrawling = sum - speed < 1.001 * STALL_SPEED;
+  endSpeed.value = sum - speed;
+  endSpeed.bySpeed = isCrawling ? 0 : sumBySpeed - 1;
+  endSpeed.byBalance = isCrawling ? 0 : sumByPedal * pedal.byBalance;
+  endSpeed.byPower = isCrawling ? 0 : sumByPedal * pedal.byPower;
+  // The limit and a crawl are rare. With arithmetic inside a branch that it has not yet seen taken, V8 would compile this function twice.
   const wattsPerSum = limitedPowerSlope(rider) / 2;
   const limitedWatts = wattsPerSum * sum;
   const limitedBySpeed = wattsPerSum * sumBySpeed;
@@ -135,6 +139,7 @@ function drive(model: SearchModel, cell: number, ride: BlockRide): void {
   pedal.bySpeed = isLimited ? limitedBySpeed : pedal.bySpeed;
   pedal.byBalance = isLimited ? 0 : pedal.byBalance;
   pedal.byPower = isLimited ? 0 : pedal.byPower;
+  ride.cost.value = cannotCrawl(rider, model.roadForce[cell]) && isCrawling ? Infinity : ride.cost.value;
 }
 
 /** Holds `endSpeed` to the cell's limit, and `pedal` to what just reaches that limit. */
@@ -268,10 +273,6 @@ export function rideSmoothBlock(
       fadePedal(model, ride.balance.value, watts, terms.softness);
     else pedal.set(watts, 0, 0, 1);
     drive(model, cell, ride);
-    if (endSpeed.value < 1.001 * STALL_SPEED) {
-      if (cannotCrawl(rider, model.roadForce[cell])) ride.cost.value = Infinity;
-      endSpeed.set(endSpeed.value, 0, 0, 0);
-    }
     if (model.speedLimit[cell] < Infinity) obeyLimit(model, cell, ride.speed.value, terms.softness);
     account(model, cell, terms, ride);
     addTo(ride.cost, cellCost.value, 1, cellCost);

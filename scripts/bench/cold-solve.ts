@@ -6,8 +6,14 @@ import { cpuSeconds, median } from "./measure.ts";
 export interface SolveTimes {
   cold: number;
   warm: number;
+  /** The first solve by the clock. With a free core, V8 compiles beside it. */
+  coldByClock: number;
 }
 
 const course = builtInCourse("rolling-12km");
-const [cold, ...later] = Array.from({ length: 6 }, () => cpuSeconds(() => optimalPlan(course)));
-console.log(JSON.stringify({ cold, warm: median(later) } satisfies SolveTimes));
+const solveOnce = (): number => cpuSeconds(() => optimalPlan(course));
+const startedMs = performance.now();
+const cold = solveOnce();
+const coldByClock = (performance.now() - startedMs) / 1000;
+const warm = median(Array.from({ length: 5 }, solveOnce));
+console.log(JSON.stringify({ cold, warm, coldByClock } satisfies SolveTimes));

@@ -39,7 +39,7 @@ const IPOPT_ROWS = [
 ];
 
 /** Our cells are 10 m. IPOPT gets those, and also coarser ones. Each side has a new process for each repeat. */
-export function againstIpopt(): Finding[] {
+function againstIpopt(): Finding[] {
   const course = builtInCourse("rolling-12km");
   const runs = Array.from({ length: REPEATS }, () => ({
     ours: JSON.parse(
@@ -51,7 +51,8 @@ export function againstIpopt(): Finding[] {
   }));
   const cold = median(runs.map(({ ours }) => ours.cold));
   const warm = median(runs.map(({ ours }) => ours.warm));
-  const ours = `${cold.toFixed(2)} s cold, of which V8 warming up ${percent(1 - warm / cold, 0)}; ${warm.toFixed(2)} s warm`;
+  const byClock = median(runs.map(({ ours }) => ours.coldByClock));
+  const ours = `${cold.toFixed(2)} s cold (V8 warming up: ${percent(1 - warm / cold, 0)}), ${warm.toFixed(2)} s warm`;
   return IPOPT_ROWS.map(({ cellM, leastRatio }, row) => {
     const finding = {
       what: `solve and repair rolling-12km, against IPOPT on ${cellM} m cells`,
@@ -62,7 +63,7 @@ export function againstIpopt(): Finding[] {
       return { ...finding, measured: `${ours}; ${peers.find((peer) => typeof peer === "string")}` };
     }
     const seconds = median(peers.map((peer) => peer.seconds));
-    const measured = `${ours}; IPOPT ${seconds.toFixed(2)} s: ${(seconds / cold).toFixed(1)}× cold`;
+    const measured = `${ours}; IPOPT ${seconds.toFixed(2)} s: ${(seconds / cold).toFixed(1)}× cold, ${(seconds / byClock).toFixed(1)}× by the clock`;
     return { ...finding, measured, met: seconds >= leastRatio * cold };
   });
 }

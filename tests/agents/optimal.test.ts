@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { newtonStep, ridePath } from "../../agents/optimal/newton.ts";
+import { ridePath, slopeUnder } from "../../agents/optimal/newton.ts";
 import { optimalPlan } from "../../agents/optimal/optimal-plan.ts";
 import { repairPlan } from "../../agents/pacing/repair.ts";
 import { createStream } from "../../env/core/random.ts";
@@ -34,8 +34,12 @@ describe.each([
   test("the gradient agrees with finite differences", () => {
     const terms = { softness: 3, fatigueWeight: rider.maxNp ? 0.1 : 0 };
     const pathWith = (nudged, by) => ridePath(model, terms, (block) => watts[block] + (block === nudged ? by : 0));
-    const { gradient } = newtonStep(model, terms, pathWith(0, 0), 1);
-    for (const [block, slope] of gradient.entries()) {
+    const { slopes } = pathWith(0, 0);
+    // The chain rule, backwards from the finish: the later blocks' cost by the speed and the W′ that they start with.
+    let later = [0, 0];
+    for (let block = watts.length - 1; block >= 0; block--) {
+      const [bySpeed, byBalance, slope] = [0, 1, 2].map((by) => slopeUnder(slopes, block, by, later[0], later[1]));
+      later = [bySpeed, byBalance];
       const difference = (pathWith(block, 0.001).cost - pathWith(block, -0.001).cost) / 0.002;
       expect(Math.abs(slope - difference)).toBeLessThan(1e-6 + 1e-4 * Math.abs(difference));
     }
