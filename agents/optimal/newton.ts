@@ -192,7 +192,12 @@ function chooseChange(step: Step, block: number, rest: Rest, watts: number, maxP
 /** `path` must have been ridden under `terms`. `damping`, in s/W², shortens the step where the quadratic model has proved poor. */
 export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping: number): Step {
   const blocks = path.watts.length;
-  const step = { change: new Float64Array(blocks), speedGain: new Float64Array(blocks), balanceGain: new Float64Array(blocks), expectedGain: 0 };
+  const step = {
+    change: new Float64Array(blocks),
+    speedGain: new Float64Array(blocks),
+    balanceGain: new Float64Array(blocks),
+    expectedGain: 0,
+  };
   nudges[SPEED] = NUDGE * SPEED_PER_WATT * terms.softness;
   nudges[BALANCE] = NUDGE * JOULES_PER_WATT * terms.softness;
   nudges[POWER] = NUDGE * terms.softness;

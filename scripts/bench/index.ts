@@ -8,8 +8,9 @@ import { optimal } from "./optimal.ts";
 import { pacing } from "./pacing.ts";
 import { runner } from "./runner.ts";
 import { sprint } from "./sprint.ts";
+import { start } from "./start.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { pacing, optimal, sprint, learners, runner, bridge };
+const BENCHMARKS: Record<string, Benchmark> = { start, pacing, optimal, sprint, learners, runner, bridge };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);

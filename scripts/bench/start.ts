@@ -10,14 +10,20 @@ const REPEATS = 5;
 /** The shell's `times` counts a child from its very start, and needs no code inside it that would slow a bare Node. */
 function cpuSecondsOfNode(...args: string[]): number {
   const script = '"$@" >/dev/null && times';
-  const { status, stdout, stderr } = spawnSync("bash", ["-c", script, "bash", process.execPath, ...args], { encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync("bash", ["-c", script, "bash", process.execPath, ...args], {
+    encoding: "utf8",
+  });
   if (status !== 0) throw new Error(stderr);
   // The second line has the children's user and system time, such as "0m0.031s 0m0.008s".
-  const times = stdout.split("\n")[1].replaceAll(",", ".").matchAll(/(\d+)m([\d.]+)s/g);
+  const times = stdout
+    .split("\n")[1]
+    .replaceAll(",", ".")
+    .matchAll(/(\d+)m([\d.]+)s/g);
   return sum([...times].map(([, minutes, seconds]) => 60 * Number(minutes) + Number(seconds)));
 }
 
-const typicalSeconds = (...args: string[]): number => median(Array.from({ length: REPEATS }, () => cpuSecondsOfNode(...args)));
+const typicalSeconds = (...args: string[]): number =>
+  median(Array.from({ length: REPEATS }, () => cpuSecondsOfNode(...args)));
 const ms = (seconds: number): string => `${(1000 * seconds).toFixed(0)} ms`;
 
 function againstBareNode(bare: number): Finding[] {
