@@ -13,7 +13,7 @@ export type Kernels = Record<NetworkKernel | PpoKernel | DqnKernel, Kernel>;
 /** Faster kernels for the same memory, which give the same bits. A host that can load native code may supply them. */
 export interface Accelerator {
   name: string;
-  kernelsFor(memory: Uint8Array): Pick<Kernels, "multiply" | "adam">;
+  kernelsFor(memory: ArrayBuffer): Pick<Kernels, "multiply" | "adam">;
 }
 
 export interface Machine {
@@ -34,7 +34,7 @@ export interface Layout {
 export const [FLOAT, DOUBLE] = [4, 8];
 const PAGE_BYTES = 65_536;
 const CACHE_LINE_BYTES = 64;
-/** The kernels' own constants lie below this. */
+/** The first kilobyte is free for an accelerator's arguments. The kernels' own constants follow, up to here. */
 const FIRST_ADDRESS = 4096;
 /** Kernels work on whole vectors, and so may run this far past the end of an array. */
 const OVERRUN_BYTES = 128;
@@ -88,12 +88,12 @@ export async function loadKernels(): Promise<OpenMachine> {
     const { memory, kernels } = instance;
     const missingBytes = end - memory.buffer.byteLength;
     if (missingBytes > 0) memory.grow(Math.ceil(missingBytes / PAGE_BYTES));
-    const bytes = new Uint8Array(memory.buffer).fill(0, kept?.end ?? FIRST_ADDRESS, end);
+    new Uint8Array(memory.buffer).fill(0, kept?.end ?? FIRST_ADDRESS, end);
     let isOpen = true;
     return {
       buffer: memory.buffer,
       kernels,
-      accelerated: { ...kernels, ...accelerator?.kernelsFor(bytes) },
+      accelerated: { ...kernels, ...accelerator?.kernelsFor(memory.buffer) },
       close() {
         if (isOpen && !kept) idle.push(instance);
         isOpen = false;

@@ -6,6 +6,7 @@ import { TEST_SEEDS, VALIDATION_SEEDS } from "../../env/index.ts";
 import { scorerOf } from "../games/index.ts";
 import type { Trial } from "../spec/spec.ts";
 import type { MetricsRow, TrialResult } from "../store/records.ts";
+import { chooseKernels } from "./accelerator.ts";
 import { taskOf } from "./task.ts";
 
 /** A trial's curves have about this many points, however long it runs. */
@@ -26,6 +27,8 @@ export interface TrialOutcome {
   metrics: MetricsRow[];
   source: PolicySource;
   seconds: number;
+  /** The kernels that were in use when it finished. Earlier releases did not say. */
+  kernels?: string;
 }
 
 export interface TrialHost {
@@ -63,6 +66,7 @@ function localEvaluator(trial: Trial, task: Task): Evaluate {
  */
 export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<TrialOutcome> {
   const { evaluation, budget } = trial.spec;
+  const kernels = chooseKernels();
   const task = await taskOf(trial);
   const agent = agentOf(trial.spec.agent.type);
   const scorer = scorerOf(task.environment, trial.name);
@@ -107,5 +111,5 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
   const test = scorer.test(compileWithStandIn(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
   const { name, seed, variant } = trial;
   const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
-  return { result, metrics: state.metrics, source, seconds: elapsedSeconds() };
+  return { result, metrics: state.metrics, source, seconds: elapsedSeconds(), kernels };
 }

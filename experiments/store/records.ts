@@ -95,6 +95,8 @@ export interface RunManifest {
   digest: string | null;
   /** Spent on each trial. */
   seconds: number[];
+  /** The kernels of the `simd` back end where each trial finished: "wasm" or "avx2". 0.1.0 did not record them. */
+  kernels?: string[];
 }
 
 export interface RunRecord {

@@ -26,6 +26,7 @@ const manifestSchema = z.object({
   begunBy: z.string().optional(),
   digest: z.string().nullable(),
   seconds: z.array(z.number()),
+  kernels: z.array(z.string()).optional(),
 });
 
 export function readManifest(dir: string): RunManifest {
@@ -36,10 +37,10 @@ export function readManifest(dir: string): RunManifest {
   });
 }
 
-function writeManifest(dir: string, digest: string | null, seconds: number[]): void {
+function writeManifest(dir: string, digest: string | null, seconds: number[], kernels?: string[]): void {
   const before = existsSync(join(dir, MANIFEST)) ? readManifest(dir) : undefined;
   const begunBy = before?.begunBy ?? (before?.derny === VERSION ? undefined : before?.derny);
-  const manifest: RunManifest = { version: FORMAT_VERSION, derny: VERSION, begunBy, digest, seconds };
+  const manifest: RunManifest = { version: FORMAT_VERSION, derny: VERSION, begunBy, digest, seconds, kernels };
   writeWhole(join(dir, MANIFEST), prettyJson(manifest));
 }
 
@@ -119,6 +120,8 @@ export function completeFolder(dir: string, outcomes: readonly TrialOutcome[]): 
     dir,
     digestOf(dir),
     outcomes.map(({ seconds }) => Math.round(100 * seconds) / 100),
+    // A trial that does not say was finished by 0.1.0, which had only WebAssembly.
+    outcomes.map(({ kernels = "wasm" }) => kernels),
   );
 }
 

@@ -55,6 +55,7 @@ const outcomeSchema = z.strictObject({
   metrics: z.array(z.looseObject({ trial: z.int(), steps: z.number() })),
   source: z.string(),
   seconds: z.number(),
+  kernels: z.string().optional(),
 });
 
 export const seal = (body: TrialRequest | TrialOutcome): Envelope => ({

@@ -145,6 +145,7 @@ const trialOf = (agent, environment, steps) => {
 
 test.each([
   [DQN, { id: "CartPole-v1" }, 5000],
+  [{ ...DQN, copies: 7, trainEvery: 16 }, { id: "CartPole-v1" }, 4500],
   [PPO, { id: "CartPole-v1" }, 600],
   [
     { ...PPO, rolloutSteps: 5 },

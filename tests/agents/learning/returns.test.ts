@@ -115,3 +115,16 @@ describe.each([
     expect(farthest(gradient.slice(1), differences)).toBeLessThan(1e-7);
   });
 });
+
+test("with several copies, a return follows its own copy round the ring", () => {
+  let made = 0;
+  const task = taskFor({ type: "dqn" }, 6, () => counter(made++ % 2 ? [16, 32, 64, 0] : [1, 2, 4, 0], "terminated"));
+  const player = playerOf(task, createEnvSlots(2));
+  const replay = createReplay(5, 2);
+  while (replay.count < 6) playAndStore(replay, player, Int32Array.of(0, 0), task.settings);
+  const batch = createMinibatch(200, 2);
+  drawMinibatch(replay, batch, { returnSteps: 3, discount: 1, copies: 2 }, createStream(0, "batch"));
+  const rows = Array.from(batch.returns, (total, row) => `${total} to step ${batch.nextObservations[2 * row]}`);
+  // The ring has lost the first copy's first step.
+  expect(new Set(rows)).toEqual(new Set([2 + 4, 4, 16 + 32 + 64, 32 + 64, 64].map((total) => `${total} to step 3`)));
+});

@@ -85,6 +85,15 @@ describe("DQN", () => {
     expect(state.online.weights[4]).toBeCloseTo(3 - 0.1 * 0.3, 5);
   });
 
+  test("with several copies, each acts on its own, and each one's step counts towards an update", async () => {
+    const settings = { copies: 8, learningStarts: 5, trainEvery: 3, learningRate: 1e-9, startEpsilon: 0.6 };
+    const { state, actions } = await advanced({ ...settings, finalEpsilon: 0.6 }, 1995, PLAIN);
+    // The last round is played whole, and the updates come at steps 6, 9, ... 1998.
+    expect([state.replay.count, state.online.updates]).toEqual([2000, 665]);
+    const sameAsNext = actions.filter((action, i) => action === actions[i + 1]).length / actions.length;
+    expect(Math.abs(sameAsNext - (0.2 ** 2 + 0.6 ** 2 + 0.2 ** 2))).toBeLessThan(0.04);
+  });
+
   test("copies the online network to the target only when that is due", async () => {
     const stateAt = async (steps) => (await advanced({ trainEvery: 1, targetEvery: 3 }, steps, PLAIN)).state;
     expect([...(await stateAt(2)).targetWeights]).toEqual(PLAIN.target);

@@ -1,0 +1,200 @@
+// The kernels must give the bits of the plain code, in WebAssembly and natively. Equality here tells -0 from 0.
+import { existsSync, readFileSync } from "node:fs";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { openKernelDqn } from "../../../dist/agents/learning/dqn-kernels.js";
+import { openPlainDqn } from "../../../dist/agents/learning/dqn-plain.js";
+import { openKernelPpo } from "../../../dist/agents/learning/ppo-kernels.js";
+import { openPlainPpo } from "../../../dist/agents/learning/ppo-plain.js";
+import { openPpoTrainer } from "../../../dist/agents/learning/ppo-trainer.js";
+import { createReplay, playAndStore } from "../../../dist/agents/learning/replay.js";
+import { loadBackend } from "../../../dist/agents/networks/backends.js";
+import { openFrozenNetworks } from "../../../dist/agents/networks/frozen.js";
+import { layersOf, weightCount } from "../../../dist/agents/networks/layers.js";
+import { createLayout, loadKernels } from "../../../dist/agents/networks/machine.js";
+import { stateOf } from "../../../dist/agents/networks/network.js";
+import { createStream, discrete } from "../../../dist/env/index.js";
+import { ADDON_FILE, chooseKernels } from "../../../dist/experiments/runner/accelerator.js";
+
+const random = (length, stream, size = 1) => Float32Array.from({ length }, () => size * (stream() - 0.5));
+const networkOf = (sizes, stream, size = 1) => stateOf(sizes, random(weightCount(sizes), stream, size));
+const bitsOf = ({ weights, firstMoments, secondMoments }) =>
+  Buffer.concat([weights, firstMoments, secondMoments].map(({ buffer }) => Buffer.from(buffer))).toString("base64");
+
+const hasAvx2 = existsSync("/proc/cpuinfo") && /\bavx2\b/.test(readFileSync("/proc/cpuinfo", "utf8"));
+// CI sets the variable, so that a build without the addon fails there and is not skipped.
+const hasNative = hasAvx2 && (existsSync(ADDON_FILE) || process.env.DERNY_EXPECT_NATIVE === "1");
+
+function choose(kernels) {
+  vi.stubEnv("DERNY_KERNELS", kernels === "wasm" ? "wasm" : "auto");
+  expect(chooseKernels()).toBe(kernels);
+}
+afterAll(() => vi.unstubAllEnvs());
+
+/** Outputs and the weights' gradient in 32-bit floats, with each sum in the order of its index and no term skipped. */
+function byDefinition({ sizes, weights }, inputs, outputGradients, rows) {
+  const dot = (start, count, term) => {
+    let total = start;
+    for (let k = 0; k < count; k++) total = Math.fround(total + Math.fround(term(k)));
+    return total;
+  };
+  const matrix = (height, width, entry) =>
+    Array.from({ length: height * width }, (_, at) => entry(Math.floor(at / width), at % width));
+  const layers = layersOf(sizes, weights);
+  const values = [inputs];
+  for (const [i, { inputs: m, outputs: n, kernel, biases }] of layers.entries()) {
+    const sums = matrix(rows, n, (r, j) => dot(biases[j], m, (k) => values[i][r * m + k] * kernel[k * n + j]));
+    values.push(i < layers.length - 1 ? sums.map((sum) => Math.max(sum, 0)) : sums);
+  }
+  let [errors, gradient] = [outputGradients, []];
+  for (const [i, { inputs: m, outputs: n, kernel }] of [...layers.entries()].reverse()) {
+    const input = (r, k) => (k < m ? values[i][r * m + k] : 1);
+    gradient = matrix(m + 1, n, (k, j) => dot(0, rows, (r) => input(r, k) * errors[r * n + j])).concat(gradient);
+    errors = matrix(rows, m, (r, k) => (input(r, k) > 0 ? dot(0, n, (j) => errors[r * n + j] * kernel[k * n + j]) : 0));
+  }
+  return { outputs: values.at(-1), gradient };
+}
+
+async function ppoRun(openWork, { actions, copies, batchSize, size = 1, extra = 0, skips = false, noise = 0 }) {
+  const stream = createStream(0, "ppo");
+  const networks = { actor: networkOf([5, 32, actions], stream, size), critic: networkOf([5 + extra, 9, 1], stream) };
+  const shape = { backend: "simd", copies, batchSize, rolloutSteps: 23, epochs: 3 };
+  const settings = { ...shape, discount: 0.9, lambda: 0.8, clip: 0.1, maxGradientNorm: 0.5 };
+  const trainer = await openPpoTrainer(networks, discrete(actions), settings, openWork);
+  const { rewards, ended, skipped, logProbabilities } = trainer.rollout;
+  const observe = () => random(copies * (5 + extra), stream, 4);
+  const log = [];
+  for (const learningRate of [0.02, 0.005]) {
+    for (let step = 0; step < 23; step++) log.push([...trainer.act(step, observe(), stream)]);
+    for (let row = 0; row < rewards.length; row++) {
+      skipped[row] = skips && row % 3 === 0 ? 1 : 0;
+      rewards[row] = stream() + skipped[row] * noise;
+      ended[row] = skips || stream() < 0.1 ? 1 : 0;
+    }
+    log.push([...logProbabilities], trainer.update(observe(), { learningRate, entropy: learningRate, stream }));
+  }
+  const { actor, critic } = trainer.save();
+  trainer.close();
+  return { log, actor: bitsOf(actor), critic: bitsOf(critic) };
+}
+
+/** Four slices on a ring that wraps. The third is abandoned, as if it had failed. */
+async function dqnRun(open, { actions, ...changes }) {
+  const stream = createStream(0, "dqn");
+  const shape = { backend: "simd", batchSize: 13, returnSteps: 4, discount: 0.9, maxGradientNorm: 1, rewardScale: 3 };
+  const settings = { ...shape, double: true, duelling: true, copies: 1, ...changes };
+  const online = networkOf([3, 32, actions + Number(settings.duelling)], stream);
+  const state = { online, targetWeights: random(online.weights.length, stream), replay: createReplay(50, 3) };
+  const size = settings.copies;
+  const flags = () => Uint8Array.from({ length: size }, () => stream() < 0.1);
+  const player = {
+    size,
+    observations: random(3 * size, stream),
+    step() {
+      [player.observations, player.nextObservations] = [random(3 * size, stream), random(3 * size, stream)];
+      Object.assign(player, { rewards: random(size, stream), terminated: flags(), truncated: flags() });
+    },
+  };
+  const log = [];
+  for (let slice = 0; slice < 4; slice++) {
+    // The plain code writes straight into its state.
+    const work = await open(slice === 2 && open === openPlainDqn ? structuredClone(state) : state, settings);
+    for (let step = 0; step < 30; step++) {
+      const played = Int32Array.from({ length: size }, () => stream() * actions);
+      playAndStore(work.replay, player, played, settings);
+      log.push(work.learn(0.01, stream));
+    }
+    if (slice !== 2) {
+      state.online = work.online.save();
+      work.saveReplay();
+    }
+    work.online.close();
+    work.target.close();
+  }
+  return { log, online: bitsOf(state.online), replay: state.replay };
+}
+
+describe.for(["wasm", "avx2"])("%s", (kernels) => {
+  const check = test.skipIf(kernels === "avx2" && !hasNative);
+  /** The plain code always runs on WebAssembly, so that the native Adam step is compared too. */
+  async function expectSameBits(run, plain, fast, settings) {
+    choose("wasm");
+    const expected = await run(plain, settings);
+    choose(kernels);
+    expect(await run(fast, settings)).toEqual(expected);
+  }
+
+  // Between them, these reach each kind of strip, blocks that are not full, and rows that are left over.
+  check.each([
+    [[4, 64, 64, 2], 67],
+    [[13, 32, 33, 9], 130],
+    [[70, 120, 17, 40], 30],
+    [[3, 66, 5], 1],
+  ])("a network of %j on %i rows sums in the order of its definition", async (sizes, rows) => {
+    choose(kernels);
+    const stream = createStream(0, "products");
+    const state = networkOf(sizes, stream);
+    const [inputs, outputGradients] = [random(rows * sizes[0], stream), random(rows * sizes.at(-1), stream)];
+    const network = (await loadBackend("simd"))(state, rows);
+    const outputs = [...network.forward(inputs, rows)];
+    network.learn(outputGradients, 0.01, 1);
+    expect({ outputs, gradient: [...network.gradient()] }).toEqual(byDefinition(state, inputs, outputGradients, rows));
+    network.close();
+  });
+
+  check.each([
+    { actions: 2, copies: 1, batchSize: 8 },
+    { actions: 9, copies: 5, batchSize: 37, extra: 3, skips: true },
+    // Logits that are hundreds apart reach the ends of exp's range.
+    { actions: 13, copies: 4, batchSize: 128, size: 25 },
+  ])("PPO gives the plain code's bits: %o", (settings) =>
+    expectSameBits(ppoRun, openPlainPpo, openKernelPpo, settings),
+  );
+
+  check.each([{ actions: 9 }, { actions: 2, double: false, duelling: false }, { actions: 3, copies: 7 }])(
+    "DQN gives the plain code's bits: %o",
+    (settings) => expectSameBits(dqnRun, openPlainDqn, openKernelDqn, settings),
+  );
+
+  check("a product outside the memory is an error", async () => {
+    choose(kernels);
+    const machine = (await loadKernels())(createLayout());
+    const end = machine.buffer.byteLength;
+    expect(() => machine.accelerated.multiply(4096, 4, 4, 4096, 4096, end - 32, 8, 1, 8, 0, 0)).toThrow(/memory/);
+    machine.close();
+  });
+});
+
+describe("for agents that play against themselves", () => {
+  beforeAll(() => choose("wasm"));
+
+  test("PPO learns nothing from a skipped row", async () => {
+    const settings = { actions: 3, copies: 2, batchSize: 16, skips: true };
+    expect(await ppoRun(undefined, { ...settings, noise: 100 })).toEqual(await ppoRun(undefined, settings));
+  });
+
+  test("PPO's actor sees the first columns, and its critic all", async () => {
+    // The actor's logits are 0 and 50 times the first column. The critic gives the second column.
+    const networks = { actor: stateOf([1, 2], [0, 50, 0, 0]), critic: stateOf([2, 1], [0, 1, 0]) };
+    const settings = { backend: "simd", copies: 2, rolloutSteps: 2, batchSize: 1 };
+    const trainer = await openPpoTrainer(networks, discrete(2), settings);
+    expect([...trainer.act(1, Float32Array.of(1, -3, -1, 4), createStream(0, "act"))]).toEqual([1, 0]);
+    expect([...trainer.rollout.values.subarray(2, 4)]).toEqual([-3, 4]);
+    trainer.close();
+  });
+
+  test("frozen networks share a memory, and each gives its own outputs", async () => {
+    const stream = createStream(0, "frozen");
+    const states = Array.from({ length: 40 }, (_, i) => networkOf([4, 1 + i, 3], stream));
+    const inputs = random(5 * 4, stream);
+    const { networks, close } = await openFrozenNetworks(states, 5);
+    expect(networks.map((network) => [...network.forward(inputs, 5)])).toEqual(
+      states.map((state) => byDefinition(state, inputs, new Float32Array(15), 5).outputs),
+    );
+    close();
+  });
+});
+
+test("an unknown DERNY_KERNELS is refused by name", () => {
+  vi.stubEnv("DERNY_KERNELS", "fast");
+  expect(chooseKernels).toThrow(/DERNY_KERNELS "fast"/);
+});
