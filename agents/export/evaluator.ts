@@ -16,7 +16,7 @@ const padded = (width: number): number => COLUMN_BLOCK * Math.ceil(width / COLUM
 
 /** One memory serves every network, since a league compiles thousands and each memory reserves gigabytes of addresses. */
 class Machine {
-  readonly memory = new WebAssembly.Memory({ initial: 1 });
+  readonly memory = new WebAssembly.Memory({ initial: (HEAP_DOUBLES * DOUBLE_BYTES) / PAGE_BYTES });
   readonly dense = new WebAssembly.Instance(new WebAssembly.Module(KERNELS), { env: { memory: this.memory } }).exports
     .dense as (...args: number[]) => void;
   heap = new Float64Array(this.memory.buffer);

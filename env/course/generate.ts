@@ -30,7 +30,7 @@ function drawGrade(stream: Stream, lengthM: number): (distance: number) => numbe
   return (distance) => {
     let rolling = 0;
     for (const wave of waves) rolling += wave.grade * sin(wave.radiansPerM * distance + wave.phase);
-    const climbing = climbGrade * exp(-square(square((distance - climbMiddleM) / climbHalfM)));
+    const climbing = climbGrade === 0 ? 0 : climbGrade * exp(-square(square((distance - climbMiddleM) / climbHalfM)));
     return clamp(rolling + climbing, -STEEPEST_GRADE, STEEPEST_GRADE);
   };
 }
@@ -45,9 +45,10 @@ export function generateCourse(seed: number, options: { lengthM?: number } = {})
   const gradeAt = drawGrade(stream, lengthM);
   const distance = evenDistances(lengthM, SPACING_M);
   let height = uniform(stream, 150, 600);
-  const elevation = distance.map((end, i) => {
-    if (i > 0) height += (end - distance[i - 1]) * gradeAt((end + distance[i - 1]) / 2);
-    return roundMetres(height);
-  });
+  const elevation = [roundMetres(height)];
+  for (let i = 1; i < distance.length; i++) {
+    height += (distance[i] - distance[i - 1]) * gradeAt((distance[i] + distance[i - 1]) / 2);
+    elevation.push(roundMetres(height));
+  }
   return { name: `generated-${seed}`, distance, elevation, generated: true };
 }

@@ -26,5 +26,7 @@ export const roundDegrees = (degrees: number): number => Math.round(degrees * 1e
 /** From 0 to `lengthM` in equal steps, as near to `spacingM` as fits. */
 export function evenDistances(lengthM: number, spacingM: number): number[] {
   const steps = Math.max(1, Math.round(lengthM / spacingM));
-  return Array.from({ length: steps + 1 }, (_, i) => roundMetres((lengthM * i) / steps));
+  const distances: number[] = [];
+  for (let i = 0; i <= steps; i++) distances.push(roundMetres((lengthM * i) / steps));
+  return distances;
 }

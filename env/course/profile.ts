@@ -19,11 +19,15 @@ function endSlope(width: number, nextWidth: number, secant: number, nextSecant: 
 
 /** PCHIP (Fritsch and Butland's weighted harmonic mean), with the same end rule as SciPy's. */
 export function fitProfile(distance: ArrayLike<number>, elevation: ArrayLike<number>): Profile {
-  const knots = new Float64Array(distance);
-  const height = new Float64Array(elevation);
-  const last = knots.length - 1;
-  const linear = new Float64Array(last + 1);
-  const [width, secant, quadratic, cubic] = Array.from({ length: 4 }, () => new Float64Array(last));
+  const last = distance.length - 1;
+  // One buffer holds them all, since making a buffer takes longer than filling it.
+  const numbers = new Float64Array(7 * (last + 1));
+  const part = (index: number, length: number): Float64Array =>
+    numbers.subarray(index * (last + 1), index * (last + 1) + length);
+  const [knots, height, linear] = [0, 1, 2].map((index) => part(index, last + 1));
+  const [width, secant, quadratic, cubic] = [3, 4, 5, 6].map((index) => part(index, last));
+  knots.set(distance);
+  height.set(elevation);
   for (let i = 0; i < last; i++) {
     width[i] = knots[i + 1] - knots[i];
     secant[i] = (height[i + 1] - height[i]) / width[i];
@@ -74,8 +78,12 @@ export function elevationAt(profile: Profile, distance: number): number {
 /** The sine of the road's angle, for a caller that already knows the interval. */
 export function slopeIn(profile: Profile, interval: number, distance: number): number {
   const x = distance - profile.knots[interval];
-  return profile.linear[interval] + x * (2 * profile.quadratic[interval] + 3 * x * profile.cubic[interval]);
+  return cubicSlope(profile.linear[interval], profile.quadratic[interval], profile.cubic[interval], x);
 }
+
+/** The slope of an interval with these coefficients, `x` metres into it. */
+export const cubicSlope = (linear: number, quadratic: number, cubic: number, x: number): number =>
+  linear + x * (2 * quadratic + 3 * x * cubic);
 
 export function slopeAt(profile: Profile, distance: number): number {
   return slopeIn(profile, intervalAt(profile, distance), distance);

@@ -34,7 +34,7 @@ export function setTarget(ride: RideState, watts: number): void {
  * around it and make energy. The rider takes the settled speed instead, which is zero for a coast up a hill.
  */
 function settleCrawl(ride: RideState): boolean {
-  const { eta, mass, maxForce } = ride.rider;
+  const { eta, mass, maxForce } = ride.physique;
   const force = resistance(ride);
   if (force <= 0) return false;
   const settled = force >= maxForce ? 0 : (eta * ride.effort) / force;

@@ -16,7 +16,9 @@ export type PlanInput = readonly PlanBlock[] | readonly number[];
 
 /** Where each of `blocks` equal blocks ends. */
 export function equalEdges(lengthM: number, blocks = DEFAULT_BLOCKS): number[] {
-  return Array.from({ length: blocks }, (_, i) => (i === blocks - 1 ? lengthM : (lengthM * (i + 1)) / blocks));
+  const edges: number[] = [];
+  for (let i = 1; i <= blocks; i++) edges.push(i === blocks ? lengthM : (lengthM * i) / blocks);
+  return edges;
 }
 
 export function planOver(edges: readonly number[], watts: ArrayLike<number>): Plan {

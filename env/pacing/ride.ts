@@ -79,7 +79,7 @@ export class Ride extends RideState {
 
   /** At the pedals, now. */
   get power(): number {
-    return pedalPower(this.rider, this.effort, this.speed);
+    return pedalPower(this.physique, this.effort, this.speed);
   }
 
   get ghost(): Ghost {

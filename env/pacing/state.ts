@@ -1,23 +1,40 @@
 import { type Course, courseLength } from "../course/course.ts";
 import { type Profile, profileOf } from "../course/profile.ts";
-import { dragFactorOf } from "./model/forces.ts";
+import { type Body, dragFactorOf } from "./model/forces.ts";
 import type { Rider } from "./rider.ts";
 import { type Road, roadOf } from "./road.ts";
 
 /** The exact engine's fixed Runge–Kutta step. */
 export const STEP_SECONDS = 0.025;
 
-/** Everything that the engine knows about one ride, in SI units. */
+/** The rider's numbers that every step reads. Riders come in many shapes, and V8 reads one shape much faster. */
+class Physique implements Body {
+  mass = NaN;
+  crr = NaN;
+  eta = NaN;
+  maxForce = NaN;
+  cp = NaN;
+  wPrime = NaN;
+
+  constructor({ mass, crr, eta, maxForce, cp, wPrime }: Rider) {
+    Object.assign(this, { mass, crr, eta, maxForce, cp, wPrime });
+  }
+}
+
+/**
+ * Everything that the engine knows about one ride, in SI units. The constructor sets the fields that start as NaN. V8
+ * then stores them as doubles from the first, and a step allocates nothing.
+ */
 export class RideState {
   readonly course: Course;
   readonly rider: Rider;
-  readonly length: number;
-  readonly stepSeconds: number;
+  readonly length: number = NaN;
+  readonly stepSeconds: number = NaN;
 
-  time = 0;
-  distance = 0;
-  speed = 0;
-  wPrimeLeft = 0;
+  time = NaN;
+  distance = NaN;
+  speed = NaN;
+  wPrimeLeft = NaN;
   /** The power asked for. The rider gives none of it while `recovering`. */
   target = NaN;
   recovering = false;
@@ -27,31 +44,32 @@ export class RideState {
   finished = false;
 
   /** At the pedals. */
-  work = 0;
-  dragEnergy = 0;
-  rollingEnergy = 0;
+  work = NaN;
+  dragEnergy = NaN;
+  rollingEnergy = NaN;
   brakedEnergy = NaN;
 
   /** The lowest that `wPrimeLeft` has been. */
   lowestWPrime = NaN;
   /** The headwind where the rider is, in m/s. */
-  headwind = 0;
+  headwind = NaN;
 
   /** Called after each step, and after each event within a step. */
   onStep: ((ride: RideState) => void) | undefined = undefined;
 
   /** @internal */ readonly profile: Profile;
+  /** @internal */ readonly physique: Physique;
   /** @internal */ readonly road: Road | null;
   /** @internal The road or the legs may cut the power. */ readonly isGoverned: boolean;
-  /** @internal ½·ρ·CdA where the rider is. */ dragFactor = 0;
-  /** @internal The integral of the fourth power of the pedals' watts. */ fourthPowerSum = 0;
+  /** @internal ½·ρ·CdA where the rider is. */ dragFactor = NaN;
+  /** @internal The integral of the fourth power of the pedals' watts. */ fourthPowerSum = NaN;
   /** @internal The profile's interval under the rider. */ interval = 0;
   /** @internal Whole steps taken. Events split a step, but never move the next one. */ steps = 0;
-  /** @internal Seconds of the present step that are already ridden. */ stepUsed = 0;
+  /** @internal Seconds of the present step that are already ridden. */ stepUsed = NaN;
   /** @internal The power that the legs try to give. */ effort = NaN;
   /** @internal */ effortRecoveryRate = NaN;
   /** @internal The speed does not follow the forces: the game's brake is on, or the rider crawls. */ speedHeld = false;
-  /** @internal Time outside recoveries. */ activeSeconds = 0;
+  /** @internal Time outside recoveries. */ activeSeconds = NaN;
   /** @internal The distance at regular marks of `activeSeconds`. */ readonly marks: number[] = [0];
 
   constructor(course: Course, rider: Rider, stepSeconds = STEP_SECONDS) {
@@ -60,11 +78,10 @@ export class RideState {
     this.length = courseLength(course);
     this.stepSeconds = stepSeconds;
     this.profile = profileOf(course);
-    // These may stay whole far into a ride. Starting as NaN, they are doubles from the first, and V8 compiles the engine once.
-    this.target = 0;
-    this.effort = 0;
-    this.effortRecoveryRate = 0;
-    this.brakedEnergy = 0;
+    this.physique = new Physique(rider);
+    this.time = this.stepUsed = this.activeSeconds = this.distance = this.speed = 0;
+    this.target = this.effort = this.effortRecoveryRate = 0;
+    this.work = this.dragEnergy = this.rollingEnergy = this.brakedEnergy = this.fourthPowerSum = 0;
     this.wPrimeLeft = rider.wPrime;
     this.lowestWPrime = rider.wPrime;
     this.road = roadOf(course, rider);

@@ -39,7 +39,7 @@ export function recordTelemetry(ride: RideState, everySeconds = 1): Telemetry {
     telemetry.grade.push(slopeAt(ride.profile, ride.distance));
     telemetry.speed.push(ride.speed);
     telemetry.target.push(ride.target);
-    telemetry.power.push(pedalPower(ride.rider, ride.effort, ride.speed));
+    telemetry.power.push(pedalPower(ride.physique, ride.effort, ride.speed));
     telemetry.wPrimeLeft.push(ride.wPrimeLeft);
   });
   return telemetry;

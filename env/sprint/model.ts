@@ -18,12 +18,18 @@ export const TABLE_CELLS = 2048;
 const DRAFT_LENGTHS = 12;
 const DRAFT_WIDTHS = 3.5;
 
+/** Plain arrays of doubles take V8 fewer instructions to read than typed arrays do. */
+type Table = readonly number[];
+
 /** A function's values from 0 to `end`, and one more, so that `end` itself can be read. */
-const tabulate = (end: number, valueAt: (x: number) => number): Float64Array =>
-  Float64Array.from({ length: TABLE_CELLS + 2 }, (_, i) => valueAt((end * i) / TABLE_CELLS));
+function tabulate(end: number, valueAt: (x: number) => number): Table {
+  const table = [NaN];
+  for (let i = 0; i < TABLE_CELLS + 2; i++) table[i] = valueAt((end * i) / TABLE_CELLS);
+  return table;
+}
 
 /** Reads a table at `cell`, from 0 to `TABLE_CELLS`. */
-export function lookUp(table: Float64Array, cell: number): number {
+export function lookUp(table: Table, cell: number): number {
   const i = cell | 0;
   return table[i] + (cell - i) * (table[i + 1] - table[i]);
 }

@@ -15,6 +15,9 @@ export const ticksIn = (seconds: number): number => Math.round(Math.min(seconds,
 /** A rider's memory holds three numbers for each tick. */
 const slotOf = (tick: number): number => (tick & (MEMORY_TICKS - 1)) * 3;
 
+/** A plain array of doubles is quicker to make and to write than a typed one. */
+const BLANK_MEMORY: readonly number[] = new Array(3 * MEMORY_TICKS).fill(NaN);
+
 /** Energies are in joules: work + floorEnergy equals the sum of the six energies after them. */
 export interface Ledger {
   /** Null while the rider is under way. */
@@ -70,7 +73,7 @@ export class Sprinter implements Placing {
   /** @internal */ readonly peakPower: number = 0;
   /** @internal */ readonly start: Placing & { height: number };
   /** @internal The last second. Before the start, it holds the start. */
-  readonly memory = new Float64Array(3 * MEMORY_TICKS);
+  readonly memory = BLANK_MEMORY.slice();
   /** @internal Closed when the rider crosses the line, or time runs out. */ ledger: Ledger | null = null;
 
   // The orders for the coming step, and where they lead.

@@ -13,6 +13,9 @@
 import { GRAVITY } from "../../core/gravity.ts";
 import type { Rider } from "../rider.ts";
 
+/** The fields of a rider that the forces other than drag depend on. */
+export type Body = Pick<Rider, "mass" | "crr" | "eta" | "maxForce">;
+
 /** k above, in kg/m, for an air density in kg/m³. */
 export const dragFactorOf = (rider: Rider, density = rider.rho): number => 0.5 * density * rider.cda;
 
@@ -26,24 +29,24 @@ export function dragSlope(dragFactor: number, speed: number, headwind: number): 
   return 2 * dragFactor * Math.abs(speed + headwind);
 }
 
-export function rollingForce(rider: Rider, grade: number): number {
+export function rollingForce(rider: Body, grade: number): number {
   return rider.crr * rider.mass * GRAVITY * Math.sqrt(1 - grade * grade);
 }
 
-export const weightOf = (rider: Rider): number => rider.mass * GRAVITY;
+export const weightOf = (rider: Body): number => rider.mass * GRAVITY;
 
-export const hillForce = (rider: Rider, grade: number): number => weightOf(rider) * grade;
+export const hillForce = (rider: Body, grade: number): number => weightOf(rider) * grade;
 
 /** Whether these watts at the wheel would need more than the rider's highest force. */
-export function isForceLimited(rider: Rider, wheelWatts: number, speed: number): boolean {
+export function isForceLimited(rider: Body, wheelWatts: number, speed: number): boolean {
   return wheelWatts > rider.maxForce * speed;
 }
 
-export function driveForce(rider: Rider, pedalWatts: number, speed: number): number {
+export function driveForce(rider: Body, pedalWatts: number, speed: number): number {
   return pedalWatts > 0 ? Math.min((rider.eta * pedalWatts) / speed, rider.maxForce) : 0;
 }
 
-export function driveSlope(rider: Rider, pedalWatts: number, speed: number): number {
+export function driveSlope(rider: Body, pedalWatts: number, speed: number): number {
   const wheelWatts = rider.eta * pedalWatts;
   return isForceLimited(rider, wheelWatts, speed) ? 0 : -wheelWatts / (speed * speed);
 }
@@ -52,24 +55,24 @@ export function driveSlope(rider: Rider, pedalWatts: number, speed: number): num
  * Power at the pedals: the target, or what the force limit allows. The target comes back untouched, because
  * one rounding below CP would switch on the empirical model's recovery.
  */
-export function pedalPower(rider: Rider, target: number, speed: number): number {
+export function pedalPower(rider: Body, target: number, speed: number): number {
   return isForceLimited(rider, rider.eta * target, speed) ? (rider.maxForce * speed) / rider.eta : target;
 }
 
 /** The slope of `pedalPower` where the force limit sets it. */
-export const limitedPowerSlope = (rider: Rider): number => rider.maxForce / rider.eta;
+export const limitedPowerSlope = (rider: Body): number => rider.maxForce / rider.eta;
 
 // The three sums below add the same forces in different orders, and so round differently. A new force joins all three.
 
 /** All that resists a rider and does not depend on the speed. The search model stores it for each cell. */
-export const roadForce = (rider: Rider, grade: number): number => hillForce(rider, grade) + rollingForce(rider, grade);
+export const roadForce = (rider: Body, grade: number): number => hillForce(rider, grade) + rollingForce(rider, grade);
 
 /** All that resists a rider who meets this drag. */
-export function resistingForce(rider: Rider, drag: number, grade: number): number {
+export function resistingForce(rider: Body, drag: number, grade: number): number {
   return drag + rollingForce(rider, grade) + hillForce(rider, grade);
 }
 
 /** What accelerates the rider. The engine passes in the drag and the rolling force, which its ledger needs too. */
-export function netForce(rider: Rider, drive: number, drag: number, rolling: number, grade: number): number {
+export function netForce(rider: Body, drive: number, drag: number, rolling: number, grade: number): number {
   return drive - drag - rolling - hillForce(rider, grade);
 }
