@@ -19,6 +19,7 @@ export default defineConfig({
   test: {
     // The default leaves a core idle, which on two cores is half the machine.
     maxWorkers: "100%",
+    globalSetup: "tests/support/cache-folder.ts",
     projects: [
       project(
         "unit",

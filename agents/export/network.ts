@@ -49,7 +49,8 @@ export function startingWeights({ startFrom }: Task, env: Env, sizes: readonly n
   return stored.weights;
 }
 
-const FORWARD = `const weights = Float64Array.from(network.weights);
+/** Declares `outputsFor(observation)`, for the `network` that is declared before it. */
+export const FORWARD_SOURCE = `const weights = Float64Array.from(network.weights);
 const values = network.sizes.map((size) => new Float64Array(size));
 function outputsFor(observation) {
   for (let i = 0; i < network.observations.length; i++) {
@@ -102,7 +103,7 @@ export function storedNetworkSource(
   environment: string,
 ): PolicySource {
   return `const network = ${literal(network)};
-${FORWARD}
+${FORWARD_SOURCE}
 ${decisionSource(actionSpace)}
 ${controls}
 policy.about = ${literal({ environment } satisfies PolicyAbout)};

@@ -27,6 +27,11 @@ function quantile(sorted: Float64Array, share: number): number {
   return below + (place - Math.floor(place)) * (sorted[Math.ceil(place)] - below);
 }
 
+function percentileInterval(value: number, replicates: Float64Array): Estimate {
+  replicates.sort();
+  return { value, low: quantile(replicates, 0.025), high: quantile(replicates, 0.975) };
+}
+
 /**
  * The percentile interval of a statistic of a table's values, pooled. It resamples whole columns, since the values in
  * one column may depend on each other.
@@ -47,11 +52,42 @@ function bootstrap(
     }
     return statistic(sample);
   });
-  replicates.sort();
-  return { value, low: quantile(replicates, 0.025), high: quantile(replicates, 0.975) };
+  return percentileInterval(value, replicates);
 }
 
-export const bootstrapMean = (values: readonly number[]): Estimate => bootstrap([values], mean, MEAN_RESAMPLES);
+/** The draws for longer lists would take too much memory to keep. */
+const MOST_VALUES_FOR_KEPT_DRAWS = 4000;
+let keptDraws = new Uint16Array();
+
+/** What `bootstrap` draws depends only on how many values there are, which is the same for all rows of a board. */
+function drawsFor(count: number): Uint16Array {
+  if (keptDraws.length !== MEAN_RESAMPLES * count) {
+    const stream = createStream(0, "bootstrap");
+    keptDraws = new Uint16Array(MEAN_RESAMPLES * count).map(() => integer(stream, count));
+  }
+  return keptDraws;
+}
+
+/** The same as `bootstrap` of the mean, but quicker, since the boards ask for hundreds of these. */
+export function bootstrapMean(values: readonly number[]): Estimate {
+  const count = values.length;
+  if (count > MOST_VALUES_FOR_KEPT_DRAWS) return bootstrap([values], mean, MEAN_RESAMPLES);
+  const draws = drawsFor(count);
+  const sample = Float64Array.from(values);
+  const replicates = new Float64Array(MEAN_RESAMPLES);
+  // Two resamples at a time, since each addition to a total must wait for the one before it.
+  for (let resample = 0; resample < MEAN_RESAMPLES; resample += 2) {
+    let total = 0;
+    let nextTotal = 0;
+    for (let i = resample * count, end = i + count; i < end; i++) {
+      total += sample[draws[i]];
+      nextTotal += sample[draws[i + count]];
+    }
+    replicates[resample] = total / count;
+    replicates[resample + 1] = nextTotal / count;
+  }
+  return percentileInterval(mean(values), replicates);
+}
 
 /** The mean of `a − b`, where both met the same seeds. Pairing takes out the luck that they share. */
 export const pairedDifference = (a: readonly number[], b: readonly number[]): Estimate =>

@@ -1,11 +1,13 @@
 /** Reads the files behind the boards' entries. Users' code runs only in watched threads. */
 import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { InputError } from "../../env/core/errors.ts";
+import type { Cache } from "../../experiments/analysis/leaderboard/cache.ts";
 import type { PolicyFacts } from "../../experiments/analysis/leaderboard/inspect.ts";
+import { inspectAll } from "../../experiments/analysis/leaderboard/inspections.ts";
 import { distinctNames } from "../../experiments/analysis/leaderboard/names.ts";
 import { findSources, type Source } from "../../experiments/analysis/leaderboard/sources.ts";
 import type { Entry } from "../../experiments/analysis/leaderboard/types.ts";
-import { runJobs, type Supervision } from "../../experiments/analysis/leaderboard/watchdog.ts";
+import type { Supervision } from "../../experiments/analysis/leaderboard/watchdog.ts";
 import { trainedOn } from "../../experiments/games/pacing/boards/contests.ts";
 import { readText } from "../../experiments/store/files.ts";
 import { digestOf, readRun } from "../../experiments/store/run-folder.ts";
@@ -54,13 +56,13 @@ export async function gatherFiles(
   paths: readonly string[],
   entries: readonly Entry[],
   supervision: Supervision,
+  cache: Cache,
 ): Promise<PublishedFile[]> {
   const sources = findSources(paths).sources.filter((source) => entries.some((entry) => comesFrom(entry, source)));
   const lost = entries.find((entry) => entry.origin && !sources.some((source) => comesFrom(entry, source)));
   if (lost) throw new InputError(`the boards' entry "${lost.id}" needs ${lost.origin?.file}; ${ADVICE}`);
 
-  const jobs = sources.map((source) => ({ source }));
-  const files = (await runJobs("inspect", jobs, supervision)).map((outcome, i) => {
+  const files = (await inspectAll(sources, supervision, cache)).map((outcome, i) => {
     const source = sources[i];
     if ("cause" in outcome) throw new InputError(`${source.label} is on the boards, but now fails: ${outcome.cause}`);
     const records = recordsOf(source);

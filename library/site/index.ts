@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../env/core/errors.ts";
 import { validate } from "../../env/core/validate.ts";
+import { openCache } from "../../experiments/analysis/leaderboard/cache.ts";
 import {
-  hangSecondsSchema,
+  optionsSchema as boardOptionsSchema,
   type LeaderboardOptions,
   leaderboard,
   RESULTS_DIR,
 } from "../../experiments/analysis/leaderboard/index.ts";
-import { workersSchema } from "../../experiments/runner/run.ts";
 import { readBytes, systemCause, writeWhole } from "../../experiments/store/files.ts";
 import { boardsPage } from "../../web/boards/page.ts";
 import type { Publication } from "../../web/boards/publication.ts";
@@ -39,13 +39,10 @@ export interface Site {
   warnings: string[];
 }
 
-const optionsSchema = z.strictObject({
+const optionsSchema = boardOptionsSchema.extend({
   out: z.string().min(1).default(SITE_DIR),
   boards: z.string().optional(),
-  plugins: z.array(z.string()).optional(),
   seeds: z.custom<SiteOptions["seeds"]>().optional(),
-  workers: workersSchema,
-  hangSeconds: hangSecondsSchema,
 });
 
 const bundle = (folder: string): string =>
@@ -85,18 +82,23 @@ export async function site(
   paths: readonly string[] = [RESULTS_DIR],
   { onProgress, ...options }: SiteOptions = {},
 ): Promise<Site> {
-  const { out, boards, seeds, plugins, ...supervision } = validate(optionsSchema, options);
+  const { out, boards, seeds, plugins, board, fresh, ...supervision } = validate(optionsSchema, options);
   if (boards !== undefined && seeds)
     throw new InputError("stored boards have their own seeds; give boards or seeds, not both");
+  if (boards !== undefined && board.length > 0)
+    throw new InputError("stored boards are shown whole; give boards or board, not both");
   const stored = boards === undefined ? undefined : readBoards(boards);
   claimFolder(out);
-  const ridden = stored ?? (await leaderboard(paths, { seeds, plugins, onProgress, ...supervision }));
-  const files = await gatherFiles(paths, ridden.entries, supervision);
+  const ridden = stored ?? (await leaderboard(paths, { seeds, plugins, board, fresh, onProgress, ...supervision }));
+  const cache = openCache(fresh);
+  const files = await gatherFiles(paths, ridden.entries, supervision, cache);
+  cache.trim();
   const publication = {
     leaderboard: ridden,
     reused: Boolean(stored),
     paths: paths.map((path) => publicPath(path)),
-    plugins: (plugins ?? []).map((path) => publicPath(path)),
+    plugins: plugins.map((path) => publicPath(path)),
+    board,
     files,
   };
   for (const [name, text] of await render(publication)) writeWhole(join(out, name), text);

@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { unknownName } from "../../env/core/validate.ts";
 import { table } from "../cli/table.ts";
+import { boards } from "./boards.ts";
 import { bridge } from "./bridge.ts";
 import { learners } from "./learners.ts";
 import type { Benchmark } from "./measure.ts";
@@ -10,7 +11,7 @@ import { runner } from "./runner.ts";
 import { sprint } from "./sprint.ts";
 import { start } from "./start.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { start, pacing, optimal, sprint, learners, runner, bridge };
+const BENCHMARKS: Record<string, Benchmark> = { start, pacing, optimal, sprint, learners, runner, boards, bridge };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);

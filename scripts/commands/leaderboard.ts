@@ -4,13 +4,14 @@ import { InputError } from "../../env/core/errors.ts";
 import {
   leaderboard as buildBoards,
   hangSecondsSchema,
+  type LeaderboardOptions,
   RESULTS_DIR,
 } from "../../experiments/analysis/leaderboard/index.ts";
 import { workersSchema } from "../../experiments/runner/run.ts";
 import { prettyJson, systemCause, writeWhole } from "../../experiments/store/files.ts";
 import { csvOf, markdownOf } from "../../web/leaderboard/formats.ts";
 import { type Table, tablesOf } from "../../web/leaderboard/tables.ts";
-import { type Command, valued } from "../cli/command.ts";
+import { type Command, type Flags, valued } from "../cli/command.ts";
 import { numberFlag, textFlag } from "../cli/flags.ts";
 import { progressLine } from "../cli/progress.ts";
 import { hangOption, seedsFrom, seedsOption } from "../cli/racing.ts";
@@ -31,12 +32,25 @@ function makeFolder(dir: string): void {
   }
 }
 
+/** The options that `site` shares. */
+export const ridingOptionsFrom = (flags: Flags): LeaderboardOptions => ({
+  board: flags.board as string[] | undefined,
+  fresh: flags.fresh as boolean | undefined,
+  plugins: flags.plugin as string[] | undefined,
+  workers: numberFlag(flags, "workers", workersSchema),
+  hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema),
+});
+
 export const leaderboard: Command = {
   usage: "leaderboard [paths..]",
   summary: "Ride policies again on the test seeds, and rank them",
   positionals: { paths: `Run folders, folders of them, or policy files, whose code runs; by default ${RESULTS_DIR}` },
   options: {
     ...seedsOption,
+    board: valued('Ride only the boards with this id, or with these words, such as "racer lead"; may be repeated', {
+      array: true,
+    }),
+    fresh: { type: "boolean", describe: "Ride everything again, and ignore this machine's cache" },
     plugin: valued("A plug-in whose games get boards, if no given run holds it; may be repeated", { array: true }),
     ...workersOption,
     ...hangOption,
@@ -44,17 +58,13 @@ export const leaderboard: Command = {
   },
   examples: [
     ["derny leaderboard results mine.mjs --seeds 0..49", "A quick look at where your policies stand"],
+    ["derny leaderboard results mine.mjs --board field", "Only the main board of the fair sprint"],
     ["derny leaderboard runs --out boards", "All your runs, as files too"],
   ],
   async run(flags) {
     const paths = flags.paths as string[] | undefined;
     const out = textFlag(flags, "out");
-    const options = {
-      seeds: seedsFrom(flags),
-      plugins: flags.plugin as string[] | undefined,
-      workers: numberFlag(flags, "workers", workersSchema),
-      hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema),
-    };
+    const options = { seeds: seedsFrom(flags), ...ridingOptionsFrom(flags) };
     if (out !== undefined) makeFolder(out);
     const progress = progressLine("Riding");
     const json = await buildBoards(paths?.length ? paths : undefined, {

@@ -1,11 +1,9 @@
-import { hangSecondsSchema } from "../../experiments/analysis/leaderboard/index.ts";
-import { workersSchema } from "../../experiments/runner/run.ts";
 import { SITE_DIR, site as writeSite } from "../../library/site/index.ts";
 import { type Command, valued } from "../cli/command.ts";
-import { numberFlag, textFlag, warn } from "../cli/flags.ts";
+import { textFlag, warn } from "../cli/flags.ts";
 import { progressLine } from "../cli/progress.ts";
 import { seedsFrom } from "../cli/racing.ts";
-import { leaderboard } from "./leaderboard.ts";
+import { leaderboard, ridingOptionsFrom } from "./leaderboard.ts";
 
 export const site: Command = {
   usage: "site [paths..]",
@@ -26,9 +24,7 @@ export const site: Command = {
       out: textFlag(flags, "out"),
       boards: textFlag(flags, "boards"),
       seeds: flags.seeds === undefined ? undefined : seedsFrom(flags),
-      plugins: flags.plugin as string[] | undefined,
-      workers: numberFlag(flags, "workers", workersSchema),
-      hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema),
+      ...ridingOptionsFrom(flags),
     };
     const progress = progressLine("Riding");
     const json = await writeSite(paths?.length ? paths : undefined, {

@@ -186,7 +186,7 @@ describe("published pacing runs", () => {
   test("neither edited scores nor the number of workers change a board", async () => {
     path("results/tiny/result.json", { version: 1, trials: [{ ...trials[0], test: { score: 999, time: 1 } }] });
     path("results/tiny/metrics.jsonl", "");
-    const again = await leaderboard([path("results"), path("results/tiny")], { workers: 3 });
+    const again = await leaderboard([path("results"), path("results/tiny")], { workers: 3, fresh: true });
     expect(JSON.stringify(again)).toBe(JSON.stringify(published));
   });
 

@@ -65,15 +65,15 @@ ${panels.map(({ table, board, id }, i) => html`<div id="${id}"${i > 0 && " hidde
 </section>`;
 }
 
-function provenance({ leaderboard, paths, plugins, reused }: Publication): Html {
+function provenance({ leaderboard, paths, plugins, board, reused }: Publication): Html {
   const ranges = leaderboard.boards.flatMap((board) => ("seeds" in board ? [board.seeds] : []));
   const [widest] = ranges.sort((a, b) => b.count - a.count);
   const seeds = widest ? ["--seeds", `${widest.first}..${widest.first + widest.count - 1}`] : [];
   const origin = reused
     ? `These boards are reused from a file of derny ${leaderboard.derny}, and were not ridden again for this page. A policy that has changed since then replays as it is now.`
-    : `Every entry was ridden for this page by derny ${leaderboard.derny}. No stored score was read.`;
+    : `Every entry was ridden for this page by derny ${leaderboard.derny}, or earlier by the same code on the same machine. No score was read from a run.`;
   return html`<section id="method"><h2>Check the boards</h2><p>${origin} To ride them yourself:</p>
-${commandBlock(["derny leaderboard", ...paths.map(shellWord), ...plugins.map((path) => `--plugin ${shellWord(path)}`), ...seeds].join(" "))}</section>`;
+${commandBlock(["derny leaderboard", ...paths.map(shellWord), ...plugins.map((path) => `--plugin ${shellWord(path)}`), ...board.map((words) => `--board ${shellWord(words)}`), ...seeds, "--fresh"].join(" "))}</section>`;
 }
 
 export async function boardsPage(publication: Publication, attach: Attach, script: string): Promise<string> {

@@ -31,5 +31,7 @@ export interface Publication {
   /** As a command on the page names them. */
   paths: string[];
   plugins: string[];
+  /** What chose the boards. Empty if all were ridden. */
+  board: string[];
   files: PublishedFile[];
 }

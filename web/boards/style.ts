@@ -12,13 +12,13 @@ ${[lane(28, "#d9b986", 48), lane(54, "#7fb6d9", 7), lane(22, COLORS.rival, 1.5),
 <rect x="238" y="187" width="30" height="11" rx="5.5" fill="${COLORS.you}"/></g></svg>`;
 
 export const BOARDS_CSS = `
-main { max-width: 1160px; padding-top: 8px; }
+main { max-width: 1400px; padding-top: 8px; }
 h2 { font-size: 1.4rem; }
 h3 { margin: 0; font-size: 1.15rem; overflow-wrap: anywhere; }
 h4 { margin: 16px 0 4px; }
 .part { margin-top: 36px; }
 .hero { display: flex; flex-direction: row-reverse; justify-content: space-between; align-items: center; gap: 32px;
-  padding: 20px max(16px, 50% - 564px) 32px; background: var(--ink); color: #fff; }
+  padding: 20px max(16px, 50% - 684px) 32px; background: var(--ink); color: #fff; }
 .hero h1 { font-size: clamp(1.7rem, 4vw, 2.6rem); }
 .hero p, .hero p a { color: #c9d2de; }
 .hero svg { flex: 0 0 min(360px, 34%); }

@@ -1,4 +1,5 @@
 import { iqmAcrossSeeds } from "../statistics.ts";
+import { type Cache, remembered } from "./cache.ts";
 import type { Entrant } from "./entrants.ts";
 import { distinctNames } from "./names.ts";
 import type { AcrossSeedsRow, Board } from "./types.ts";
@@ -19,7 +20,7 @@ const RELATIVE_KINDS: readonly Board["kind"][] = ["round-robin", "fair-round-rob
  * One row for each set of trials that differ only in their seed, over the boards that they all rode. `boards` must
  * not mix one game's sets of rules.
  */
-export function acrossSeeds(entrants: readonly Entrant[], boards: readonly Board[]): AcrossSeedsRow[] {
+export function acrossSeeds(entrants: readonly Entrant[], boards: readonly Board[], cache: Cache): AcrossSeedsRow[] {
   const scoreOn = (board: Board, id: string): number | undefined => board.rows.find(({ entry }) => entry === id)?.score;
   const groups = seedGroups(entrants);
   const names = distinctNames(groups.map(([{ group = "", source }]) => ({ name: group, qualifier: source?.label })));
@@ -29,7 +30,8 @@ export function acrossSeeds(entrants: readonly Entrant[], boards: readonly Board
     const entries = group.map(({ id }) => id).filter((id) => own.some((board) => scoreOn(board, id) !== undefined));
     const shared = own.filter((board) => entries.every((id) => scoreOn(board, id) !== undefined));
     if (entries.length < 2 || shared.length === 0) return [];
-    const iqm = iqmAcrossSeeds(shared.map((board) => entries.map((id) => scoreOn(board, id) as number)));
+    const scores = shared.map((board) => entries.map((id) => scoreOn(board, id) as number));
+    const iqm = remembered(cache, ["iqm", scores], () => iqmAcrossSeeds(scores));
     const failed = group.length - entries.length;
     const rules = "rules" in shared[0] && { rules: shared[0].rules };
     return [{ name: names[i], game, ...rules, entries, failed, boards: shared.map(({ id }) => id), iqm, ...marks }];

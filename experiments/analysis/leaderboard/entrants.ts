@@ -1,10 +1,12 @@
 import { InputError } from "../../../env/core/errors.ts";
+import type { Cache } from "./cache.ts";
 import type { PolicyFacts } from "./inspect.ts";
+import { findEnvironments, inspectAll } from "./inspections.ts";
 import { distinctNames } from "./names.ts";
 import { type GameOutline, OWN_RANKED_GAMES, pluginGames, type RankedGame } from "./ranked-games.ts";
 import { findSources, type Source } from "./sources.ts";
 import type { Absence, Entry, GameName } from "./types.ts";
-import { runJobs, type Supervision } from "./watchdog.ts";
+import { createWatchdog, type Supervision } from "./watchdog.ts";
 
 /** An entry, with all that is known of it before it rides. */
 export interface Entrant extends PolicyFacts {
@@ -17,8 +19,9 @@ export interface Entrant extends PolicyFacts {
 }
 
 async function outlinesIn(plugins: readonly string[], supervision: Supervision): Promise<GameOutline[]> {
-  const jobs = plugins.map((path) => ({ source: { path } }));
-  return (await runJobs("outlineGames", jobs, supervision)).flatMap((outcome, i) => {
+  const inLane = createWatchdog(supervision);
+  const outlining = plugins.map((path) => inLane((lane) => lane.run("outlineGames", { source: { path } }, [path])));
+  return (await Promise.all(outlining)).flatMap((outcome, i) => {
     if ("cause" in outcome) throw new InputError(`the plug-in ${plugins[i]}: ${outcome.cause}`);
     return outcome.value;
   });
@@ -42,15 +45,12 @@ export async function findEntrants(
   paths: readonly string[],
   plugins: readonly string[],
   supervision: Supervision,
+  cache: Cache,
 ): Promise<{ games: RankedGame[]; entrants: Entrant[]; failed: Absence[]; skipped: Absence[] }> {
   const { sources, skipped } = findSources(paths);
   const outlines = await outlinesIn(plugins, supervision);
   const failed: Absence[] = [];
-  const inspections = await runJobs(
-    "inspect",
-    sources.map((source) => ({ source })),
-    supervision,
-  );
+  const inspections = await inspectAll(sources, supervision, cache);
   const found = sources.flatMap((source, i) => {
     const outcome = inspections[i];
     if ("cause" in outcome) {
@@ -62,7 +62,7 @@ export async function findEntrants(
   });
 
   const unplaced = found.filter(({ environment, fault }) => environment === undefined && fault === undefined);
-  for (const [i, outcome] of (await runJobs("findEnvironment", unplaced, supervision)).entries()) {
+  for (const [i, outcome] of (await findEnvironments(unplaced, supervision, cache)).entries()) {
     Object.assign(unplaced[i], "value" in outcome ? { environment: outcome.value } : { fault: outcome.cause });
   }
 

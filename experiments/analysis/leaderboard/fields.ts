@@ -13,17 +13,20 @@ export type Field<Result> = ReadonlyMap<string, Result>;
 export interface Ridden<Contest, Result> {
   contests: { contest: Contest; field: Field<Result>; failed: Absence[] }[];
   entered: Entrant[];
+  /** Those that take part in no contest, chosen or not. */
+  boardless: Entrant[];
   failed: Absence[];
 }
 
-/** Rides each entrant in every contest that it takes part in. One that fails in any of them gets no score in all. */
-export async function rideContests<Contest, Result>(
+/** Rides each entrant in every chosen contest that it takes part in. One that fails in any of them gets no score in all. */
+export async function rideContests<Contest extends { id: string }, Result>(
   arena: Arena,
   play: Play<Contest, Result>,
   entrants: readonly Entrant[],
-  contests: readonly Contest[],
+  allContests: readonly Contest[],
   takesPart: (entrant: Entrant, contest: Contest) => boolean = () => true,
 ): Promise<Ridden<Contest, Result>> {
+  const contests = allContests.filter(({ id }) => arena.chosen.has(id));
   const heats = entrants.flatMap((entrant) =>
     contests.filter((contest) => takesPart(entrant, contest)).map((terms) => ({ entrants: [entrant], terms })),
   );
@@ -45,6 +48,7 @@ export async function rideContests<Contest, Result>(
       };
     }),
     entered: [...new Set(heats.map(({ entrants }) => entrants[0]))],
+    boardless: entrants.filter((entrant) => !allContests.some((contest) => takesPart(entrant, contest))),
     failed,
   };
 }

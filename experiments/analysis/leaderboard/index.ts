@@ -6,6 +6,8 @@ import { workersSchema } from "../../runner/run.ts";
 import { VERSION } from "../../store/version.ts";
 import { acrossSeeds } from "./across-seeds.ts";
 import { createArenas } from "./arena.ts";
+import { openCache } from "./cache.ts";
+import { chooseBoards } from "./choice.ts";
 import { type Entrant, entryOf, findEntrants } from "./entrants.ts";
 import type { RankedGame } from "./ranked-games.ts";
 import type { Board, Leaderboard } from "./types.ts";
@@ -16,6 +18,10 @@ export const RESULTS_DIR = "results";
 export interface LeaderboardOptions {
   /** By default the test seeds. */
   seeds?: SeedRange;
+  /** The boards to ride; by default all. Each is a board's id, or words of its id and rules, such as "racer lead". */
+  board?: string | string[];
+  /** Rides everything again, and neither reads nor writes this machine's cache. */
+  fresh?: boolean;
   /** Threads; by default one for each core. The boards do not depend on it. */
   workers?: number;
   /** How long one call of a policy, or loading its file, may take. */
@@ -27,7 +33,9 @@ export interface LeaderboardOptions {
 }
 
 export const hangSecondsSchema = z.number().min(0.1).max(86_400).default(HANG_SECONDS);
-const optionsSchema = z.strictObject({
+export const optionsSchema = z.strictObject({
+  board: z.union([z.string().transform((one) => [one]), z.array(z.string())]).default([]),
+  fresh: z.boolean().default(false),
   seeds: z.strictObject({ first: z.int().min(0), count: z.int().min(1) }).default(TEST_SEEDS),
   plugins: z.array(z.string()).default([]),
   workers: workersSchema,
@@ -39,30 +47,43 @@ function withMarks(board: Board, entrants: readonly Entrant[]): Board {
   return { ...board, rows: board.rows.map((row) => ({ ...row, ...marksOf(row.entry) })) } as Board;
 }
 
-/** Rides every policy under `paths`, which runs their code, and ranks them. No stored score is read. */
+/**
+ * Rides policies, which runs their code, and ranks them. No score is read from `paths`. Races that this machine has
+ * already ridden, with the same code, come from its cache.
+ *
+ * @param paths Run folders, folders of them, or modules that export `POLICIES`.
+ * @returns The boards, as `leaderboard.json` holds them.
+ */
 export async function leaderboard(
   paths: readonly string[] = [RESULTS_DIR],
   { onProgress, ...options }: LeaderboardOptions = {},
 ): Promise<Leaderboard> {
-  const { seeds, plugins, ...supervision } = validate(optionsSchema, options);
-  const found = await findEntrants(validate(z.array(z.string()), paths, under("paths")), plugins, supervision);
+  const { seeds, plugins, board, fresh, ...supervision } = validate(optionsSchema, options);
+  const cache = openCache(fresh);
+  const found = await findEntrants(validate(z.array(z.string()), paths, under("paths")), plugins, supervision, cache);
   const entrantsOf = ({ id }: RankedGame): Entrant[] => found.entrants.filter(({ game }) => game === id);
   // With no entry at all, the boards still show the baselines.
   const entered = found.games.filter((game) => entrantsOf(game).some(({ source }) => source));
   const games = entered.length > 0 ? entered : found.games;
 
-  const arenaOf = createArenas(seeds, supervision, onProgress);
+  const chosen = chooseBoards(
+    games.flatMap((game) => game.ranking.boardsFor(entrantsOf(game), seeds)),
+    board,
+  );
+  const arenaOf = createArenas({ seeds, chosen, cache, supervision, onProgress });
   const standings = await Promise.all(games.map((game) => game.ranking.rank(entrantsOf(game), arenaOf(game))));
   const entrants = found.entrants.filter((entrant) => standings.some(({ entered }) => entered.includes(entrant)));
   const boards = standings.flatMap(({ boards }) => boards).map((board) => withMarks(board, entrants));
   // Programs written before the fair rules find the other boards by their places.
   const isFair = (board: Board): boolean => "rules" in board && board.rules === "fair";
   const parts = [boards.filter((board) => !isFair(board)), boards.filter(isFair)];
+  const seedRows = parts.flatMap((part) => acrossSeeds(entrants, part, cache));
+  cache.trim();
   return {
     version: 1,
     derny: VERSION,
     boards: parts.flat(),
-    acrossSeeds: parts.flatMap((part) => acrossSeeds(entrants, part)),
+    acrossSeeds: seedRows,
     entries: entrants.map(entryOf),
     failed: [found, ...standings].flatMap(({ failed }) => failed),
     skipped: [found, ...standings].flatMap(({ skipped }) => skipped),

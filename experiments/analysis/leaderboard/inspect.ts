@@ -5,7 +5,7 @@ import type { Policy, PolicyAbout } from "../../../agents/export/source.ts";
 import { InputError, messageOf } from "../../../env/core/errors.ts";
 import { under, validate } from "../../../env/core/validate.ts";
 import { OWN_GAMES } from "../../games/index.ts";
-import { loadPolicies } from "../../spec/code.ts";
+import { type CodePaths, loadPolicies } from "../../spec/code.ts";
 import { findCode } from "../../spec/file-references.ts";
 import { gamesOfPlugin, loadPlugins } from "../../spec/plugins.ts";
 import { resolveSpec } from "../../spec/resolve.ts";
@@ -33,6 +33,8 @@ export interface Inspection {
   policies: PolicyFacts[];
   /** Of the plug-ins of the file's run. */
   games: GameOutline[];
+  /** The files of code that the run's spec names. Undefined if it has plug-ins, or reads any file that it has no hash of. */
+  specCode?: CodePaths;
 }
 
 const aboutSchema = z.object({
@@ -55,11 +57,18 @@ function outlinesOf({ plugins, code }: PluginFiles): GameOutline[] {
   );
 }
 
-async function runBeside({ path, isRun }: Source): Promise<{ trials: Trial[]; games: GameOutline[] }> {
-  if (!isRun) return { trials: [], games: [] };
+async function runBeside({ path, isRun }: Source): Promise<{ trials: Trial[] } & Omit<Inspection, "policies">> {
+  if (!isRun) return { trials: [], games: [], specCode: {} };
   const baseDir = dirname(path);
-  const { spec, code } = await resolveSpec(readJson(join(baseDir, "spec.json"), parseSpec), { baseDir });
-  return { trials: trialsOf(spec, code), games: outlinesOf({ plugins: spec.plugins, code }) };
+  const stored = readJson(join(baseDir, "spec.json"), parseSpec);
+  const storedText = JSON.stringify(stored);
+  const { spec, code } = await resolveSpec(stored, { baseDir });
+  const isWhole = spec.plugins.length === 0 && JSON.stringify(spec) === storedText;
+  return {
+    trials: trialsOf(spec, code),
+    games: outlinesOf({ plugins: spec.plugins, code }),
+    specCode: isWhole ? code : undefined,
+  };
 }
 
 function trialFacts({ spec, seed, index, name, variant }: Trial): Partial<PolicyFacts> {
@@ -83,11 +92,11 @@ function factsOf(name: string, policy: Policy, trial: Trial | undefined): Policy
 
 /** Reads a run's spec and its policies, and none of its results. */
 export async function inspectSource(source: Source): Promise<Inspection> {
-  const { trials, games } = await runBeside(source);
+  const { trials, ...ofRun } = await runBeside(source);
   const byName = new Map(trials.map((trial) => [trial.name, trial]));
   const policies = Object.entries(await loadPolicies(source.path));
   if (policies.length === 0) throw new InputError("its POLICIES is empty");
-  return { policies: policies.map(([name, policy]) => factsOf(name, policy, byName.get(name))), games };
+  return { policies: policies.map(([name, policy]) => factsOf(name, policy, byName.get(name))), ...ofRun };
 }
 
 export async function inspectPlugin(path: string): Promise<GameOutline[]> {

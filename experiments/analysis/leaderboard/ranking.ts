@@ -1,6 +1,7 @@
 /** How a game makes its boards. It plans them in the main thread, and its policies run only in watched threads. */
 import type { Policy } from "../../../agents/export/source.ts";
 import type { SeedRange } from "../../games/game.ts";
+import type { Cache } from "./cache.ts";
 import type { Entrant } from "./entrants.ts";
 import type { PolicyFacts } from "./inspect.ts";
 import type { Absence, Board } from "./types.ts";
@@ -9,6 +10,8 @@ import type { Absence, Board } from "./types.ts";
 export interface Player {
   name: string;
   policy: Policy;
+  /** One of derny's own baselines is known to be a pure function. */
+  isBaseline: boolean;
   /** Tells the watchdog that this player's code runs next, and that the heat is still making progress. */
   beat(): void;
 }
@@ -20,7 +23,13 @@ export interface Play<Terms = never, Result = unknown> {
   run(terms: Terms, players: Player[]): Result;
 }
 
-/** One use of a play. Heats that have the same first entrant share a thread, and run in their order. */
+/** What a thread imports to ride a game's heats. */
+export interface PlaysModule {
+  plays: readonly Play[];
+  baselines: Record<string, Policy>;
+}
+
+/** One use of a play. Its result is cached, so it must follow from its terms and its entrants' code alone. */
 export interface Heat<Terms> {
   entrants: readonly Entrant[];
   terms: Terms;
@@ -32,6 +41,9 @@ export type HeatOutcome<Result> = { value: Result } | { cause: string; culprit: 
 export interface Arena {
   /** The seeds that the boards were asked for. */
   seeds: SeedRange;
+  /** The ids of the boards that were asked for. */
+  chosen: ReadonlySet<string>;
+  cache: Cache;
   ride<Terms, Result>(play: Play<Terms, Result>, heats: readonly Heat<Terms>[]): Promise<HeatOutcome<Result>[]>;
 }
 
@@ -43,8 +55,17 @@ export interface Standings {
   skipped: Absence[];
 }
 
+/** What a user can ask for a board by. */
+export interface BoardName {
+  id: string;
+  rules?: string;
+}
+
 export interface Ranking {
-  plays: readonly Play[];
+  /** The URL of its `PlaysModule`. Without one, its only play is the plain episodes of a plug-in's game. */
+  playsModule?: string;
+  /** The boards that it has for these entrants. It rides nothing. */
+  boardsFor(entrants: readonly Entrant[], seeds: SeedRange): BoardName[];
   /** `entrants` are the game's baselines, and then the given policies. */
   rank(entrants: readonly Entrant[], arena: Arena): Promise<Standings>;
   /** The constants of the game that a policy's training changed, with their values there. */

@@ -3,8 +3,9 @@ import type { Env } from "../../../env/core/env.ts";
 import { InputError } from "../../../env/core/errors.ts";
 import { make } from "../../../env/index.ts";
 import { type ActionPolicy, checkEpisodeRepeats, episodeScore } from "../../games/episodes.ts";
-import { firstSeeds, type GameBoard, seedsIn } from "../../games/game.ts";
+import { firstSeeds, type GameBoard, type SeedRange, seedsIn } from "../../games/game.ts";
 import { bootstrapMean, pairedDifference } from "../statistics.ts";
+import type { Entrant } from "./entrants.ts";
 import { type Field, ranked, rideContests, type Unridden } from "./fields.ts";
 import type { Play, Ranking } from "./ranking.ts";
 import type { ScoreBoard, ScoreRow } from "./types.ts";
@@ -38,21 +39,19 @@ function rowsOf(field: Field<number[]>): ScoreRow[] {
   }));
 }
 
+const takesPart = ({ environment }: Entrant, contest: Contest): boolean =>
+  environment === undefined || environment === contest.environment.id;
+
 export function scoreRanking(game: string, boards: readonly GameBoard[]): Ranking {
+  const contestsOn = (seeds: SeedRange): Contest[] =>
+    boards.map(({ name, environment, episodes = Infinity }) => {
+      return { kind: "score", game, id: `${game}: ${name}`, environment, seeds: firstSeeds(seeds, episodes) };
+    });
   return {
-    plays: [EPISODES],
+    boardsFor: (_, seeds) => contestsOn(seeds),
     async rank(entrants, arena) {
-      const contests = boards.map(({ name, environment, episodes = Infinity }): Contest => {
-        return { kind: "score", game, id: `${game}: ${name}`, environment, seeds: firstSeeds(arena.seeds, episodes) };
-      });
-      const ridden = await rideContests(
-        arena,
-        EPISODES,
-        entrants,
-        contests,
-        ({ environment }, contest) => environment === undefined || environment === contest.environment.id,
-      );
-      const absent = entrants.filter((entrant) => entrant.source && !ridden.entered.includes(entrant));
+      const ridden = await rideContests(arena, EPISODES, entrants, contestsOn(arena.seeds), takesPart);
+      const absent = ridden.boardless.filter(({ source }) => source);
       return {
         boards: ridden.contests.map(({ contest, field, failed }) => ({ ...contest, rows: rowsOf(field), failed })),
         entered: ridden.entered,

@@ -3,6 +3,7 @@ import { basename, dirname, join, posix, resolve } from "node:path";
 import { InputError } from "../../../env/core/errors.ts";
 import { splitReference } from "../../spec/code.ts";
 import { systemCause } from "../../store/files.ts";
+import { selfContainedHash } from "./self-contained.ts";
 import type { Absence } from "./types.ts";
 
 const POLICY_FILE = "policies.mjs";
@@ -16,6 +17,8 @@ export interface Source {
   label: string;
   /** Whether a `spec.json` beside it says how its policies were made. */
   isRun: boolean;
+  /** Of its bytes. Undefined if it may read other files, so that nothing of it can be cached. */
+  hash?: string;
 }
 
 /** The names in a folder; undefined for a file. */
@@ -56,5 +59,8 @@ export function findSources(paths: readonly string[]): { sources: Source[]; skip
     if (!existsSync(source.path)) skipped.push({ entry: source.label, cause: "its run is not complete" });
     else if (!byRealPath.has(realpathSync(source.path))) byRealPath.set(realpathSync(source.path), source);
   }
-  return { sources: [...byRealPath.values()], skipped };
+  return {
+    sources: [...byRealPath.values()].map((source) => ({ ...source, hash: selfContainedHash(source.path) })),
+    skipped,
+  };
 }

@@ -71,9 +71,14 @@ export async function runWatched(
 const causeOf = (error: unknown, paths: readonly string[]): string =>
   paths.reduce((text, path) => text.replaceAll(dirname(path) + sep, ""), messageOf(error));
 
-/** Runs jobs one after another. `paths` are the users' files that a job runs. */
+/** Runs jobs one after another. `paths` are the users' files that a job runs. If `check` throws, the job fails. */
 export interface Lane {
-  run<Name extends keyof Jobs>(name: Name, job: JobOf<Name>, paths: readonly string[]): Promise<Outcome<Name>>;
+  run<Name extends keyof Jobs>(
+    name: Name,
+    job: JobOf<Name>,
+    paths: readonly string[],
+    check?: (value: unknown) => void,
+  ): Promise<Outcome<Name>>;
 }
 
 /**
@@ -95,11 +100,13 @@ export function createWatchdog({
     let isClean = true;
     try {
       return await work({
-        async run(name, job, paths) {
+        async run(name, job, paths, check) {
           thread ??= startThread();
           isClean &&= paths.length === 0;
           try {
-            return { value: (await runWatched(thread, name, job, hangSeconds)) as never };
+            const value = await runWatched(thread, name, job, hangSeconds);
+            check?.(value);
+            return { value: value as never };
           } catch (error) {
             const failure = { cause: causeOf(error, paths), seat: Atomics.load(thread.pulse, SEAT) };
             await thread.pool.destroy();
@@ -116,14 +123,4 @@ export function createWatchdog({
       else lanesLent--;
     }
   };
-}
-
-/** Runs each job in a thread of its own. Gives each one's value, or why it has none. */
-export function runJobs<Name extends keyof Jobs>(
-  name: Name,
-  jobs: readonly (JobOf<Name> & { source: { path: string } })[],
-  supervision: Supervision,
-): Promise<Outcome<Name>[]> {
-  const inLane = createWatchdog(supervision);
-  return Promise.all(jobs.map((job) => inLane((lane) => lane.run(name, job, [job.source.path]))));
 }

@@ -1,15 +1,15 @@
-/** The jobs that run users' code, each in a thread that the watchdog can end. */
+/**
+ * The jobs that run users' code, each in a thread that the watchdog can end. Each entry gets new threads, so a job
+ * imports only what it needs.
+ */
 import { Piscina } from "piscina";
 import type { Policy } from "../../../agents/export/source.ts";
-import type { OwnGame } from "../../games/game.ts";
-import { gameNamed } from "../../games/index.ts";
 import { loadPolicy } from "../../spec/code.ts";
-import { loadPlugins } from "../../spec/plugins.ts";
-import { environmentOf, type Inspection, inspectPlugin, inspectSource } from "./inspect.ts";
+import { loadWithFastNetworks } from "./fast-networks.ts";
+import type { Inspection } from "./inspect.ts";
 import { BEATS, SEAT } from "./pulse.ts";
 import type { GameOutline } from "./ranked-games.ts";
-import type { Play, Player } from "./ranking.ts";
-import { EPISODES } from "./score-boards.ts";
+import type { Play, Player, PlaysModule } from "./ranking.ts";
 import type { Source } from "./sources.ts";
 
 const pulse: Uint32Array = Piscina.workerData;
@@ -31,41 +31,62 @@ interface PolicyJob {
 export interface HeatJob {
   game: string;
   outline?: GameOutline;
+  playsModule?: string;
   play: string;
   terms: unknown;
   players: PolicyJob[];
 }
 
+const loaded = new Map<string, Policy>();
+
+/** A file that has changed since it was hashed fails, or its results would be cached under the old hash. */
 async function load(source: Source, name: string, seat = 0): Promise<Policy> {
   beat(seat);
-  const { policy } = await loadPolicy(source.path, name);
+  const key = JSON.stringify([source.path, name]);
+  const policy =
+    loaded.get(key) ??
+    (await loadWithFastNetworks(source))?.[name] ??
+    (await loadPolicy(source.path, name, source.hash)).policy;
+  loaded.set(key, policy);
   beat(seat);
   return policy;
 }
 
-export function inspect({ source }: { source: Source }): Promise<Inspection> {
+/** The first beat waits for derny's own code, whose loading is no hang however slow the machine. */
+async function own<Module>(loading: Promise<Module>): Promise<Module> {
+  const module = await loading;
   beat();
-  return inspectSource(source);
+  return module;
 }
 
-export function outlineGames({ source }: { source: { path: string } }): Promise<GameOutline[]> {
-  beat();
-  return inspectPlugin(source.path);
+export async function inspect({ source }: { source: Source }): Promise<Inspection> {
+  return (await own(import("./inspect.ts"))).inspectSource(source);
+}
+
+export async function outlineGames({ source }: { source: { path: string } }): Promise<GameOutline[]> {
+  return (await own(import("./inspect.ts"))).inspectPlugin(source.path);
 }
 
 export async function findEnvironment({ source, policy }: Required<PolicyJob>): Promise<string> {
-  return environmentOf(await load(source, policy));
+  return (await own(import("./inspect.ts"))).environmentOf(await load(source, policy));
 }
 
-export async function playHeat({ game: gameName, outline, play, terms, players: wanted }: HeatJob): Promise<unknown> {
-  beat();
+async function playsOf({ game, outline, playsModule }: HeatJob): Promise<PlaysModule> {
+  if (playsModule) return own(import(playsModule));
+  const [{ loadPlugins }, { gameNamed }, { EPISODES }] = await own(
+    Promise.all([import("../../spec/plugins.ts"), import("../../games/index.ts"), import("./score-boards.ts")]),
+  );
   if (outline) await loadPlugins(outline.plugins, outline.code);
-  const { baselines = {}, ranking } = gameNamed(gameName) as OwnGame;
+  return { plays: [EPISODES], baselines: gameNamed(game)?.baselines ?? {} };
+}
+
+export async function playHeat(job: HeatJob): Promise<unknown> {
+  const { plays, baselines } = await playsOf(job);
   const players: Player[] = [];
-  for (const [seat, { source, policy: name }] of wanted.entries()) {
-    players.push({ name, policy: source ? await load(source, name, seat) : baselines[name], beat: () => beat(seat) });
+  for (const [seat, { source, policy: name }] of job.players.entries()) {
+    const policy = source ? await load(source, name, seat) : baselines[name];
+    players.push({ name, policy, isBaseline: !source, beat: () => beat(seat) });
   }
   beat();
-  const plays: readonly Play[] = ranking?.plays ?? [EPISODES];
-  return (plays.find(({ name }) => name === play) as Play).run(terms as never, players);
+  return (plays.find(({ name }) => name === job.play) as Play).run(job.terms as never, players);
 }

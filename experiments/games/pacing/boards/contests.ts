@@ -19,7 +19,7 @@ import { firstSeeds, type SeedRange } from "../../game.ts";
 const BENCHMARK_COURSES = ["flat-4km", "rolling-12km", "climb-6km"];
 const GENERATED_COURSES = 100;
 
-export type Contest = Unridden<GeneratedBoard> | (Unridden<CourseBoard> & { road: Course });
+export type Contest = Unridden<GeneratedBoard> | (Omit<Unridden<CourseBoard>, "bestKnownTime"> & { road: Course });
 
 interface Setting {
   fingerprint: string;
@@ -49,7 +49,7 @@ function riderChanges(rider: Rider): string[] {
   return changed.map(([field, value]) => `${field}=${value}`);
 }
 
-function bestKnownTime(course: Course, rider: Rider): number | null {
+export function bestKnownTime(course: Course, rider: Rider): number | null {
   try {
     return summary(ridePlan(course, rider, optimalPlan(course, rider))).time;
   } catch (error) {
@@ -86,15 +86,7 @@ function courseContests(entrants: readonly Entrant[]): Contest[] {
   );
   return settings.map(({ road, rider, fingerprint, entry }, i) => {
     const course = { name: road.name, fingerprint, entry };
-    return {
-      kind: "course",
-      game: "pacing",
-      id: ids[i],
-      course,
-      rider,
-      road,
-      bestKnownTime: bestKnownTime(road, rider),
-    };
+    return { kind: "course", game: "pacing", id: ids[i], course, rider, road };
   });
 }
 

@@ -1,11 +1,12 @@
 import type { PresetName } from "../../../../env/pacing/presets.ts";
 import { createRide, type PacingPolicy, rideBlock } from "../../../../env/pacing/ride.ts";
+import { remembered } from "../../../analysis/leaderboard/cache.ts";
 import { type Field, ranked, rideContests } from "../../../analysis/leaderboard/fields.ts";
 import type { Ranking } from "../../../analysis/leaderboard/ranking.ts";
 import type { Board, CourseRow, GeneratedRow } from "../../../analysis/leaderboard/types.ts";
 import { pairedDifference, wilson } from "../../../analysis/statistics.ts";
 import type { Baselines } from "../../../store/records.ts";
-import { contestsFor, onlyFor, takesPart } from "./contests.ts";
+import { bestKnownTime, contestsFor, onlyFor, takesPart } from "./contests.ts";
 import { RIDES, type RideResult } from "./rides.ts";
 
 const scoresOf = (rides: readonly RideResult[]): number[] => rides.map(({ score }) => score);
@@ -45,21 +46,22 @@ function generatedRows(field: Field<RideResult[]>): GeneratedRow[] {
 }
 
 export const PACING_RANKING: Ranking = {
-  plays: [RIDES],
+  playsModule: new URL("./plays.js", import.meta.url).href,
+
+  boardsFor: contestsFor,
 
   async rank(entrants, arena) {
     const ridden = await rideContests(arena, RIDES, entrants, contestsFor(entrants, arena.seeds), takesPart);
     const boards = ridden.contests.map(({ contest, field, failed }): Board => {
       if (contest.kind === "generated") return { ...contest, rows: generatedRows(field), failed };
-      const { road: _samples, ...board } = contest;
-      return { ...board, rows: courseRows(field, board.bestKnownTime), failed };
+      const { road, ...board } = contest;
+      const best = remembered(arena.cache, ["best time", road, board.rider], () => bestKnownTime(road, board.rider));
+      return { ...board, bestKnownTime: best, rows: courseRows(field, best), failed };
     });
-    const skipped = entrants
-      .filter((entrant) => !ridden.entered.includes(entrant))
-      .map((plan) => ({
-        entry: plan.id,
-        cause: `it is a plan for "${onlyFor(plan)?.name}", and no run holds that course`,
-      }));
+    const skipped = ridden.boardless.map((plan) => ({
+      entry: plan.id,
+      cause: `it is a plan for "${onlyFor(plan)?.name}", and no run holds that course`,
+    }));
     return { boards, entered: ridden.entered, failed: ridden.failed, skipped };
   },
 

@@ -12,8 +12,8 @@ import type { Board } from "../../../analysis/leaderboard/types.ts";
 import { fieldRows } from "./against-field.ts";
 import { AGAINST_RIVAL, rivalRows } from "./by-rival.ts";
 import { contestsUnder, isByRival } from "./contests.ts";
-import { MEETING, meetAll } from "./meetings.ts";
-import { EXPLOITING, exploitabilities, respondsTo } from "./responses.ts";
+import { meetAll } from "./meetings.ts";
+import { exploitabilities, respondsTo } from "./responses.ts";
 import { roundRobinRows } from "./round-robin.ts";
 
 /** Whatever rides the original rules can ride the fair ones too, but not the other way round. */
@@ -22,35 +22,41 @@ function ridesUnder(rules: Rules, { source, policy, environment }: Entrant): boo
 }
 
 async function rankUnder(rules: Rules, entrants: readonly Entrant[], arena: Arena): Promise<Standings> {
-  const contests = contestsUnder(rules, arena.seeds);
+  const contests = contestsUnder(rules, arena.seeds).filter(({ id }) => arena.chosen.has(id));
+  if (contests.length === 0) return { boards: [], entered: [], failed: [], skipped: [] };
   const entered = entrants.filter((entrant) => !respondsTo(entrant) && ridesUnder(rules, entrant));
   const responses = entrants.filter((one) => respondsTo(one) && rulesOf(one.training?.spec.environment.id) === rules);
 
   const byRival = await rideContests(arena, AGAINST_RIVAL, entered, contests.filter(isByRival));
   const finishers = entered.filter(({ id }) => !byRival.failed.some(({ entry }) => entry === id));
+  const hasRivalBoards = contests.some(isByRival);
+  const rivals = contests.some(({ kind }) => kind === "fair-field") ? SEEDED_RIVALS.fair : [];
   const [exploited, meetings] = await Promise.all([
-    exploitabilities(finishers, responses, rules, arena),
-    meetAll(finishers, rules === "fair" ? SEEDED_RIVALS.fair : [], rules, arena),
+    exploitabilities(finishers, hasRivalBoards ? responses : [], rules, arena),
+    meetAll(contests.every(isByRival) ? [] : finishers, { rules, rivals, areProven: hasRivalBoards }, arena),
   ]);
+  const allFailed = [...byRival.failed, ...meetings.failed];
   const boards = contests.map((contest): Board => {
     if (contest.kind === "fair-field") {
-      return { ...contest, rows: fieldRows(meetings), failed: [...byRival.failed, ...meetings.failed] };
+      return { ...contest, rows: fieldRows(meetings), failed: allFailed };
     }
     if (!isByRival(contest)) return { ...contest, rows: roundRobinRows(meetings), failed: meetings.failed };
     const [{ field, failed }] = byRival.contests.filter((ridden) => ridden.contest === contest);
     return { ...contest, rows: rivalRows(field, exploited.byEntry), failed };
   });
-  return { boards, entered, failed: byRival.failed, skipped: exploited.skipped };
+  return { boards, entered, failed: allFailed, skipped: exploited.skipped };
 }
 
 export const SPRINT_RANKING: Ranking = {
-  plays: [AGAINST_RIVAL, MEETING, EXPLOITING],
+  playsModule: new URL("./plays.js", import.meta.url).href,
+
+  boardsFor: (_, seeds) => RULES.flatMap((rules) => contestsUnder(rules, seeds)),
 
   async rank(entrants, arena) {
     const standings = await Promise.all(RULES.map((rules) => rankUnder(rules, entrants, arena)));
     const boards = standings.flatMap(({ boards }) => boards);
     const failures = standings.flatMap(({ failed }) => failed);
-    // One that fails under one set of rules keeps its scores under the other.
+    // One that fails under one set of rules, or only in its meetings, keeps its other scores.
     const failed = entrants
       .filter(({ id }) => !boards.some(({ rows }) => rows.some(({ entry }) => entry === id)))
       .flatMap(({ id }) => failures.find(({ entry }) => entry === id) ?? []);

@@ -9,13 +9,13 @@ import type { Absence } from "../../../analysis/leaderboard/types.ts";
 import { firstSeeds, type SeedRange, seedsIn } from "../../game.ts";
 import { JITTER } from "../exploit.ts";
 import { asRival, checkRaceRepeats, marginsOf } from "../races.ts";
-import { watched } from "./watched.ts";
+import { riderOf } from "./riding.ts";
 
 const MEETING_SEEDS = 20;
 
 export const meetingSeeds = (seeds: SeedRange): SeedRange => firstSeeds(seeds, MEETING_SEEDS);
 
-interface Terms {
+export interface Terms {
   rules: Rules;
   seeds: SeedRange;
   /** Without one, the opponent is the second player. */
@@ -33,9 +33,9 @@ export interface Meeting {
 export const MEETING: Play<Terms, Meeting> = {
   name: "meeting",
   run({ rules, seeds, rival }, players) {
-    const [entrant, opponent] = players.map(watched);
+    const [entrant, opponent] = players.map((player) => riderOf(player, rules));
     const options = { rules, rival: rival ?? asRival(opponent), jitter: JITTER };
-    checkRaceRepeats(entrant, { ...options, seed: seeds.first });
+    if (players.some(({ isBaseline }) => !isBaseline)) checkRaceRepeats(entrant, { ...options, seed: seeds.first });
     const byStart = STARTS.map((start) => marginsOf(entrant, { ...options, start }, seedsIn(seeds)));
     const margins = byStart.flat();
     return {
@@ -64,14 +64,19 @@ export interface Meetings {
   between(entrant: Entrant, opponent: Opponent): Meeting;
 }
 
-/**
- * Each entrant meets `rivals`, and the entrants before it in `field`. With the baselines first in `field`, a baseline's
- * thread runs no user's code.
- */
+export interface Tournament {
+  rules: Rules;
+  rivals: readonly SeededRival[];
+  /** Whether the entrants have all shown, in other races, that they can ride. */
+  areProven: boolean;
+}
+
+const hasOneEntryAtMost = ({ entrants }: Heat<Terms>): boolean => entrants.filter(({ source }) => source).length < 2;
+
+/** Each entrant meets the seeded rivals, and each other entrant once. */
 export async function meetAll(
   field: readonly Entrant[],
-  rivals: readonly SeededRival[],
-  rules: Rules,
+  { rules, rivals, areProven }: Tournament,
   arena: Arena,
 ): Promise<Meetings> {
   const seeds = meetingSeeds(arena.seeds);
@@ -81,24 +86,31 @@ export async function meetAll(
     ...rivals.map((rival) => ({ entrants: [entrant], terms: { rules, seeds, rival } })),
     ...field.slice(0, i).map((opponent) => ({ entrants: [entrant, opponent], terms: { rules, seeds } })),
   ]);
-  while (unridden.length > 0) {
-    const outcomes = await arena.ride(MEETING, unridden);
-    const failures = unridden.flatMap(({ entrants, terms }, i) => {
+
+  async function ride(heats: readonly Heat<Terms>[]): Promise<void> {
+    const outcomes = await arena.ride(MEETING, heats);
+    const ridden = new Set<Heat<Terms>>();
+    const failures = heats.flatMap((heat, i) => {
       const outcome = outcomes[i];
-      if ("cause" in outcome) return [{ ...outcome, isAlone: entrants.filter(({ source }) => source).length < 2 }];
-      const [entrant, opponent] = entrants;
-      results.get(entrant)?.set(terms.rival ?? opponent, outcome.value);
+      if ("cause" in outcome) return [{ ...outcome, heat }];
+      const [entrant, opponent] = heat.entrants;
+      results.get(entrant)?.set(heat.terms.rival ?? opponent, outcome.value);
       results.get(opponent)?.set(entrant, fromOtherSide(outcome.value));
+      ridden.add(heat);
       return [];
     });
     // A faulty entry can make its opponent look faulty. So those that fail with no other user's code in the race go
     // first, and the other failed meetings are ridden again without them.
-    const certain = failures.filter(({ isAlone }) => isAlone);
+    const certain = failures.filter(({ heat }) => hasOneEntryAtMost(heat));
     for (const { culprit, cause } of certain.length > 0 ? certain : failures) {
       if (!causes.has(culprit)) causes.set(culprit, cause);
     }
-    unridden = unridden.filter(({ entrants }, i) => "cause" in outcomes[i] && !entrants.some((one) => causes.has(one)));
+    unridden = unridden.filter((heat) => !ridden.has(heat) && !heat.entrants.some((one) => causes.has(one)));
   }
+
+  // Otherwise each opponent of an entry that hangs would wait for it in turn.
+  if (!areProven) await ride(unridden.filter(hasOneEntryAtMost));
+  while (unridden.length > 0) await ride(unridden);
   return {
     finishers: field.filter((entrant) => !causes.has(entrant)),
     failed: field.filter((one) => causes.has(one)).map((one) => ({ entry: one.id, cause: causes.get(one) as string })),

@@ -6,7 +6,7 @@ import type { Absence, Estimate } from "../../../analysis/leaderboard/types.ts";
 import { codeFileAt } from "../../../spec/code.ts";
 import type { SeedRange } from "../../game.ts";
 import { exploitabilityOf, targetOf } from "../exploit.ts";
-import { watched } from "./watched.ts";
+import { riderOf } from "./riding.ts";
 
 /** The policy that an entrant is a response to, if `derny exploit` trained it. */
 export const respondsTo = ({ training }: Entrant) => training && targetOf(training.spec, training.varied);
@@ -15,7 +15,7 @@ export const respondsTo = ({ training }: Entrant) => training && targetOf(traini
 export const EXPLOITING: Play<{ rules: Rules; seeds: SeedRange }, Estimate> = {
   name: "exploiting",
   run({ rules, seeds }, players) {
-    const [target, ...responses] = players.map(watched);
+    const [target, ...responses] = players.map((player) => riderOf(player, rules));
     return exploitabilityOf(target, responses, seeds, 0, rules).margin;
   },
 };

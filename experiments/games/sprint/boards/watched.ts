@@ -3,7 +3,7 @@ import type { Player } from "../../../analysis/leaderboard/ranking.ts";
 import type { Entrant } from "../races.ts";
 
 /** A player whose every call is a sign of life. */
-export function watched({ name, policy, beat }: Player): Entrant {
+export function watched({ name, policy, beat }: Omit<Player, "isBaseline">): Entrant {
   const beating: SprintPolicy = (race) => {
     beat();
     return (policy as SprintPolicy)(race);

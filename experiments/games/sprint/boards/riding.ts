@@ -1,0 +1,56 @@
+/** A player as a rider. Its policy is not called on the ticks at which it is known to change nothing. */
+import { DT, type Rules, TICKS_PER_DECISION } from "../../../../env/sprint/constants.ts";
+import { marginOf, type Race, stepRace, tickRace } from "../../../../env/sprint/race.ts";
+import type { SprintPolicy } from "../../../../env/sprint/view.ts";
+import type { Player } from "../../../analysis/leaderboard/ranking.ts";
+import type { Entrant } from "../races.ts";
+import { watched } from "./watched.ts";
+
+/** How derny's exported networks and tactics begin. Such a function only repeats its keys between decisions. */
+const HOLDS_KEYS = [
+  /^function policy\(race\) \{\s+return race\.tick % ([1-9]\d*) === 0 \? keys\[decide\(race\.observation\)\] : race\.lastInput;\s+\}$/,
+  /^function policy\(race\) \{\s+if \(race\.tick % ([1-9]\d*) !== 0\) return race\.lastInput;/,
+];
+
+/** A user's policy may count or smooth on every tick, even under rules that ignore what it then returns. */
+function ticksPerCallOf({ policy, isBaseline }: Player, rules: Rules): number {
+  if (isBaseline) return rules === "fair" ? TICKS_PER_DECISION : 1;
+  const source = Function.prototype.toString.call(policy);
+  return Number(HOLDS_KEYS.map((pattern) => pattern.exec(source)?.[1]).find(Boolean) ?? 1);
+}
+
+export interface Rider extends Entrant {
+  /** Calls the policy, which is a sign of life. `policy` does the same, but only on the ticks that need it. */
+  decide: SprintPolicy;
+  ticksPerCall: number;
+}
+
+export function riderOf(player: Player, rules: Rules): Rider {
+  const { name, policy: decide } = watched(player);
+  const ticksPerCall = ticksPerCallOf(player, rules);
+  const whenDue: SprintPolicy = (race) => (race.tick % ticksPerCall === 0 ? decide(race) : race.lastInput);
+  return { name, policy: ticksPerCall === 1 ? decide : whenDue, decide, ticksPerCall };
+}
+
+/** Holds the rider's next keys until its next call. */
+function rideOn(race: Race, { decide, ticksPerCall }: Rider): void {
+  stepRace(race, DT, decide(race.view));
+  for (let tick = 1; tick < ticksPerCall && !race.done; tick++) tickRace(race);
+}
+
+/** Gives what `finishRace` does, from the start of a race. */
+export function rideToEnd(race: Race, rider: Rider): Race {
+  while (!race.done) rideOn(race, rider);
+  return race;
+}
+
+/** Stops at the first rider's finish. Gives the margin, or else an estimate of it that has the same sign. */
+export function rideToVerdict(race: Race, rider: Rider): number {
+  const {
+    you,
+    hidden: { rival },
+  } = race;
+  while (you.ledger === null && rival.ledger === null) rideOn(race, rider);
+  if (race.done) return marginOf(race);
+  return you.ledger ? rival.distanceLeft / rival.speed : -you.distanceLeft / you.speed;
+}

@@ -1,0 +1,137 @@
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join, resolve } from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import { openCache } from "../../dist/experiments/analysis/leaderboard/cache.js";
+import { leaderboard } from "../../dist/experiments/analysis/leaderboard/index.js";
+import { derny, execute, scratchFolder } from "../support/cli.ts";
+
+const path = scratchFolder();
+afterEach(() => vi.unstubAllEnvs());
+
+/** Gives the test an empty cache, and the function that lists its files. */
+function useCache(name) {
+  vi.stubEnv("DERNY_CACHE", path(name));
+  const dir = path(`${name}/boards-1`);
+  return () => (existsSync(dir) ? readdirSync(dir).map((file) => join(dir, file)) : []);
+}
+
+const jumpAt = (name, metres) =>
+  `export const POLICIES = { ${name}: ({ you }) => ({ gas: you.distanceLeft < ${metres} }) };`;
+const ONE_BOARD = { seeds: { first: 0, count: 1 }, board: "racer lead" };
+const scoreOf = ({ boards }, name) => boards[0].rows.find(({ entry }) => entry === name).score;
+
+/** Also counts the heats that were ridden, by the progress that each reports. */
+async function rank(paths, options = {}) {
+  let heats = 0;
+  const result = await leaderboard(paths, { ...ONE_BOARD, ...options, onProgress: () => heats++ });
+  return { result, heats };
+}
+
+test("a new entry costs only its own heats, and the boards are those of a fresh ride", async () => {
+  const files = useCache("newcomer");
+  const [old, newcomer] = [path("old.mjs", jumpAt("old", 200)), path("new.mjs", jumpAt("new", 300))];
+  const options = { board: ["racer lead", "field"] };
+  const fresh = await rank([newcomer, old], { ...options, fresh: true });
+  expect(files()).toEqual([]);
+  await rank([old], options);
+  const added = await rank([newcomer, old], options);
+  // One board by rival, three seeded rivals, and each other row.
+  expect(added.heats).toBe(1 + 3 + (added.result.entries.length - 1));
+  expect(JSON.stringify(added.result)).toBe(JSON.stringify(fresh.result));
+  expect(await rank([newcomer, old], options)).toEqual({ result: fresh.result, heats: 0 });
+  expect((await rank([old], { fresh: true })).heats).toBe(fresh.result.entries.length - 1);
+});
+
+test("a changed policy, other seeds and a changed import are ridden again", async () => {
+  useCache("changes");
+  const paths = [path("own.mjs", jumpAt("own", 200)), path("borrows.mjs", 'export { POLICIES } from "./lent.mjs";')];
+  path("lent.mjs", jumpAt("lent", 300));
+  const before = (await rank(paths)).result;
+  path("own.mjs", jumpAt("own", 300));
+  path("lent.mjs", jumpAt("lent", 200));
+  const { result, heats } = await rank(paths);
+  expect(heats).toBe(2);
+  expect([scoreOf(result, "own"), scoreOf(result, "lent")]).toEqual([scoreOf(before, "lent"), scoreOf(before, "own")]);
+  expect(scoreOf(result, "own")).not.toBe(scoreOf(result, "lent"));
+  expect((await rank(paths, { seeds: { first: 1, count: 1 } })).heats).toBe(result.entries.length);
+});
+
+test("a change to derny's code, within one version, empties the cache", async () => {
+  const files = useCache("engine");
+  for (const name of ["dist", "package.json"]) cpSync(name, path(`copy/${name}`), { recursive: true });
+  symlinkSync(resolve("node_modules"), path("copy/node_modules"));
+  const args = ["leaderboard", path("one.mjs", jumpAt("one", 200)), "--seeds", 0, "--board", "racer lead"];
+  const filesAfterRide = async () => {
+    expect(await execute(process.execPath, [path("copy/dist/scripts/derny.js"), ...args])).toMatchObject({ status: 0 });
+    return files().length;
+  };
+  const count = await filesAfterRide();
+  appendFileSync(path("copy/dist/env/sprint/physics.js"), "\n");
+  expect(await filesAfterRide()).toBe(2 * count);
+});
+
+test("damage, a second ride at once, and a folder that cannot be written change no board", async () => {
+  const files = useCache("damaged");
+  const paths = [path("one.mjs", jumpAt("one", 200))];
+  const [first, second] = await Promise.all([rank(paths), rank(paths)]);
+  expect(second.result).toEqual(first.result);
+  const contents = files().map((file) => readFileSync(file));
+  for (const [i, file] of files().entries()) {
+    const flipped = contents[i].map((byte, at) => (at === contents[i].length - 4 ? byte ^ 1 : byte));
+    writeFileSync(file, [flipped, contents[i].subarray(0, 70), "", contents.at(i - 1)][i % 4]);
+  }
+  expect(await rank(paths)).toEqual({ result: first.result, heats: first.result.entries.length });
+  vi.stubEnv("DERNY_CACHE", path("a-file", "not a folder"));
+  expect((await rank(paths)).result).toEqual(first.result);
+});
+
+test("a hang is not remembered", async () => {
+  useCache("hang");
+  const slow = `let hasWaited = false;
+    const wait = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);
+    const slow = () => { hasWaited ||= wait(); return {}; };
+    export const POLICIES = { slow: Object.assign(slow, { about: { environment: "Sprint-v1" } }) };`;
+  const paths = [path("slow.mjs", slow)];
+  expect((await rank(paths, { hangSeconds: 1 })).result.failed).toEqual([
+    { entry: "slow", cause: expect.stringContaining("hung") },
+  ]);
+  expect((await rank(paths)).result.failed).toEqual([]);
+});
+
+test("the cache drops what has been unused for longest, and nothing that is not its own", () => {
+  const files = useCache("bounded");
+  const cache = openCache(false);
+  for (const key of ["a", "b", "c"]) cache.set(key, [key, -0]);
+  const notes = path("bounded/boards-1/notes.txt", "mine");
+  for (const file of files()) utimesSync(file, 1, 1);
+  cache.get("b");
+  cache.trim(4096);
+  expect(["a", "b", "c"].map((key) => cache.get(key))).toEqual([undefined, ["b", -0], undefined]);
+  expect(existsSync(notes)).toBe(true);
+});
+
+test("--board rides only the boards that it names, and they are as among all the boards", async () => {
+  const file = path("one.mjs", jumpAt("one", 200));
+  const all = (await rank([file], { board: [] })).result.boards;
+  const chosen = async (board) => (await rank([file], { board })).result.boards;
+  expect(await chosen("Sprint: round robin")).toEqual(all.filter(({ kind }) => kind === "round-robin"));
+  expect(await chosen(["original", "FIELD"])).toEqual(all.slice(0, 6));
+  const { result, heats } = await rank([file], { board: "original patient", fresh: true });
+  expect(result.boards).toEqual(all.slice(2, 4));
+  expect(heats).toBe(2 * all[2].rows.length);
+
+  const refusal = await derny("site", file, "--board", "pacing", "--out", path("site"));
+  expect(refusal).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/no board matches "pacing".*against the field/),
+  });
+});
