@@ -22,7 +22,8 @@ export const openKernelDqn: OpenDqnWork = async (state, settings) => {
   const [actions, duelling] = [actionCountOf(state.online, settings.duelling), Number(settings.duelling)];
 
   const layout = createLayout();
-  const [observations, nextObservations] = Array.from({ length: 2 }, () => layout.take(capacity * width * FLOAT));
+  const observations = layout.take(2 * capacity * width * FLOAT);
+  const nextObservations = observations + capacity * width * FLOAT;
   const [allPlayed, rewards, endings] = [FLOAT, FLOAT, 1].map((bytes) => layout.take(capacity * bytes));
   const kept = { owner: state.replay, end: layout.end };
   const onlinePlan = planNetwork(layout, state.online.sizes, Math.max(batchSize, copies));
@@ -66,7 +67,7 @@ export const openKernelDqn: OpenDqnWork = async (state, settings) => {
       returns,
       discounts,
     );
-    kernels.gather(nextObservations, indices, nextInputs, batchSize, width);
+    kernels.gather(observations, indices, nextInputs, batchSize, width);
 
     target.forwardAt(nextInputs, width * FLOAT, batchSize);
     if (double) online.forwardAt(nextInputs, width * FLOAT, batchSize);

@@ -5,8 +5,9 @@ const GOES_ON = 0;
 const TERMINATED = 2;
 
 /**
- * Sums the return that starts at each of the replay's rows in `indices`, and leaves there the row at which it stops.
- * The discount for the value after that row goes to `discounts`.
+ * Sums the return that starts at each of the replay's rows in `indices`. The discount for the value after it goes to
+ * `discounts`. Each index becomes the row of the observation that the return leads to, among the replay's
+ * observations followed by its next observations.
  */
 export function sumReturns(
   rewards: usize,
@@ -40,7 +41,9 @@ export function sumReturns(
       ending = load<u8>(endings + last);
       weight *= discount;
     }
-    store<i32>(indices + 4 * row, last);
+    // Within an episode, a step's next observation is also the following step's own, which lies nearer in memory.
+    const following = last + copies - (last + copies >= capacity ? capacity : 0);
+    store<i32>(indices + 4 * row, ending === GOES_ON && age >= copies ? following : capacity + last);
     store<f64>(returns + 8 * row, total);
     store<f64>(discounts + 8 * row, ending === TERMINATED ? 0 : weight);
   }
@@ -95,11 +98,14 @@ export function huberGradient(
   returns: usize,
 ): f64 {
   const rowBytes = rowBytesOf(actions + <i32>duelling);
+  // Scalar min and max would branch.
+  const lowest = f64x2.splat(-1);
+  const highest = f64x2.splat(1);
   let loss: f64 = 0;
   for (let row = 0; row < rows; row++, outputs += rowBytes, errors += rowBytes) {
     const action = load<i32>(played + 4 * row);
     const error = inline.always(qOf(outputs, action, actions, duelling)) - load<f64>(returns + 8 * row);
-    const clipped = min(max(error, -1), 1);
+    const clipped = f64x2.extract_lane(f64x2.pmin(f64x2.pmax(f64x2.splat(error), lowest), highest), 0);
     loss += clipped * (error - clipped / 2);
     const slope = clipped / <f64>rows;
     const shared: f32 = duelling ? <f32>(-slope / <f64>actions) : 0;

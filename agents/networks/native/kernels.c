@@ -13,10 +13,9 @@
 #define UNROLLED _Pragma("GCC unroll 8")
 
 enum { LANES = 8, BLOCK = 64 };
-#ifndef SPARSE_DEPTH
-#define SPARSE_DEPTH 24
-#define SPARSE_ROWS 24
-#endif
+// With fewer rows or less depth, finding the zeros costs more than skipping them saves. A is then usually a network's
+// inputs, which have few zeros anyway.
+enum { LEAST_SPARSE = 24 };
 
 // A block of a product. Strides are in floats. Its terms are added to the rows at `start`.
 typedef struct {
@@ -113,7 +112,7 @@ INLINED void dense_strip(Block block, size_t x, const int vectors) {
 KERNEL void multiply_block(Block block) {
   uint64_t masks[BLOCK];
   size_t x = 0;
-  if (block.width >= 4 * LANES && block.depth >= SPARSE_DEPTH && block.rows >= SPARSE_ROWS) {
+  if (block.width >= 4 * LANES && block.depth >= LEAST_SPARSE && block.rows >= LEAST_SPARSE) {
     if (block.a_column == 1) mask_rows(block, masks);
     else mask_columns(block, masks);
     for (; x + 8 * LANES <= block.width; x += 8 * LANES) sparse_strip(block, x, masks, 8);

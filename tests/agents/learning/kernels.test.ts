@@ -90,20 +90,24 @@ async function dqnRun(open, { actions, ...changes }) {
     size,
     observations: random(3 * size, stream),
     step() {
-      [player.observations, player.nextObservations] = [random(3 * size, stream), random(3 * size, stream)];
-      Object.assign(player, { rewards: random(size, stream), terminated: flags(), truncated: flags() });
+      const [terminated, truncated, nextObservations] = [flags(), flags(), random(3 * size, stream)];
+      const hasEnded = (i) => terminated[Math.floor(i / 3)] || truncated[Math.floor(i / 3)];
+      const observations = nextObservations.map((value, i) => (hasEnded(i) ? stream() : value));
+      Object.assign(player, { observations, nextObservations, terminated, truncated, rewards: random(size, stream) });
     },
   };
   const log = [];
   for (let slice = 0; slice < 4; slice++) {
     // The plain code writes straight into its state.
+    const { observations } = player;
     const work = await open(slice === 2 && open === openPlainDqn ? structuredClone(state) : state, settings);
     for (let step = 0; step < 30; step++) {
       const played = Int32Array.from({ length: size }, () => stream() * actions);
       playAndStore(work.replay, player, played, settings);
       log.push(work.learn(0.01, stream));
     }
-    if (slice !== 2) {
+    if (slice === 2) player.observations = observations;
+    else {
       state.online = work.online.save();
       work.saveReplay();
     }
