@@ -10,6 +10,7 @@ const BLOCK = 64;
 const STRIP_BYTES: usize = 128;
 /** For each row of a block of A, a bit for each entry that is not zero. */
 const MASKS = memory.data(BLOCK * 8, 16);
+const UNREAD = memory.data(32, 16);
 
 function maskRows(a: usize, aRowStride: usize, rows: i32, depth: i32): void {
   const zero = f32x4.splat(0);
@@ -80,6 +81,9 @@ function sparseStrip(
       const at = b + k * rowBytes;
       sum0 = addProduct(sum0, factor, v128.load(at));
       sum1 = addProduct(sum1, factor, v128.load(at, 16));
+      // V8 would load all eight vectors before using any, and run out of registers. These stores make it use two first.
+      v128.store(UNREAD, sum0);
+      v128.store(UNREAD, sum1, 16);
       sum2 = addProduct(sum2, factor, v128.load(at, 32));
       sum3 = addProduct(sum3, factor, v128.load(at, 48));
       sum4 = addProduct(sum4, factor, v128.load(at, 64));
