@@ -2,20 +2,50 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { BACKENDS, type BackendName, loadBackend } from "../../agents/networks/backends.ts";
 import { messageOf } from "../../env/core/errors.ts";
+import { chooseKernels } from "../../experiments/runner/accelerator.ts";
 import { runTrial, type TrialState } from "../../experiments/runner/trial.ts";
 import { parseSpec, trialsOf } from "../../experiments/spec/spec.ts";
+import { flopsOf, peakFlops, timeShares } from "./limit.ts";
 import { type Benchmark, type Finding, median, runPeer } from "./measure.ts";
 
-const PEER = "scripts/bench/sb3_cartpole.py";
 const REPEATS = 3;
-const STEPS = 20_480;
-const LEAST_SPEED_UP = 10;
 const MOST_GROWTH = 1.1;
 
 /** sb3_cartpole.py gives its DQN derny's defaults, and leaves its PPO at Stable-Baselines3's. */
 const DQN = { type: "dqn", anneal: false };
 const PLAIN_DQN = { ...DQN, double: false, duelling: false, returnSteps: 1 };
 const PPO = { type: "ppo", anneal: false, copies: 1, rolloutSteps: 2048 };
+/** The settings of jax_cartpole.py. */
+const WIDE_PPO = { ...PPO, copies: 64, rolloutSteps: 64, epochs: 2, batchSize: 512, learningRate: 1e-3 };
+
+const networkFlops = (outputs: number) => flopsOf([4, 64, 64, outputs]);
+
+/** Both networks run once to act, and forwards and backwards in each epoch. */
+function ppoFlops(epochs: number): number {
+  const [actor, critic] = [2, 1].map(networkFlops);
+  return (1 + epochs) * (actor.forward + critic.forward) + epochs * (actor.backward + critic.backward);
+}
+
+/** An update of 64 rows every 4 steps, from step 1,000 on. Acting adds about a hundredth, and is left out. */
+function dqnFlops(outputs: number, forwardPasses: number): number {
+  const { forward, backward } = networkFlops(outputs);
+  return (64 / 4) * (forwardPasses * forward + backward) * (1 - 1000 / SB3.steps);
+}
+
+interface Peer {
+  name: string;
+  script: string;
+  steps: number;
+  leastSpeedUp: number;
+}
+const SB3: Peer = { name: "Stable-Baselines3", script: "sb3_cartpole.py", steps: 20_480, leastSpeedUp: 30 };
+const JAX: Peer = { name: "JAX", script: "jax_cartpole.py", steps: 250 * 4096, leastSpeedUp: 1 };
+
+interface Contender {
+  name: string;
+  agent: object;
+  flopsPerStep: number;
+}
 
 interface Timing {
   steps: number;
@@ -28,10 +58,10 @@ function train(agent: object, steps: number, onAdvance: (state: TrialState) => v
   return runTrial(trialsOf(spec, {})[0], { onAdvance });
 }
 
-async function timeTraining(agent: object): Promise<Timing> {
+async function timeTraining(agent: object, budget: number): Promise<Timing> {
   const started = process.cpuUsage();
   let steps = 0;
-  await train(agent, STEPS, (state) => {
+  await train(agent, budget, (state) => {
     steps = state.steps;
   });
   const { user, system } = process.cpuUsage(started);
@@ -41,23 +71,35 @@ async function timeTraining(agent: object): Promise<Timing> {
 const rateOf = (timings: Timing[]): number => median(timings.map(({ steps, seconds }) => steps / seconds));
 
 /** The sides take turns, so that both meet the same load. Each warms up first. */
-async function speeds(peerAgent: string, agents: Record<string, object>): Promise<Finding[]> {
-  const ours = Object.entries(agents).map(([name, agent]) => ({ name, agent, timings: [] as Timing[] }));
+async function speeds(peer: Peer, peerArgs: string[], contenders: Contender[]): Promise<Finding[]> {
+  const ours = contenders.map((contender) => ({ ...contender, timings: [] as Timing[] }));
   const theirs: (Timing | string)[] = [];
-  for (const { agent } of ours) await timeTraining(agent);
+  for (const { agent } of ours) await timeTraining(agent, peer.steps);
   while (theirs.length < REPEATS) {
-    theirs.push(runPeer<Timing>(PEER, [peerAgent, String(STEPS)]));
-    for (const { agent, timings } of ours) timings.push(await timeTraining(agent));
+    theirs.push(runPeer<Timing>(`scripts/bench/${peer.script}`, [...peerArgs, String(peer.steps)]));
+    for (const { agent, timings } of ours) timings.push(await timeTraining(agent, peer.steps));
   }
   const skipped = theirs.find((timing) => typeof timing === "string");
-  return ours.map(({ name, timings }) => {
-    const row = { what: `${name}, CartPole steps a CPU second`, target: `${LEAST_SPEED_UP}× Stable-Baselines3` };
+  const kernels = chooseKernels();
+  const peak = await peakFlops(kernels);
+  const findings: Finding[] = [];
+  for (const { name, agent, flopsPerStep, timings } of ours) {
+    const row = { what: `${name}, CartPole steps a CPU second`, target: `${peer.leastSpeedUp}× ${peer.name}` };
     const rate = rateOf(timings);
-    if (skipped) return { ...row, measured: `${rate.toFixed(0)}; peer ${skipped}` };
-    const peerRate = rateOf(theirs as Timing[]);
-    const measured = `${rate.toFixed(0)} against ${peerRate.toFixed(0)}: ${(rate / peerRate).toFixed(1)}×`;
-    return { ...row, measured, met: rate / peerRate >= LEAST_SPEED_UP };
-  });
+    if (skipped) findings.push({ ...row, measured: `${rate.toFixed(0)}; peer ${skipped}` });
+    else {
+      const peerRate = rateOf(theirs as Timing[]);
+      const measured = `${rate.toFixed(0)} against ${peerRate.toFixed(0)}: ${(rate / peerRate).toFixed(2)}×`;
+      findings.push({ ...row, measured, met: rate / peerRate >= peer.leastSpeedUp });
+    }
+    const flops = rate * flopsPerStep;
+    const share = peak ? ` of ${(peak / 1e9).toFixed(0)}: ${((100 * flops) / peak).toFixed(0)}%` : "; no C compiler";
+    findings.push(
+      { what: `  GFLOP/s on ${kernels}, and the core's limit`, measured: (flops / 1e9).toFixed(0) + share, target: "" },
+      { what: "  Where its time goes", measured: await timeShares(() => timeTraining(agent, peer.steps)), target: "" },
+    );
+  }
+  return findings;
 }
 
 /** Resident memory counts WebAssembly's and native memory too. The first half of the run lets the heap settle. */
@@ -84,8 +126,16 @@ async function memory(backend: BackendName, agent: { type: string }): Promise<Fi
 
 export const learners: Benchmark = async () => {
   const findings = [
-    ...(await speeds("dqn", { "Plain DQN": PLAIN_DQN, "Double, duelling, 3-step DQN": DQN })),
-    ...(await speeds("ppo", { PPO })),
+    ...(await speeds(JAX, [], [{ name: "PPO on 64 copies", agent: WIDE_PPO, flopsPerStep: ppoFlops(2) }])),
+    ...(await speeds(SB3, ["ppo"], [{ name: "PPO", agent: PPO, flopsPerStep: ppoFlops(10) }])),
+    ...(await speeds(
+      SB3,
+      ["dqn"],
+      [
+        { name: "Plain DQN", agent: PLAIN_DQN, flopsPerStep: dqnFlops(2, 2) },
+        { name: "Double, duelling, 3-step DQN", agent: DQN, flopsPerStep: dqnFlops(3, 3) },
+      ],
+    )),
   ];
   for (const backend of BACKENDS) {
     for (const agent of [{ ...DQN, replaySize: 10_000 }, PPO]) findings.push(await memory(backend, agent));
