@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { EnvMaker } from "../env/core/batch.ts";
 import type { PolicySource } from "./export/source.ts";
 import type { PolicyFamily } from "./search/problem.ts";
+import type { DuelForms } from "./self-play/duels.ts";
 
 /** @internal What general agents need to know of a game whose policies are not plain `{ observation } → action` functions. */
 export interface PolicyForms {
@@ -9,6 +10,8 @@ export interface PolicyForms {
   networkControls?(environment: Task["environment"]): PolicySource;
   /** The families of policies that a search can fit, besides a network. The first is the default. */
   families?: Record<string, PolicyFamily>;
+  /** For a game of two players, what self-play needs of it. */
+  duel?(environment: Task["environment"]): DuelForms;
 }
 
 /** What one trial asks of an agent. */
@@ -25,6 +28,8 @@ export interface Task<Settings = unknown> {
   startFrom?: unknown;
   /** @internal The game that the environment belongs to. */
   game?: PolicyForms;
+  /** @internal Gives the agent's `work` on each job, from several threads at once. A trial on one thread has none. */
+  delegate?(jobs: unknown[]): Promise<unknown[]>;
 }
 
 /** The cost of a candidate; lower is better. Every candidate of one round meets the same episodes. */
@@ -64,6 +69,12 @@ export interface Agent<Settings = unknown, State = unknown> {
   export(state: State, task: Task<Settings>): PolicySource;
   /** For agents that score populations. */
   cost?(task: Task<Settings>, context?: string): Cost;
+  /** @internal One of the jobs that `advance` hands to `task.delegate`. The job and its result are plain data. */
+  work?(task: Task<Settings>, job: unknown): Promise<unknown>;
+  /** @internal It never calls `makeEnv`, so a spec's `observations` and `reward` cannot reach it. */
+  readonly bypassesEnv?: boolean;
+  /** @internal Policies from earlier in the trial, to write beside the one that is kept. They are not scored. */
+  exportEarlier?(state: State, task: Task<Settings>): { label: string; source: PolicySource }[];
   /** Anything else that the result should hold, as JSON. */
   details?(state: State): unknown;
 }

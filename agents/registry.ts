@@ -7,6 +7,7 @@ import { ppoAgent } from "./learning/ppo.ts";
 import { optimalAgent } from "./optimal/optimal-agent.ts";
 import { cmaEsAgent } from "./search/cma-es-agent.ts";
 import { randomSearchAgent } from "./search/random-search-agent.ts";
+import { selfPlayAgent } from "./self-play/self-play-agent.ts";
 
 const agents = new Map<string, Agent>();
 
@@ -28,4 +29,5 @@ registerAgent(randomSearchAgent);
 registerAgent(dqnAgent);
 registerAgent(ppoAgent);
 registerAgent(optimalAgent);
+registerAgent(selfPlayAgent);
 registerAgent(leagueAgent(agentOf));

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Env } from "../../env/core/env.ts";
 import { InputError } from "../../env/core/errors.ts";
-import type { Space } from "../../env/core/spaces.ts";
+import type { Box, Space } from "../../env/core/spaces.ts";
 import { under, validate } from "../../env/core/validate.ts";
 import type { Task } from "../agent.ts";
 import { FORWARD_BODY } from "../networks/forward.ts";
@@ -78,6 +78,19 @@ function decide(observation) {
 
 const PLAIN_CONTROLS = "function policy({ observation }) {\n  return decide(observation);\n}";
 
+export function storeNetwork(
+  observationSpace: Box,
+  sizes: readonly number[],
+  weights: ArrayLike<number>,
+): StoredNetwork {
+  return {
+    observations: [...observationSpace.names],
+    ...scalingOf(observationSpace),
+    sizes: [...sizes],
+    weights: Array.from(weights, (weight) => Number(weight.toPrecision(DIGITS))),
+  };
+}
+
 /** A greedy policy. `env` is the training environment, whose observations may be a selection. */
 export function networkSource(
   { environment, game }: Task,
@@ -85,12 +98,7 @@ export function networkSource(
   sizes: readonly number[],
   weights: ArrayLike<number>,
 ): PolicySource {
-  const network: StoredNetwork = {
-    observations: [...env.observationSpace.names],
-    ...scalingOf(env.observationSpace),
-    sizes: [...sizes],
-    weights: Array.from(weights, (weight) => Number(weight.toPrecision(DIGITS))),
-  };
+  const network = storeNetwork(env.observationSpace, sizes, weights);
   const controls = game?.networkControls?.(environment) ?? PLAIN_CONTROLS;
   return storedNetworkSource(network, env.actionSpace, controls, environment.id);
 }

@@ -11,7 +11,7 @@ export interface PolicyAbout {
   /** For a fixed plan: the only course and rider that it is meant for. */
   course?: { name: string; fingerprint: string };
   rider?: Record<string, unknown>;
-  /** It is the mixture that a league ended with. */
+  /** It is what a league or self-play ended with. */
   champion?: boolean;
 }
 

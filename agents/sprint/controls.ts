@@ -10,3 +10,12 @@ function policy(race) {
   return race.tick % ${options.ticksPerDecision ?? TICKS_PER_DECISION} === 0 ? keys[decide(race.observation)] : race.lastInput;
 }`;
 }
+
+/** The same for a network that samples its action, from the rider's coin and the tick. */
+export function samplingControls({ options }: Task["environment"]): PolicySource {
+  return `const keys = ${literal(KEYS)};
+function policy(race) {
+  if (race.tick % ${options.ticksPerDecision ?? TICKS_PER_DECISION} !== 0) return race.lastInput;
+  return keys[decide(race.observation, race.coin, race.tick)];
+}`;
+}

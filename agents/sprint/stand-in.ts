@@ -9,13 +9,16 @@ import { type RowPolicy, setRowPolicy } from "../../env/sprint/row-policy.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import { createEvaluator } from "../export/evaluator.ts";
 import { networkIn, type StoredNetwork, storedNetworkSource } from "../export/network.ts";
+import { compileSample, storedSamplingSource } from "../export/sampling.ts";
 import { compilePolicy, type Policy, type PolicySource, policiesModule } from "../export/source.ts";
 import { argMax } from "../networks/layers.ts";
-import { sprintControls } from "./controls.ts";
+import { samplingControls, sprintControls } from "./controls.ts";
 
 interface Export {
   network: StoredNetwork;
   ticksPerDecision: number;
+  /** It samples its action, and does not take the best. */
+  samples: boolean;
   /** What derny would write for this network. */
   source: PolicySource;
 }
@@ -33,20 +36,26 @@ function claimOf(policy: Policy): Export | undefined {
     [observations, centre, spread].every(({ length }) => length === sizes[0]) &&
     sizes.at(-1) === KEYS.length;
   if (!isSound) return undefined;
-  const controls = sprintControls({ id, options: { ticksPerDecision } });
-  return { network, ticksPerDecision, source: storedNetworkSource(network, discrete(KEYS.length), controls, id) };
+  const environment = { id, options: { ticksPerDecision } };
+  const samples = String(policy).includes("race.coin");
+  const source = samples
+    ? storedSamplingSource(network, samplingControls(environment), id, policy.about?.champion === true)
+    : storedNetworkSource(network, discrete(KEYS.length), sprintControls(environment), id);
+  return { network, ticksPerDecision, samples, source };
 }
 
-function rowPolicyFor({ network, ticksPerDecision }: Export): RowPolicy {
+function rowPolicyFor({ network, ticksPerDecision, samples }: Export): RowPolicy {
+  const sample = samples ? compileSample() : undefined;
   const evaluate = createEvaluator(network);
   const columns = Int32Array.from(network.observations, (name) => OBSERVATION_SPACES.fair.names.indexOf(name));
   const observation = new Float64Array(columns.length);
   return {
     ticksPerDecision,
     width: Math.max(...columns) + 1,
-    decide(row) {
+    decide(row, coin, tick) {
       for (let i = 0; i < columns.length; i++) observation[i] = row[columns[i]];
-      return KEYS[argMax(evaluate(observation))];
+      const outputs = evaluate(observation);
+      return KEYS[sample ? sample(outputs, coin, tick) : argMax(outputs)];
     },
   };
 }

@@ -9,8 +9,8 @@ export interface RowPolicy {
   readonly ticksPerDecision: number;
   /** How many entries, from the start of the row, it may read. The original rules fill fewer than the fair ones. */
   readonly width: number;
-  /** Gives one of `KEYS`, for an observation in the order of its space. */
-  decide(row: Float64Array): Keys;
+  /** Gives one of `KEYS`, for an observation in the order of its space. The coin and the tick are for sampling. */
+  decide(row: Float64Array, coin: number, tick: number): Keys;
 }
 
 const rowPolicies = new WeakMap<SprintPolicy, RowPolicy>();
@@ -32,5 +32,5 @@ const row = new Float64Array(OBSERVATION_SPACES.fair.names.length);
 export function rowPolicyKeys(policy: RowPolicy, side: Side): Keys {
   if (side.tick % policy.ticksPerDecision !== 0) return side.lastInput;
   side.writeObservation(row, 0);
-  return policy.decide(row);
+  return policy.decide(row, side.coin, side.tick);
 }

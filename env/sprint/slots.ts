@@ -5,7 +5,7 @@ import { OBSERVATION_SPACES } from "./observation.ts";
 import type { SprintOptions } from "./options.ts";
 import { holdKeys, marginOf, Race, type RaceSetup, type Start, setUpRace } from "./race.ts";
 import { earnedSoFar } from "./reward.ts";
-import type { SeededRival } from "./seeded.ts";
+import type { Sprinter } from "./rider.ts";
 import type { Side } from "./side.ts";
 
 /** 0 is the rider whose `start` was given, and 1 is the other. */
@@ -34,13 +34,13 @@ export class RaceSlots {
     this.#payment = { shaping, marginScale };
   }
 
-  /** Starts the race of `createRace({ seed, start, rival })`. Without a rival, `step` gives rider 1 its keys. */
-  start(slot: number, seed: number, start: Start, rival: SeededRival | null = null): void {
-    this.#races[slot] = new Race({ ...this.#setup, seed, start, rival });
+  /** Starts the race of `createRace({ seed, start, rival, legs })`. Without a rival, `step` gives rider 1 its keys. */
+  start(slot: number, seed: number, start: Start, rival: RaceSetup["rival"] = null, legs = 1): void {
+    this.#races[slot] = new Race({ ...this.#setup, seed, start, rival, legs });
   }
 
   /**
-   * Rides `ticks` ticks, or to the end of the race. Actions are indices into `KEYS`, and a seeded rival ignores its
+   * Rides `ticks` ticks, or to the end of the race. Actions are indices into `KEYS`, and a rival ignores its
    * own. Under the fair rules, `ticks` must be a multiple of `TICKS_PER_DECISION`.
    */
   step(slot: number, ticks: number, action: number, otherAction = 0): void {
@@ -68,9 +68,8 @@ export class RaceSlots {
     return earnedSoFar(this.#races[slot], this.#payment, this.#side(slot, rider).you);
   }
 
-  /** In joules. */
-  wPrimeLeft(slot: number, rider: RiderIndex): number {
-    return this.#side(slot, rider).you.wPrimeLeft;
+  rider(slot: number, rider: RiderIndex): Readonly<Sprinter> {
+    return this.#side(slot, rider).you;
   }
 
   #side(slot: number, rider: RiderIndex): Side {

@@ -1,6 +1,8 @@
 import { parentPort } from "node:worker_threads";
 import { Piscina } from "piscina";
 import type { Cost } from "../../agents/agent.ts";
+import { agentOf } from "../../agents/registry.ts";
+import { chooseKernels } from "../runner/accelerator.ts";
 import { runResumable } from "../runner/resumable.ts";
 import { taskOf } from "../runner/task.ts";
 import { costsOf } from "../runner/trial.ts";
@@ -37,4 +39,11 @@ export const population = threadTask(async (job: { population: Population; conte
   const trial = Piscina.workerData as Trial;
   costFor ??= costsOf(trial, await taskOf(trial));
   takeCandidates(job.population, costFor(job.context));
+});
+
+export const agentJob = threadTask(async (job: unknown) => {
+  const trial = Piscina.workerData as Trial;
+  chooseKernels();
+  const task = await taskOf(trial);
+  return agentOf(trial.spec.agent.type).work?.(task, job);
 });

@@ -47,7 +47,7 @@ async function poolEvaluator(trial: Trial, pool: Piscina): Promise<Evaluate> {
 async function runHere(
   trial: Trial,
   execution: Execution,
-  more: Pick<Keeper, "evaluate" | "onAdvance">,
+  more: Pick<Keeper, "evaluate" | "delegate" | "onAdvance">,
 ): Promise<void> {
   const outcome = await runResumable(trial, {
     ...trialStore(execution.dir, trial.index),
@@ -63,6 +63,16 @@ async function runHere(
 function spreadCandidates(trial: Trial, workers: number, execution: Execution): Promise<void> {
   return withPool(workers - 1, trial, async (pool) =>
     runHere(trial, execution, { evaluate: await poolEvaluator(trial, pool) }),
+  );
+}
+
+/** No agent hands out more jobs at once. */
+const MOST_JOBS = 2;
+
+/** One trial in this thread, with its agent's jobs on the pool. This thread only waits, and so hears Ctrl-C. */
+function spreadJobs(trial: Trial, execution: Execution): Promise<void> {
+  return withPool(MOST_JOBS, trial, (pool) =>
+    runHere(trial, execution, { delegate: (jobs) => Promise.all(jobs.map((job) => runTask(pool, "agentJob", job))) }),
   );
 }
 
@@ -94,12 +104,14 @@ function spreadTrials(trials: readonly Trial[], workers: number, execution: Exec
   });
 }
 
-/** This machine's threads. They run whole trials, or the candidates of a lone trial, but never both. */
+/** This machine's threads. They run whole trials, or the candidates or jobs of a lone trial, but never both. */
 export function localPool(workers: number): Executor {
-  return (trials, execution) =>
-    trials.length === 1 && workers > 1 && agentOf(trials[0].spec.agent.type).cost
-      ? spreadCandidates(trials[0], workers, execution)
-      : spreadTrials(trials, Math.min(workers, trials.length), execution);
+  return (trials, execution) => {
+    const lone = trials.length === 1 && workers > 1 ? agentOf(trials[0].spec.agent.type) : undefined;
+    if (lone?.cost) return spreadCandidates(trials[0], workers, execution);
+    if (lone?.work) return spreadJobs(trials[0], execution);
+    return spreadTrials(trials, Math.min(workers, trials.length), execution);
+  };
 }
 
 /**

@@ -21,6 +21,9 @@ async function rehearse(trial: Trial, onWarning?: (warning: string) => void): Pr
     },
   };
   const learner = agentOf(agent.type);
+  if ((observations || reward) && learner.bypassesEnv) {
+    throw new InputError(`the agent "${agent.type}" takes neither observations nor a reward from the spec`);
+  }
   const state = await learner.start(watched);
   if ((observations || reward) && learner.cost?.(watched) && !usesEnv) {
     onWarning?.(`"${trial.name}" scores candidates without an environment, so observations and reward have no effect`);

@@ -18,7 +18,7 @@ import { type Difference, fileDifference, lineDifference, valueDifference } from
 import { preflight } from "./preflight.ts";
 import { type RunOptions, runTrials } from "./run.ts";
 import { taskOf } from "./task.ts";
-import type { TrialOutcome } from "./trial.ts";
+import { policiesOf, type TrialOutcome } from "./trial.ts";
 
 export interface ReproduceOptions extends Pick<RunOptions, "workers" | "signal" | "onProgress"> {
   /** Only this trial, by its place in `result.json`, counted from 0. */
@@ -69,7 +69,8 @@ function folderDifference(dir: string, freshDir: string): Difference | undefined
   );
 }
 
-function trialDifference(dir: string, trial: Trial, { metrics, result, source }: TrialOutcome): Difference | undefined {
+function trialDifference(dir: string, trial: Trial, outcome: TrialOutcome): Difference | undefined {
+  const { metrics, result } = outcome;
   const stored = textsIn(dir);
   const storedResult = storedTrials(dir)[trial.index];
 
@@ -78,9 +79,7 @@ function trialDifference(dir: string, trial: Trial, { metrics, result, source }:
   const freshRows = metricsLines(metrics).split("\n").slice(0, -1);
 
   const opening = policiesModule([]).split("\n").indexOf("};");
-  const freshCode = policiesModule([{ name: trial.name, source }])
-    .split("\n")
-    .slice(opening, -2);
+  const freshCode = policiesModule(policiesOf(outcome)).split("\n").slice(opening, -2);
   const code = stored["policies.mjs"].split("\n");
   const start = Math.max(code.indexOf(freshCode[0]), opening);
   return (

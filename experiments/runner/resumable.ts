@@ -1,4 +1,4 @@
-import type { Evaluate } from "../../agents/agent.ts";
+import type { Evaluate, Task } from "../../agents/agent.ts";
 import type { Trial } from "../spec/spec.ts";
 import { Interrupted } from "./interrupted.ts";
 import { runTrial, type TrialOutcome, type TrialState } from "./trial.ts";
@@ -12,6 +12,7 @@ export interface Keeper {
   shouldStop(): boolean;
   onSteps(steps: number): void;
   evaluate?: Evaluate;
+  delegate?: Task["delegate"];
   /** Called after each slice of work, before the trial asks whether to stop. */
   onAdvance?(state: TrialState): Promise<void>;
 }
@@ -26,6 +27,7 @@ export async function runResumable(trial: Trial, keeper: Keeper): Promise<TrialO
   return runTrial(trial, {
     resume,
     evaluate: keeper.evaluate,
+    delegate: keeper.delegate,
     async onAdvance(state) {
       await keeper.onAdvance?.(state);
       const stopping = keeper.shouldStop();

@@ -26,16 +26,25 @@ export interface TrialOutcome {
   result: TrialResult;
   metrics: MetricsRow[];
   source: PolicySource;
+  /** Further members of `POLICIES`, from earlier in the trial. */
+  earlier?: { name: string; source: PolicySource }[];
   seconds: number;
   /** The kernels that were in use when it finished. Earlier releases did not say. */
   kernels?: string;
 }
+
+/** A trial's members of `POLICIES`. */
+export const policiesOf = ({ result, source, earlier = [] }: TrialOutcome) => [
+  { name: result.name, source },
+  ...earlier,
+];
 
 export interface TrialHost {
   /** The state to go on from. */
   resume?: TrialState;
   /** Scores populations. Without it they are scored in this thread. */
   evaluate?: Evaluate;
+  delegate?: Task["delegate"];
   /** Called after each slice of work. It may store the state, or throw to stop the trial. */
   onAdvance?(state: TrialState): void | Promise<void>;
 }
@@ -67,7 +76,7 @@ function localEvaluator(trial: Trial, task: Task): Evaluate {
 export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<TrialOutcome> {
   const { evaluation, budget } = trial.spec;
   const kernels = chooseKernels();
-  const task = await taskOf(trial);
+  const task = { ...(await taskOf(trial)), delegate: host.delegate };
   const agent = agentOf(trial.spec.agent.type);
   const scorer = scorerOf(task.environment, trial.name);
   const evaluate = host.evaluate ?? localEvaluator(trial, task);
@@ -111,5 +120,8 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
   const test = scorer.test(compileWithStandIn(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
   const { name, seed, variant } = trial;
   const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
-  return { result, metrics: state.metrics, source, seconds: elapsedSeconds(), kernels };
+  const earlier = agent
+    .exportEarlier?.(state.agent, task)
+    .map(({ label, source }) => ({ name: `${name} ${label}`, source }));
+  return { result, metrics: state.metrics, source, ...(earlier && { earlier }), seconds: elapsedSeconds(), kernels };
 }

@@ -47,7 +47,7 @@ export function splitReference(reference: string): { path: string; name?: string
   return path ? { path, name } : undefined;
 }
 
-/** A file that holds one policy needs no name. */
+/** A file that holds one policy, or one champion, needs no name. */
 export async function loadPolicy(
   path: string,
   wanted?: string,
@@ -55,8 +55,9 @@ export async function loadPolicy(
 ): Promise<{ name: string; policy: Policy }> {
   const policies = await loadPolicies(path, expectedHash);
   const names = Object.keys(policies);
+  const likeliest = names.length === 1 ? names : names.filter((name) => policies[name]?.about?.champion === true);
   return readingFrom(path, () => {
-    const name = wanted ?? (names.length === 1 ? names[0] : undefined);
+    const name = wanted ?? (likeliest.length === 1 ? likeliest[0] : undefined);
     if (name === undefined) throw new InputError(`add # and the name of one of its policies: ${names.join(", ")}`);
     if (!names.includes(name)) throw unknownName("policy", name, names);
     if (typeof policies[name] !== "function") throw new InputError(`POLICIES["${name}"] is not a function`);

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { policiesModule } from "../../agents/export/source.ts";
 import { InputError, readingFrom } from "../../env/core/errors.ts";
 import { checkFormatVersion, parseJson, validate } from "../../env/core/validate.ts";
-import type { TrialOutcome } from "../runner/trial.ts";
+import { policiesOf, type TrialOutcome } from "../runner/trial.ts";
 import { parseSpec, type ResolvedSpec } from "../spec/spec.ts";
 import { prettyJson, readBytes, readJson, readText, sha256, systemCause, writeWhole } from "./files.ts";
 import { isLockFile, lockFolder } from "./lock.ts";
@@ -115,7 +115,7 @@ export function completeFolder(dir: string, outcomes: readonly TrialOutcome[]): 
   const result: RunResult = { version: FORMAT_VERSION, trials: outcomes.map((outcome) => outcome.result) };
   writeWhole(join(dir, "metrics.jsonl"), outcomes.map(({ metrics }) => metricsLines(metrics)).join(""));
   writeWhole(join(dir, "result.json"), prettyJson(result));
-  writeWhole(join(dir, "policies.mjs"), policiesModule(outcomes.map(({ result, source }) => ({ ...result, source }))));
+  writeWhole(join(dir, "policies.mjs"), policiesModule(outcomes.flatMap(policiesOf)));
   writeManifest(
     dir,
     digestOf(dir),

@@ -45,4 +45,21 @@ export const SPECS = [
     budget: { steps: 25_600 },
     evaluation,
   },
+  {
+    name: "self-play",
+    environment: { id: "Sprint-v2", shaping: true, constants: { laps: 0.5 }, ticksPerDecision: 48 },
+    agent: {
+      type: "self-play",
+      hidden: [8],
+      copies: 6,
+      rolloutSteps: 12,
+      epochs: 1,
+      attackerSteps: 1000,
+      attackers: ["warm", "fresh", "continued"],
+      averagedShare: 0.5,
+      snapshots: [0.3],
+    },
+    budget: { steps: 8000 },
+    evaluation,
+  },
 ];

@@ -54,6 +54,7 @@ const outcomeSchema = z.strictObject({
   }),
   metrics: z.array(z.looseObject({ trial: z.int(), steps: z.number() })),
   source: z.string(),
+  earlier: z.array(z.strictObject({ name: z.string(), source: z.string() })).optional(),
   seconds: z.number(),
   kernels: z.string().optional(),
 });

@@ -1,5 +1,6 @@
 import { BASELINES } from "../../../agents/baselines.ts";
 import { sprintControls } from "../../../agents/sprint/controls.ts";
+import { sprintDuel } from "../../../agents/sprint/duels.ts";
 import { tacticsProblem } from "../../../agents/sprint/tactics.ts";
 import { SPRINT_V1, SPRINT_V2 } from "../../../env/sprint/environment.ts";
 import { rulesOf, type SprintOptions } from "../../../env/sprint/options.ts";
@@ -13,6 +14,7 @@ export const SPRINT: OwnGame = {
   environments: [SPRINT_V1, SPRINT_V2],
   baselines: BASELINES.sprint,
   networkControls: sprintControls,
+  duel: sprintDuel,
   families: { tactics: tacticsProblem },
   scorer: ({ id, options }, policyName) => sprintScorer(rulesOf(id), options as SprintOptions, policyName),
   fileOptions: { "rivals.rival": RIVAL_OPTION },

@@ -26,7 +26,7 @@ test("a slot without a rival rides the duel's race", () => {
   }
   expect(actual).toEqual(expected);
   expect(slots.margin(1)).toBe(last.infos.rider_0.score);
-  expect(slots.wPrimeLeft(1, 1) / 20_000).toBe(last.observations.rider_1[1]);
+  expect(slots.rider(1, 1).wPrimeLeft / 20_000).toBe(last.observations.rider_1[1]);
 });
 
 test("a seeded rival ignores the second action", () => {

@@ -1,0 +1,244 @@
+/**
+ * Self-play with attackers, after the main agents and exploiters of Vinyals et al. (2019). Two PPO learners train side
+ * by side, each on a thread of its own if there is one.
+ *
+ * - The champion plays itself, a noisy self, the environment's rivals, and a pool of finished attackers. It meets
+ *   most often the attackers that do best against it.
+ * - An attacker plays only a frozen copy of the champion. When its training ends it joins the pool, and another starts.
+ *
+ * Self-play alone leaves holes wherever its own games never go. The noise and the attackers take it there. The policy
+ * that is exported samples its actions, since the equilibrium of such a game is a mixed one.
+ */
+import { InputError } from "../../env/core/errors.ts";
+import { square, sum } from "../../env/core/math.ts";
+import { createStream, deriveSeed } from "../../env/core/random.ts";
+import type { Agent, Task } from "../agent.ts";
+import { startingWeights, storeNetwork } from "../export/network.ts";
+import { storedSamplingSource } from "../export/sampling.ts";
+import type { PpoNetworks } from "../learning/ppo-trainer.ts";
+import { randomWeights, stateOf } from "../networks/network.ts";
+import type { DuelForms } from "./duels.ts";
+import { type Lesson, type LessonResult, takeLesson } from "./lesson.ts";
+import { type Settings, settingsSchema } from "./settings.ts";
+import { criticWidthOf, type TableKind, type Tally } from "./tables.ts";
+
+/** Of each learner. Shorter slices would spend too much on starting their games. */
+const MOST_STEPS_A_SLICE = 200_000;
+const FEWEST_SLICES = 50;
+/** How many of its latest games a member of the pool is judged by, roughly. */
+const REMEMBERED_GAMES = 60;
+/** Even an attacker that always loses is met now and then, so that the champion does not forget how to beat it. */
+const LEAST_WEIGHT = 0.01;
+
+interface PoolMember {
+  weights: Float32Array;
+  /** Its recent payoff against the champion. */
+  payoff: number;
+}
+
+interface Attack {
+  networks: PpoNetworks;
+  /** The champion's actor when this attack began. */
+  target: Float32Array;
+  steps: number;
+}
+
+/** What a self-play run's result holds as `details`. */
+export interface SelfPlayDetails {
+  /** Each finished attacker: where it started, and its mean score over its last games of training. */
+  attacks: { start: Settings["attackers"][number]; steps: number; score: number }[];
+}
+
+interface SelfPlayState extends SelfPlayDetails {
+  /** Of both learners. */
+  steps: number;
+  champion: PpoNetworks;
+  attack: Attack;
+  pool: PoolMember[];
+  /** The sum of the champion's actors over the slices that are averaged. */
+  average: { total: Float64Array; slices: number };
+  snapshots: { share: number; weights: Float32Array }[];
+}
+
+function formsOf({ game, environment }: Task): DuelForms {
+  if (!game?.duel) throw new InputError(`self-play needs a game for two, such as Sprint-v2, not ${environment.id}`);
+  return game.duel(environment);
+}
+
+function freshNetworks(task: Task<Settings>, index: number): PpoNetworks {
+  const duels = formsOf(task).createDuels(1);
+  const { hidden } = task.settings;
+  const actorSizes = [duels.observationSpace.names.length, ...hidden, duels.actionSpace.count];
+  const criticSizes = [criticWidthOf(duels), ...hidden, 1];
+  const stream = createStream(task.seed, "weights", index);
+  return {
+    actor: stateOf(actorSizes, randomWeights(actorSizes, stream, 0.01)),
+    critic: stateOf(criticSizes, randomWeights(criticSizes, stream, 0.1)),
+  };
+}
+
+const attackerStart = ({ attackers }: Settings, index: number) => attackers[index % attackers.length];
+
+function startAttack(task: Task<Settings>, champion: PpoNetworks, index: number, last = champion): Attack {
+  const start = attackerStart(task.settings, index);
+  const networks = start === "fresh" ? freshNetworks(task, index + 1) : start === "warm" ? champion : last;
+  return { networks, target: champion.actor.weights, steps: 0 };
+}
+
+/** Until the first attacker has joined the pool, its tables go to self-play. */
+function championTables({ copies, selfShare, noisyShare, rivalShare }: Settings, hasPool: boolean): TableKind[] {
+  const kinds: TableKind[] = [];
+  let seats = 0;
+  const add = (kind: TableKind, seatsEach: number, share: number): void => {
+    const wanted = Math.min(Math.round(share * copies), copies - seats);
+    for (let left = wanted; left >= seatsEach; left -= seatsEach, seats += seatsEach) kinds.push(kind);
+  };
+  add("rival", 1, rivalShare);
+  add("noisy", 2, noisyShare);
+  add("self", 2, hasPool ? selfShare : 1);
+  add(hasPool ? "pool" : "rival", 1, 1);
+  return kinds;
+}
+
+const between = (first: number, last: number, progress: number): number => first + progress * (last - first);
+
+function lessonsFor(state: SelfPlayState, task: Task<Settings>, updates: number): Lesson[] {
+  const { settings } = task;
+  const { steps, champion, attack, pool } = state;
+  const progress = steps / task.steps;
+  const attackLeft = 1 - attack.steps / settings.attackerSteps;
+  return [
+    {
+      networks: champion,
+      kinds: championTables(settings, pool.length > 0),
+      opponents: pool.map(({ weights, payoff }) => ({
+        weights,
+        weight: square(Math.max(1 + payoff, 0) / 2) + LEAST_WEIGHT,
+      })),
+      updates,
+      learningRate: between(settings.learningRate, settings.finalLearningRate, progress),
+      entropy: between(settings.entropy, settings.finalEntropy, progress),
+      seed: deriveSeed(task.seed, "champion", steps),
+      steps,
+    },
+    {
+      networks: attack.networks,
+      kinds: new Array<TableKind>(settings.copies).fill("pool"),
+      opponents: [{ weights: attack.target, weight: 1 }],
+      updates,
+      learningRate: attackLeft * settings.attackerLearningRate,
+      entropy: attackLeft * settings.attackerEntropy,
+      seed: deriveSeed(task.seed, "attacker", steps),
+      steps,
+    },
+  ];
+}
+
+async function takeLessons(lessons: Lesson[], task: Task<Settings>): Promise<LessonResult[]> {
+  if (task.delegate) return (await task.delegate(lessons)) as LessonResult[];
+  const results: LessonResult[] = [];
+  for (const lesson of lessons) results.push(await takeLesson(lesson, formsOf(task), task.settings));
+  return results;
+}
+
+function judge(member: PoolMember, { games, payoff }: Tally): void {
+  member.payoff = (REMEMBERED_GAMES * member.payoff - payoff) / (REMEMBERED_GAMES + games);
+}
+
+function endAttack(state: SelfPlayState, task: Task<Settings>, { games, payoff, score }: Tally): void {
+  const { attack, attacks, pool, champion, steps } = state;
+  const finished = Math.max(games, 1);
+  pool.push({ weights: attack.networks.actor.weights, payoff: payoff / finished });
+  attacks.push({ start: attackerStart(task.settings, attacks.length), steps, score: score / finished });
+  state.attack = startAttack(task, champion, attacks.length, attack.networks);
+}
+
+function keepWeights(state: SelfPlayState, { settings, steps: budget }: Task<Settings>): void {
+  const { weights } = state.champion.actor;
+  const { average, snapshots } = state;
+  const progress = state.steps / budget;
+  if (settings.averagedShare > 0 && progress >= 1 - settings.averagedShare) {
+    for (let i = 0; i < weights.length; i++) average.total[i] += weights[i];
+    average.slices++;
+  }
+  for (const share of settings.snapshots) {
+    if (share <= progress && !snapshots.some((kept) => kept.share === share)) snapshots.push({ share, weights });
+  }
+}
+
+function sourceOf({ champion }: SelfPlayState, task: Task, weights: ArrayLike<number>, isChampion: boolean) {
+  const { createDuels, controls } = formsOf(task);
+  const network = storeNetwork(createDuels(1).observationSpace, champion.actor.sizes, weights);
+  return storedSamplingSource(network, controls, task.environment.id, isChampion);
+}
+
+const meanScore = (name: string, tallies: Tally[]): Record<string, number> => {
+  const games = sum(tallies.map((tally) => tally.games));
+  return games > 0 ? { [name]: sum(tallies.map((tally) => tally.score)) / games } : {};
+};
+
+export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
+  type: "self-play",
+  settings: settingsSchema,
+  keepsLastPolicy: true,
+  bypassesEnv: true,
+
+  start(task) {
+    const champion = freshNetworks(task, 0);
+    const { sizes } = champion.actor;
+    const stored = task.startFrom === undefined ? undefined : startingWeights(task, task.makeEnv(), sizes);
+    if (stored) champion.actor = stateOf(sizes, stored);
+    const average = { total: new Float64Array(champion.actor.weights.length), slices: 0 };
+    return {
+      steps: 0,
+      champion,
+      attack: startAttack(task, champion, 0),
+      pool: [],
+      attacks: [],
+      average,
+      snapshots: [],
+    };
+  },
+
+  work: (task, lesson) => takeLesson(lesson as Lesson, formsOf(task), task.settings),
+
+  async advance(state, task) {
+    const { copies, rolloutSteps, attackerSteps } = task.settings;
+    const sliceSteps = Math.min(MOST_STEPS_A_SLICE, attackerSteps, task.steps / 2 / FEWEST_SLICES);
+    const updates = Math.max(Math.round(sliceSteps / (copies * rolloutSteps)), 1);
+    const [defended, attacked] = await takeLessons(lessonsFor(state, task, updates), task);
+
+    const steps = updates * copies * rolloutSteps;
+    state.steps += 2 * steps;
+    state.champion = defended.networks;
+    for (const [i, tally] of defended.againstOpponents.entries()) judge(state.pool[i], tally);
+    state.attack = { ...state.attack, networks: attacked.networks, steps: state.attack.steps + steps };
+    if (state.attack.steps + steps / 2 > attackerSteps) endAttack(state, task, attacked.againstOpponents[0]);
+    keepWeights(state, task);
+    const metrics = {
+      ...meanScore("rivalScore", [defended.againstRivals]),
+      ...meanScore("poolScore", defended.againstOpponents),
+      ...(state.attacks.length > 0 && { attackerScore: state.attacks[state.attacks.length - 1].score }),
+      ...defended.totals,
+    };
+    return { steps: state.steps, metrics };
+  },
+
+  export(state, task) {
+    const { total, slices } = state.average;
+    return sourceOf(
+      state,
+      task,
+      slices > 0 ? total.map((weight) => weight / slices) : state.champion.actor.weights,
+      true,
+    );
+  },
+
+  exportEarlier: (state, task) =>
+    state.snapshots.map(({ share, weights }) => ({
+      label: `at ${Number((100 * share).toPrecision(6))}%`,
+      source: sourceOf(state, task, weights, false),
+    })),
+
+  details: ({ attacks }): SelfPlayDetails => ({ attacks }),
+};

@@ -1,0 +1,47 @@
+import { z } from "zod";
+
+const share = (fallback: number) => z.number().min(0).max(1).default(fallback);
+const count = (most: number, fallback: number) => z.int().min(1).max(most).default(fallback);
+
+export const ATTACKER_STARTS = ["fresh", "warm", "continued"] as const;
+
+export const settingsSchema = z
+  .strictObject({
+    hidden: z.array(z.int().min(1).max(1024)).max(6).default([64, 64]).describe("The sizes of the hidden layers"),
+    copies: count(256, 64).describe("Seats that a learner plays side by side"),
+    rolloutSteps: count(16_384, 64).describe("Steps of each copy between updates"),
+    epochs: count(100, 3),
+    batchSize: count(8192, 512),
+    lambda: share(0.95).describe("Of generalised advantage estimation"),
+    clip: z.number().positive().default(0.2),
+    learningRate: z.number().positive().default(1.5e-3).describe("At first; it falls in a straight line"),
+    finalLearningRate: z.number().min(0).default(5e-5),
+    entropy: z.number().min(0).default(0.06).describe("The weight of the entropy bonus at first"),
+    finalEntropy: z.number().min(0).default(0.015),
+    selfShare: share(0.3).describe("Of the copies, those that play the policy itself"),
+    noisyShare: share(0.15).describe("Those in games where one player now and then holds a random action"),
+    rivalShare: share(0.1).describe("Those that play the environment's rivals. The rest play the attackers"),
+    noiseSteps: count(10_000, 25).describe("The longest that a random action is held"),
+    attackers: z
+      .array(z.enum(ATTACKER_STARTS))
+      .min(1)
+      .default(["warm", "fresh"])
+      .describe("What the attackers start from, by turns: random weights, the policy's, or the last attacker's"),
+    attackerSteps: count(1e9, 1_200_000).describe("The training of each attacker"),
+    attackerLearningRate: z.number().positive().default(1e-3),
+    attackerEntropy: z.number().min(0).default(0.01),
+    averagedShare: share(0).describe(
+      "The policy exported is the mean of the weights over this last share of the budget",
+    ),
+    snapshots: z
+      .array(z.number().positive().max(1))
+      .max(20)
+      .default([])
+      .describe("Shares of the budget at which to keep the policy too, as easier opponents"),
+  })
+  .refine(({ selfShare, noisyShare, rivalShare }) => selfShare + noisyShare + rivalShare <= 1 + 1e-9, {
+    path: ["selfShare"],
+    error: "must add up with noisyShare and rivalShare to at most 1",
+  });
+
+export type Settings = z.output<typeof settingsSchema>;
