@@ -8,10 +8,21 @@ import type { Benchmark } from "./measure.ts";
 import { optimal } from "./optimal.ts";
 import { pacing } from "./pacing.ts";
 import { runner } from "./runner.ts";
+import { specs } from "./specs.ts";
 import { sprint } from "./sprint.ts";
 import { start } from "./start.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { start, pacing, optimal, sprint, learners, runner, boards, bridge };
+const BENCHMARKS: Record<string, Benchmark> = {
+  start,
+  pacing,
+  optimal,
+  sprint,
+  learners,
+  specs,
+  runner,
+  boards,
+  bridge,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);

@@ -14,9 +14,9 @@ const REPORT_CPU = 'data:text/javascript,process.on("exit",()=>console.error(JSO
 
 /** A profile's sample belongs to the first part whose pattern matches its file and function. */
 const PARTS: [name: string, pattern: RegExp][] = [
-  ["exported policy", /agents\/export\/|agents\/sprint\/stand-in| dense$/],
-  ["learner and kernels", /\/agents\/|^wasm:| (multiply|adam)$/],
-  ["simulator", /\/env\//],
+  ["learner and networks", /^\/agents\/|^wasm:|\/accelerator\.js/],
+  ["simulator", /^\/env\//],
+  ["loading and report", /^node:internal\/(modules|bootstrap)|^\/(vendor|web)\//],
   ["garbage", /garbage collector/],
   ["other", /./],
 ];
@@ -63,7 +63,9 @@ interface ProfileNode {
 function whereTimeGoes(spec: object): Promise<string> {
   return inScratchFolder(async (dir) => {
     await run(".", spec, ["--cpu-prof", "--cpu-prof-dir", dir]);
-    const nodes: ProfileNode[] = readdirSync(dir).flatMap((file) => JSON.parse(readFileSync(join(dir, file), "utf8")).nodes);
+    const nodes: ProfileNode[] = readdirSync(dir).flatMap(
+      (file) => JSON.parse(readFileSync(join(dir, file), "utf8")).nodes,
+    );
     const samples = PARTS.map(() => 0);
     for (const { hitCount, callFrame } of nodes) {
       // A thread that waits is counted under one of these two names.

@@ -1,5 +1,7 @@
 /** A spec may name a policy in a file as a rival. The run stores the file's hash, and each trial loads the file. */
+import { readFileSync } from "node:fs";
 import { Piscina } from "piscina";
+import { addStandIns } from "../../../agents/sprint/stand-in.ts";
 import { InputError } from "../../../env/core/errors.ts";
 import { raceOptionsOf, rulesOf, type SprintOptions } from "../../../env/sprint/options.ts";
 import { POLICIES } from "../../../env/sprint/policies.ts";
@@ -8,8 +10,9 @@ import type { SprintPolicy } from "../../../env/sprint/view.ts";
 import { HANG_SECONDS } from "../../analysis/leaderboard/watchdog.ts";
 import { runContained } from "../../executors/contained.ts";
 import { refuseExits } from "../../executors/exits.ts";
-import { codeFileSchema, loadPolicy, splitReference } from "../../spec/code.ts";
+import { codeFileSchema, loadPolicies, loadPolicy, splitReference } from "../../spec/code.ts";
 import { findCode } from "../../spec/file-references.ts";
+import { sha256 as hashOf } from "../../store/files.ts";
 import type { FileOption, OwnGame } from "../game.ts";
 import { asRival, checkRaceRepeats, checkRules } from "./races.ts";
 
@@ -52,6 +55,12 @@ function checkRivalRepeats(policy: object, options: RaceOptions): void {
   if (faults.get(policy)) throw faults.get(policy);
 }
 
+/** Lets the fast evaluator ride for the file's policies, if they are all networks that derny exported. */
+async function speedUpNetworks(path: string, sha256: string): Promise<void> {
+  const text = readFileSync(path, "utf8");
+  if (hashOf(text) === sha256) addStandIns(await loadPolicies(path, sha256), text);
+}
+
 export const RIVAL_CODE: OwnGame["optionCode"] = {
   files: (options) =>
     (options as SprintOptions).rivals.map(({ rival }) => rival).filter((rival) => typeof rival === "object"),
@@ -65,6 +74,7 @@ export const RIVAL_CODE: OwnGame["optionCode"] = {
       const { sha256, policy: wanted } = lineup.rival;
       const { name, policy } = await loadPolicy(code[sha256], wanted, sha256);
       checkRules(name, policy, rules);
+      await speedUpNetworks(code[sha256], sha256);
       const loaded = { ...lineup, rival: asRival({ name, policy: policy as SprintPolicy }) };
       checkRivalRepeats(policy, raceOptionsOf(rules, options as SprintOptions, loaded));
       return loaded;
