@@ -66,6 +66,10 @@ export interface RaceSetup extends Required<Omit<RaceOptions, "constants" | "riv
   /** Null for a rider whose keys the caller sets. */
   rival: NonNullable<RaceOptions["rival"]> | null;
   model: SprintModel;
+  /** The rival's own model, to give it other legs. Its track and rules must be those of `model`. */
+  rivalModel?: SprintModel;
+  /** The rival's own delay. `delay` is then yours alone. */
+  rivalDelay?: number;
 }
 
 /** Checks `options` once, for a caller that starts many races with them. */
@@ -114,24 +118,37 @@ export class Race implements SprintView {
   /** @internal Runs in place of `rivalPolicy`. */ readonly rivalStandIn: RowPolicy | null;
   /** @internal */ readonly rivalView: SprintView | null;
   /** @internal How late a rider who presses no key follows a wheel. */ readonly reactionTicks: number;
+  /** @internal */ readonly rivalReactionTicks: number;
   /** @internal */ readonly lastTick: number;
   /** @internal Seconds asked for and not yet ridden, since the engine takes whole steps. */ owedSeconds = 0;
 
   /** @internal */
-  constructor({ seed, rules, rival, start, legs, jitter, delay, model }: RaceSetup) {
+  constructor({
+    seed,
+    rules,
+    rival,
+    start,
+    legs,
+    jitter,
+    delay,
+    model,
+    rivalModel = model,
+    rivalDelay = delay,
+  }: RaceSetup) {
     const places = drawStart(seed, jitter, model);
     const [yours, theirs] = start === "lead" ? places : places.reverse();
-    const other = placeRider(model, theirs, legs);
+    const other = placeRider(rivalModel, theirs, legs);
     this.rules = rules;
     this.you = placeRider(model, yours);
     this.coin = yours.coin;
     this.hidden = { seed, rival: other, mind: isSeeded(rival) ? mindOf(rival, seed, rules) : null };
     this.yourSide = new Side(this.you, other, yours.coin, ticksIn(delay));
-    this.rivalSide = new Side(other, this.you, theirs.coin, ticksIn(delay));
+    this.rivalSide = new Side(other, this.you, theirs.coin, ticksIn(rivalDelay));
     this.rivalPolicy = isSeeded(rival) ? null : typeof rival === "string" ? POLICIES[rival] : rival;
     this.rivalStandIn = this.rivalPolicy && rowPolicyOf(this.rivalPolicy, model.isFair);
     this.rivalView = this.rivalPolicy && !this.rivalStandIn ? viewOf(this.rivalSide) : null;
     this.reactionTicks = ticksIn(model.isFair ? delay : model.constants.reactionSeconds);
+    this.rivalReactionTicks = model.isFair ? ticksIn(rivalDelay) : this.reactionTicks;
     this.lastTick = Math.round(model.constants.timeLimit / DT);
   }
 
@@ -192,16 +209,15 @@ function closeLedgers(race: Race): void {
 export function tickRace(race: Race): void {
   const { you, yourSide, rivalSide, rivalPolicy, rivalStandIn, rivalView } = race;
   const { rival, mind } = race.hidden;
-  const seenTick = yourSide.tick - race.reactionTicks;
-  obey(you, yourSide.lastInput, rival, seenTick);
+  obey(you, yourSide.lastInput, rival, yourSide.tick - race.reactionTicks);
   if (mind !== null && !you.model.isFair) driveRival(mind, rival, you, yourSide.tick);
   else {
     if (rivalStandIn !== null) pressKeys(rivalSide, rowPolicyKeys(rivalStandIn, rivalSide));
     else if (rivalPolicy !== null) pressKeys(rivalSide, rivalPolicy(rivalView as SprintView));
     else if (mind !== null && readsKeys(rivalSide)) {
-      rivalSide.lastInput = (mind as FairMind).decide(rival, you, yourSide.tick, race.reactionTicks);
+      rivalSide.lastInput = (mind as FairMind).decide(rival, you, yourSide.tick, race.rivalReactionTicks);
     }
-    obey(rival, rivalSide.lastInput, you, seenTick);
+    obey(rival, rivalSide.lastInput, you, yourSide.tick - race.rivalReactionTicks);
   }
 
   const tick = ++yourSide.tick;
