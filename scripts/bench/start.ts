@@ -12,6 +12,8 @@ function cpuSecondsOfNode(...args: string[]): number {
   const script = '"$@" >/dev/null && times';
   const { status, stdout, stderr } = spawnSync("bash", ["-c", script, "bash", process.execPath, ...args], {
     encoding: "utf8",
+    // Either of these slows every start of Node, which would flatter the ratio.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined },
   });
   if (status !== 0) throw new Error(stderr);
   // The second line has the children's user and system time, such as "0m0.031s 0m0.008s".

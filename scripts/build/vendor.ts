@@ -5,8 +5,8 @@
  * derny's own modules are not bundled, so a plug-in that imports "derny" shares them with the command that runs it.
  */
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
-import { build } from "esbuild";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { build, type Plugin } from "esbuild";
 
 const LIBRARIES = [
   "devalue",
@@ -19,6 +19,25 @@ const LIBRARIES = [
   "zod",
 ];
 const FOLDER = "dist/vendor";
+
+/**
+ * yargs measures text with string-width, whose Unicode tables take longer to set up than Node takes to start. Plain
+ * ASCII is as wide as it is long, so that package now starts only for other text.
+ */
+const lazyStringWidth: Plugin = {
+  name: "lazy-string-width",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^string-width$/, namespace: "file" }, ({ resolveDir }) => ({
+      path: relative(".", resolveDir),
+      namespace: "lazy",
+    }));
+    bundler.onLoad({ filter: /^/, namespace: "lazy" }, ({ path }) => ({
+      contents: `export default (text, options) =>
+        typeof text === "string" && /^[ -~]*$/.test(text) ? text.length : require("string-width").default(text, options);`,
+      resolveDir: resolve(path),
+    }));
+  },
+};
 
 rmSync(FOLDER, { recursive: true, force: true });
 const compiled = readdirSync("dist", { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".js"));
@@ -34,6 +53,9 @@ const { metafile } = await build({
   target: "es2024",
   // Vega measures text with this package if it is installed.
   external: ["canvas"],
+  // V8 builds the tables of a Unicode pattern as it reads the file. As `new RegExp`, the pattern waits until it is needed.
+  supported: { "regexp-set-notation": false, "regexp-unicode-property-escapes": false },
+  plugins: [lazyStringWidth],
   metafile: true,
 });
 
@@ -47,7 +69,9 @@ for (const path of compiled.map((file) => join("dist", file))) {
 
 // The licences of the bundled packages must travel with their code.
 const packages = new Set(
-  Object.keys(metafile.inputs).map((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0]),
+  Object.keys(metafile.inputs)
+    .filter((file) => !file.startsWith("lazy:"))
+    .map((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0]),
 );
 const notices = [...packages]
   .filter((folder) => folder !== undefined)
