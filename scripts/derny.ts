@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import yargs from "yargs";
-import { hideBin } from "yargs/helpers";
 import { InputError, messageOf } from "../env/core/errors.ts";
 import { withoutCredentials } from "../experiments/executors/queue/address.ts";
 import { Interrupted } from "../experiments/runner/interrupted.ts";
@@ -24,7 +23,7 @@ async function perform(command: Command, flags: Flags): Promise<void> {
   process.exitCode = exitCode;
 }
 
-const parser = yargs(hideBin(process.argv))
+const parser = yargs(process.argv.slice(2))
   .scriptName("derny")
   .version(VERSION)
   .locale("en")

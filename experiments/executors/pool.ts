@@ -14,8 +14,13 @@ import type { StepsMessage, TrialJob } from "./pool-worker.ts";
 import { isScoredSoon, type Population, sharePopulation, takeCandidates } from "./population.ts";
 import { runTask, startThreads } from "./threads.ts";
 
-async function withPool(threads: number, workerData: unknown, work: (pool: Piscina) => Promise<void>): Promise<void> {
-  const pool = startThreads(new URL("./pool-worker.js", import.meta.url), threads, workerData);
+/** The bundle starts sooner. Users' code needs the separate modules, which are those that it gets from "derny". */
+function workerFor(trials: readonly Trial[]): URL {
+  const hasUsersCode = trials.some(({ code }) => Object.keys(code).length > 0);
+  return new URL(hasUsersCode ? "./pool-worker.js" : "../../thread/pool-worker.js", import.meta.url);
+}
+
+async function withPool(pool: Piscina, work: (pool: Piscina) => Promise<void>): Promise<void> {
   try {
     await work(pool);
   } finally {
@@ -61,7 +66,7 @@ async function runHere(
 
 /** One trial in this thread, with its candidates on the pool. */
 function spreadCandidates(trial: Trial, workers: number, execution: Execution): Promise<void> {
-  return withPool(workers - 1, trial, async (pool) =>
+  return withPool(startThreads(workerFor([trial]), workers - 1, trial), async (pool) =>
     runHere(trial, execution, { evaluate: await poolEvaluator(trial, pool) }),
   );
 }
@@ -83,7 +88,7 @@ function spreadTrials(trials: readonly Trial[], workers: number, execution: Exec
   const byIndex = new Map(trials.map((trial) => [trial.index, trial]));
   const waiting = trials.values();
   const failures: Error[] = [];
-  return withPool(workers, null, async (pool) => {
+  return withPool(startThreads(workerFor(trials), workers), async (pool) => {
     pool.on("message", ({ trialIndex, steps }: StepsMessage) =>
       execution.onSteps(byIndex.get(trialIndex) as Trial, steps),
     );

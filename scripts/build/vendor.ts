@@ -8,16 +8,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { build, type Plugin } from "esbuild";
 
-const LIBRARIES = [
-  "devalue",
-  "fit-file-parser/encoder",
-  "ml-matrix",
-  "vega",
-  "vega-lite",
-  "yargs",
-  "yargs/helpers",
-  "zod",
-];
+const LIBRARIES = ["devalue", "fit-file-parser/encoder", "ml-matrix", "vega", "vega-lite", "yargs", "zod"];
 const FOLDER = "dist/vendor";
 
 /**
