@@ -76,7 +76,7 @@ const MOST_JOBS = 2;
 
 /** One trial in this thread, with its agent's jobs on the pool. This thread only waits, and so hears Ctrl-C. */
 function spreadJobs(trial: Trial, execution: Execution): Promise<void> {
-  return withPool(MOST_JOBS, trial, (pool) =>
+  return withPool(startThreads(workerFor([trial]), MOST_JOBS, trial), (pool) =>
     runHere(trial, execution, { delegate: (jobs) => Promise.all(jobs.map((job) => runTask(pool, "agentJob", job))) }),
   );
 }
