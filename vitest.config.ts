@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 /** Folders under tests/ that are slow, or need more than the checkout. Each has an npm script of its own. */
@@ -10,6 +11,8 @@ const project = (name: string, include: string, exclude: string[] = []) => ({
     exclude,
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // Only the build writes this module, so a test that imports the sources takes it from there.
+    alias: { "./doubles-binary.js": fileURLToPath(new URL("dist/agents/export/doubles-binary.js", import.meta.url)) },
     // Tests that start workers import the build, which Node must load as it is.
     server: { deps: { external: [/\/dist\//] } },
   },
