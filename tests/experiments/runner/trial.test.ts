@@ -35,7 +35,7 @@ const scripted = {
   details: (state) => state,
 };
 registerAgent(scripted);
-registerAgent({ ...scripted, type: "self-play", keepsLastPolicy: true });
+registerAgent({ ...scripted, type: "keeps-last", keepsLastPolicy: true });
 registerAgent({
   ...scripted,
   type: "search",
@@ -63,7 +63,7 @@ test("a trial checks at even intervals, and keeps the latest of its best policie
 });
 
 test("an agent may ask to keep its last policy, however it scores", async () => {
-  const { result } = await runTrial(trialOf({ type: "self-play", scores }, 8, 4));
+  const { result } = await runTrial(trialOf({ type: "keeps-last", scores }, 8, 4));
   expect(result).toMatchObject({ chosen: { steps: 8, validation: 1 }, test: { score: 1 }, details: { slices: 8 } });
 });
 
