@@ -3,6 +3,7 @@
  * only where writing the network out again gives that source to the letter.
  */
 import { discrete } from "../../env/core/spaces.ts";
+import type { Rules } from "../../env/sprint/constants.ts";
 import { KEYS } from "../../env/sprint/input.ts";
 import { OBSERVATION_SPACES } from "../../env/sprint/observation.ts";
 import { type RowPolicy, setRowPolicy } from "../../env/sprint/row-policy.ts";
@@ -23,19 +24,23 @@ interface Export {
   source: PolicySource;
 }
 
+/** How often an exported network decides, as its source says. */
+export const ticksPerDecisionOf = (policy: Policy): number | undefined =>
+  Number(/race\.tick % ([1-9]\d*) /.exec(String(policy))?.[1]) || undefined;
+
+/** Whether a network leads from observations that these rules have to the keys. */
+export const isSprintNetwork = ({ observations, centre, spread, sizes }: StoredNetwork, rules: Rules): boolean =>
+  observations.every((name) => OBSERVATION_SPACES[rules].names.includes(name)) &&
+  [observations, centre, spread].every(({ length }) => length === sizes[0]) &&
+  sizes.at(-1) === KEYS.length;
+
 /** What a policy says that it is. Undefined if that is no sprint network. */
 function claimOf(policy: Policy): Export | undefined {
   if (typeof policy !== "function") return undefined;
-  const ticksPerDecision = Number(/race\.tick % ([1-9]\d*) /.exec(String(policy))?.[1]);
+  const ticksPerDecision = ticksPerDecisionOf(policy);
   const id = policy.about?.environment;
-  const network = ticksPerDecision ? networkIn(policy.parameters) : undefined;
-  if (!network || typeof id !== "string") return undefined;
-  const { observations, centre, spread, sizes } = network;
-  const isSound =
-    observations.every((name) => OBSERVATION_SPACES.fair.names.includes(name)) &&
-    [observations, centre, spread].every(({ length }) => length === sizes[0]) &&
-    sizes.at(-1) === KEYS.length;
-  if (!isSound) return undefined;
+  const network = networkIn(policy.parameters);
+  if (!ticksPerDecision || !network || !isSprintNetwork(network, "fair") || typeof id !== "string") return undefined;
   const environment = { id, options: { ticksPerDecision } };
   const samples = String(policy).includes("race.coin");
   const source = samples

@@ -45,7 +45,7 @@ const optionsSchema = boardOptionsSchema.extend({
   seeds: z.custom<SiteOptions["seeds"]>().optional(),
 });
 
-const bundle = (folder: string): string =>
+export const bundle = (folder: string): string =>
   readFileSync(new URL(`../../web/bundles/${folder}.js`, import.meta.url), "utf8");
 
 /** Before the riding, which may take minutes. */

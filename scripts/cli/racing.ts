@@ -49,10 +49,15 @@ export const hangOption = {
   }),
 };
 
-/** Gives the flags to a task of racing-thread.ts. Its seats are the policy's and then the rival's. */
+export const attackerFlags = (flags: Flags): string[] => (flags.attacker as string[] | undefined) ?? [];
+
+/** Gives the flags to a task of racing-thread.ts. Its seats are the policy's, and then the rival's or the attackers'. */
 export function inRacingThread<Value>(task: string, flags: Flags): Promise<Value> {
   const module = new URL("./racing-thread.js", import.meta.url);
-  const suspects = [`the policy "${flags.policy}"`, `the rival "${flags.rival}"`];
+  const others = flags.rival
+    ? [`the rival "${flags.rival}"`]
+    : attackerFlags(flags).map((text) => `the attacker "${text}"`);
+  const suspects = [`the policy "${flags.policy}"`, ...others];
   return runContained(
     { module, task, suspects, hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema) },
     flags,

@@ -93,7 +93,7 @@ describe("derny exploit", () => {
     const { stdout, stderr } = await exploit(`${unruly}#fair`, "fair");
     expect(JSON.parse(stdout), stderr).toMatchObject({ rules: "fair" });
     const { environment, agent } = JSON.parse(readFileSync(path("fair/spec.json"), "utf8"));
-    expect(environment).toMatchObject({ id: "Sprint-v2", marginScale: 0.2, delay: 0.2 });
+    expect(environment).toMatchObject({ id: "Sprint-v2", marginScale: 0.6, delay: 0.2 });
     expect(agent).not.toHaveProperty("rewardLimit");
   });
 });

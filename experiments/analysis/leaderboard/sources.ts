@@ -44,9 +44,16 @@ function sourcesAt(path: string, pathIndex: number): Source[] {
     if (splitReference(path)?.path !== path) throw new InputError(`${path} is not a folder or a module of policies`);
     return [sourceAt(dirname(path), basename(path), pathIndex)];
   }
-  const sources = [".", ...names.filter((name) => !name.startsWith("."))]
-    .map((name) => sourceAt(path, posix.join(name, POLICY_FILE), pathIndex))
-    .filter((source) => source.isRun || existsSync(source.path));
+  const visible = (all: string[] = []): string[] => all.filter((name) => !name.startsWith("."));
+  const sourceIn = (...folders: string[]): Source => sourceAt(path, posix.join(...folders, POLICY_FILE), pathIndex);
+  // A run may keep further runs in its folder, as that of `derny exploit` does.
+  const runsInside = (name: string): Source[] =>
+    visible(sourceIn(name).isRun ? listing(join(path, name)) : [])
+      .map((inner) => sourceIn(name, inner))
+      .filter(({ isRun }) => isRun);
+  const sources = [sourceIn("."), ...visible(names).flatMap((name) => [sourceIn(name), ...runsInside(name)])].filter(
+    (source) => source.isRun || existsSync(source.path),
+  );
   if (sources.length === 0) throw new InputError(`${path} holds no ${POLICY_FILE}, and nor does any folder in it`);
   return sources;
 }

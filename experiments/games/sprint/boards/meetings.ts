@@ -7,7 +7,7 @@ import type { Entrant } from "../../../analysis/leaderboard/entrants.ts";
 import type { Arena, Heat, Play } from "../../../analysis/leaderboard/ranking.ts";
 import type { Absence } from "../../../analysis/leaderboard/types.ts";
 import { firstSeeds, type SeedRange, seedsIn } from "../../game.ts";
-import { JITTER } from "../exploit.ts";
+import { JITTER } from "../exploit/responses.ts";
 import { asRival, checkRaceRepeats, marginsOf } from "../races.ts";
 import { riderOf } from "./riding.ts";
 

@@ -5,7 +5,8 @@ import type { Arena, Play } from "../../../analysis/leaderboard/ranking.ts";
 import type { Absence, Estimate } from "../../../analysis/leaderboard/types.ts";
 import { codeFileAt } from "../../../spec/code.ts";
 import type { SeedRange } from "../../game.ts";
-import { exploitabilityOf, targetOf } from "../exploit.ts";
+import { exploitabilityOf } from "../exploit/exploitability.ts";
+import { targetOf } from "../exploit/responses.ts";
 import { riderOf } from "./riding.ts";
 
 /** The policy that an entrant is a response to, if `derny exploit` trained it. */
