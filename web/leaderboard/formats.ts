@@ -5,7 +5,7 @@ const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;
 /** Papa Parse's own pattern misses a formula that has a line break in it. */
 const FORMULA = /^\s*[=+\-@]|^[\t\r]/;
 
-const markdownText = (text: string): string =>
+export const markdownText = (text: string): string =>
   text
     .replace(/\p{Cc}/gu, " ")
     .replace(/[\\`*_[\]|~$#]/g, "\\$&")
