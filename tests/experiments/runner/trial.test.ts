@@ -70,7 +70,8 @@ test("an agent may ask to keep its last policy, however it scores", async () => 
 test("a policy is chosen on validation seeds, and only then meets test seeds", async () => {
   seedsMet.length = 0;
   await runTrial(trialOf({ scores }, 4, 2));
-  expect(seedsMet).toEqual([1000, 1001, 1000, 1001, 0, 1, 2]);
+  // The first validation and the test each begin by playing a seed twice, to see that the policy repeats itself.
+  expect(seedsMet).toEqual([1000, 1000, 1000, 1001, 1000, 1001, 0, 0, 0, 1, 2]);
 });
 
 test("an agent that converges early is checked then, and one that stands still is an error", async () => {
