@@ -73,7 +73,9 @@ export function writeWatchPage(path: string, worst: Gauntlet["worst"], { target,
   }));
   writeWhole(
     path,
-    sprintPage({ modules: files.map((file) => readText(file)), contenders, courses: [] }, bundle("sprint-game")),
+    sprintPage({ modules: files.map((file) => readText(file)), contenders, courses: [] }, bundle("sprint-game"), {
+      isAlone: true,
+    }),
   );
 
   const idOf = (place: PolicyPlace): string => ids[fromFiles.map(keyOf).indexOf(keyOf(place))] ?? place.name;

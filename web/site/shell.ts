@@ -21,11 +21,13 @@ export interface SitePage {
   data: unknown;
   /** The page's bundle. The bundler has already escaped any closing script tag in it. */
   script: string;
+  /** The site's other pages do not lie beside it, so it has no links to them. */
+  isAlone?: boolean;
 }
 
 /** One file, which works from disk. */
-export function sitePage({ name, css, body, data, script }: SitePage): string {
-  const links = (Object.keys(PAGES) as PageName[]).map(
+export function sitePage({ name, css, body, data, script, isAlone }: SitePage): string {
+  const links = (isAlone ? [] : (Object.keys(PAGES) as PageName[])).map(
     (other) => html`<a href="${PAGES[other]}" ${other === name && html`aria-current="page"`}>${LABELS[other]}</a>`,
   );
   return page({

@@ -60,7 +60,7 @@ that you rode up there.</p>
 </div>`;
 }
 
-export function sprintPage(data: GameData, script: string): string {
+export function sprintPage(data: GameData, script: string, { isAlone = false } = {}): string {
   const body = html`<main>
 <header><h1>Match sprint</h1><p class="muted">Two laps, two riders, the same legs. Only tactics decide it.</p></header>
 <p id="problem" role="alert"></p>
@@ -72,5 +72,5 @@ ${STAGE}${replayBarHtml([0.1, 0.25, 0.5, 1, 2, 4])}${RESULT}${PADS}
 </div>
 ${lineupForm(data)}${tips()}
 </main>`;
-  return sitePage({ name: "sprint", css: REPLAY_BAR_CSS + SPRINT_CSS, body, data, script });
+  return sitePage({ name: "sprint", css: REPLAY_BAR_CSS + SPRINT_CSS, body, data, script, isAlone });
 }
