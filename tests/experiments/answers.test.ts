@@ -46,11 +46,20 @@ test("the habits of two scripts are those that they were written with", () => {
   expectJustInside(habits.follower.jumpM.value, 220);
   expect(habits.leaderJumpsFirst.value).toBe(0);
   expect(habits.follower.highestLane.value).toBeCloseTo(3, 0);
-  // The leader holds its starting speed, which the seed draws within 6.3 km/h of 40.
-  const startKmh = traces.reduce((total, { leader }) => total + (3.6 * leader[0].speed) / traces.length, 0);
-  for (const name of ["firstLapKmh", "lowestKmh", "kmhBeforeJump"]) expect(habits[name].value).toBeCloseTo(startKmh, 0);
   const flatOutAt = (metres) => habits.leader.profile.find(({ metresToGo }) => metresToGo === metres).flatOut.value;
   expect([160, 140].map(flatOutAt)).toEqual([0, 1]);
+});
+
+test("the first lap of a leader who holds its speed is ridden at that speed", () => {
+  // On a flat track, coming down from the starting lane adds no speed.
+  const constants = { straightBankDeg: 0, turnBankDeg: 0 };
+  const rival = () => ({ ease: true, lane: -1 });
+  const traces = Array.from({ length: 10 }, (_, seed) =>
+    traceRace(createRace({ rules: "fair", seed, rival, constants }), jumpsAt(150, 0)),
+  );
+  const startKmh = traces.reduce((total, { leader }) => total + (3.6 * leader[0].speed) / traces.length, 0);
+  const habits = habitsOf(traces);
+  for (const name of ["firstLapKmh", "lowestKmh", "kmhBeforeJump"]) expect(habits[name].value).toBeCloseTo(startKmh, 0);
 });
 
 test("wins go to the right rider when the follower passes before the bell", () => {
