@@ -31,6 +31,7 @@ export interface LessonResult {
 
 export async function takeLesson(lesson: Lesson, forms: DuelForms, settings: Settings): Promise<LessonResult> {
   const { networks, kinds, seed, learningRate, entropy, steps } = lesson;
+  const { noiseSteps, winBonus } = settings;
   const { sizes } = networks.actor;
   const duels = forms.createDuels(kinds.length);
   const stream = createStream(seed, "lesson");
@@ -39,7 +40,7 @@ export async function takeLesson(lesson: Lesson, forms: DuelForms, settings: Set
     1,
   );
   const opponents = lesson.opponents.map(({ weight }, i) => ({ network: frozen.networks[i], weight }));
-  const tables = new Tables({ duels, kinds, opponents, noiseSteps: settings.noiseSteps, seed, stream });
+  const tables = new Tables({ duels, kinds, opponents, noiseSteps, winBonus, seed, stream });
   const trainer = await openPpoTrainer(networks, duels.actionSpace, {
     ...settings,
     backend: "simd",

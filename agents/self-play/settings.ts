@@ -16,21 +16,26 @@ export const settingsSchema = z
     clip: z.number().positive().default(0.2),
     learningRate: z.number().positive().default(1.5e-3).describe("At first; it falls in a straight line"),
     finalLearningRate: z.number().min(0).default(5e-5),
-    entropy: z.number().min(0).default(0.06).describe("The weight of the entropy bonus at first"),
-    finalEntropy: z.number().min(0).default(0.015),
-    selfShare: share(0.3).describe("Of the copies, those that play the policy itself"),
+    entropy: z.number().min(0).default(0.04).describe("The weight of the entropy bonus at first"),
+    finalEntropy: z.number().min(0).default(0.005),
+    selfShare: share(0.25).describe("Of the copies, those that play the policy itself"),
     noisyShare: share(0.15).describe("Those in games where one player now and then holds a random action"),
-    rivalShare: share(0.1).describe("Those that play the environment's rivals. The rest play the attackers"),
+    rivalShare: share(0.2).describe("Those that play the environment's rivals. The rest play the attackers"),
+    winBonus: z
+      .number()
+      .min(0)
+      .default(0.5)
+      .describe("Paid for a win against the environment's rivals, and charged for a loss, on top of the payoff"),
     noiseSteps: count(10_000, 25).describe("The longest that a random action is held"),
     attackers: z
       .array(z.enum(ATTACKER_STARTS))
       .min(1)
-      .default(["warm", "fresh"])
+      .default(["warm", "continued", "warm", "fresh"])
       .describe("What the attackers start from, by turns: random weights, the policy's, or the last attacker's"),
-    attackerSteps: count(1e9, 1_200_000).describe("The training of each attacker"),
-    attackerLearningRate: z.number().positive().default(1e-3),
-    attackerEntropy: z.number().min(0).default(0.01),
-    averagedShare: share(0).describe(
+    attackerSteps: count(1e9, 1_000_000).describe("The training of each attacker"),
+    attackerLearningRate: z.number().positive().default(7e-4),
+    attackerEntropy: z.number().min(0).default(0.005),
+    averagedShare: share(0.15).describe(
       "The policy exported is the mean of the weights over this last share of the budget",
     ),
     snapshots: z

@@ -56,6 +56,7 @@ export interface TableOptions {
   kinds: readonly TableKind[];
   opponents: readonly Opponent[];
   noiseSteps: number;
+  winBonus: number;
   seed: number;
   stream: Stream;
 }
@@ -106,7 +107,7 @@ export class Tables {
 
   /** Plays the learner's `actions`, and records the results in the rollout from `firstRow` on. */
   step(actions: Float64Array, { rewards, ended, skipped }: Rollout, firstRow: number): void {
-    const { duels } = this.#options;
+    const { duels, winBonus } = this.#options;
     for (const table of this.#tables) {
       const { index, kind, row } = table;
       const isNoise = kind === "noisy" && this.#holdsNoise(table);
@@ -118,7 +119,8 @@ export class Tables {
 
       const earned = duels.earned(index);
       const isOver = duels.isOver(index);
-      rewards[firstRow + row] = earned - table.earned;
+      const bonus = isOver && kind === "rival" ? winBonus * Math.sign(earned) : 0;
+      rewards[firstRow + row] = earned - table.earned + bonus;
       ended[firstRow + row] = Number(isOver);
       if (hasBothSeats) {
         rewards[firstRow + row + 1] = table.earned - earned;

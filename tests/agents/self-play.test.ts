@@ -36,7 +36,15 @@ async function train(settings, steps) {
   const task = {
     environment: { id: "Rock-v0", options: {} },
     game: { duel: () => ({ createDuels, controls }) },
-    settings: selfPlayAgent.settings.parse({ ...small, rivalShare: 0, noiseSteps: 1, ...settings }),
+    settings: selfPlayAgent.settings.parse({
+      ...small,
+      selfShare: 0.3,
+      rivalShare: 0,
+      attackers: ["warm", "fresh"],
+      attackerEntropy: 0.01,
+      noiseSteps: 1,
+      ...settings,
+    }),
     seed: 1,
     steps,
   };
