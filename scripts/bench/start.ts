@@ -7,10 +7,13 @@ import { CLI, type Finding, inScratchFolder, median } from "./measure.ts";
 
 const REPEATS = 5;
 
-/** The shell's `times` counts a child from its very start, and needs no code inside it that would slow a bare Node. */
+/**
+ * The shell's `times` counts a child from its very start, and needs no code inside it that would slow a bare Node.
+ * Without `--norc`, bash may read the user's start-up file, and count what that runs too.
+ */
 function cpuSecondsOfNode(...args: string[]): number {
   const script = '"$@" >/dev/null && times';
-  const { status, stdout, stderr } = spawnSync("bash", ["-c", script, "bash", process.execPath, ...args], {
+  const { status, stdout, stderr } = spawnSync("bash", ["--norc", "-c", script, "bash", process.execPath, ...args], {
     encoding: "utf8",
     // Either of these slows every start of Node, which would flatter the ratio.
     env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined },

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { test } from "vitest";
-import { scratchFolder } from "./support/cli.ts";
-import { examplesIn, runExamples } from "./support/examples.ts";
+import { scratchFolder } from "../support/cli.ts";
+import { examplesIn, runExamples } from "../support/examples.ts";
 
 const path = scratchFolder();
 const pages = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)]
