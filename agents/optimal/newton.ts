@@ -98,7 +98,8 @@ export function ridePath(model: SearchModel, terms: Terms, wattsFor: Feedback): 
   const balance = new Float64Array(blocks + 1);
   const slopes = new Float64Array(SLOPES * blocks);
   const path = { watts, speed, balance, slopes, cost: 0, time: 0, fourthPowerSum: 0 };
-  balance[0] = model.rider.wPrime;
+  speed[0] = model.start?.speed ?? 0;
+  balance[0] = model.start?.wPrimeLeft ?? model.rider.wPrime;
   for (let block = 0; block < blocks; block++) {
     extend(model, terms, path, block, wattsFor);
   }

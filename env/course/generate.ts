@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { clamp, exp, sin, square } from "../core/math.ts";
+import { clamp, exp, log, sin, square } from "../core/math.ts";
 import { createStream, integer, type Stream, uniform } from "../core/random.ts";
 import type { Course } from "./course.ts";
 import { evenDistances, roundMetres } from "./geometry.ts";
@@ -33,6 +33,12 @@ function drawGrade(stream: Stream, lengthM: number): (distance: number) => numbe
     const climbing = climbGrade === 0 ? 0 : climbGrade * exp(-square(square((distance - climbMiddleM) / climbHalfM)));
     return clamp(rolling + climbing, -STEEPEST_GRADE, STEEPEST_GRADE);
   };
+}
+
+/** A length in whole metres within a range, even in its logarithm, so that 2 to 4 km is as likely as 30 to 60. */
+export function drawLength(seed: number, [shortestM, longestM]: readonly [number, number]): number {
+  const metres = exp(uniform(createStream(seed, "course length"), log(shortestM), log(longestM)));
+  return clamp(Math.round(metres), shortestM, longestM);
 }
 
 /** A made-up road: flat, rolling, hilly or a long climb. It is 4 to 15 km long unless `lengthM` says otherwise. */

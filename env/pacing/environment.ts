@@ -5,7 +5,9 @@ import { InputError } from "../core/errors.ts";
 import type { EnvDefinition } from "../core/registry.ts";
 import { type Action, box, discrete, type Space, type Typical } from "../core/spaces.ts";
 import { BUILT_IN_COURSES } from "../course/built-in.ts";
+import { MAX_COURSE_M, MIN_COURSE_M } from "../course/limits.ts";
 import { courseSchema } from "../course/schema.ts";
+import { uncertaintySchema } from "./day.ts";
 import { PacingEpisode } from "./episode.ts";
 import { MAX_GENERATED_WATTS } from "./generate-rider.ts";
 import { PACING_OBSERVATIONS, type PacingObservation } from "./observation.ts";
@@ -17,18 +19,30 @@ const ID = "Pacing-v1";
 /** Close together just above CP, where a long climb is ridden; 3 is for the start. */
 const DEFAULT_LEVELS = [0, 0.6, 0.85, 1, 1.05, 1.1, 1.2, 1.35, 1.55, 2, 3];
 
-export const pacingOptionsSchema = z.strictObject({
-  course: z.union([z.enum([...BUILT_IN_COURSES, "generated"]), courseSchema]).default("rolling-12km"),
-  rider: z.union([z.literal("generated"), riderSchema]).prefault({}),
-  blocks: blocksSchema,
-  actions: z.enum(["levels", "watts"]).default("levels"),
-  levels: z
-    .array(z.number().min(0).max(10))
-    .refine((levels) => levels.includes(0) && levels.includes(1), "are multiples of CP, and must include 0 and 1")
-    .prefault(DEFAULT_LEVELS),
-  stepSeconds: stepSchema,
-  shaping: z.union([z.boolean(), z.strictObject({ discount: z.number().positive().max(1) })]).default(false),
-});
+const lengthSchema = z.number().min(MIN_COURSE_M).max(MAX_COURSE_M);
+
+export const pacingOptionsSchema = z
+  .strictObject({
+    course: z.union([z.enum([...BUILT_IN_COURSES, "generated"]), courseSchema]).default("rolling-12km"),
+    rider: z.union([z.literal("generated"), riderSchema]).prefault({}),
+    blocks: blocksSchema,
+    actions: z.enum(["levels", "watts"]).default("levels"),
+    levels: z
+      .array(z.number().min(0).max(10))
+      .refine((levels) => levels.includes(0) && levels.includes(1), "are multiples of CP, and must include 0 and 1")
+      .prefault(DEFAULT_LEVELS),
+    stepSeconds: stepSchema,
+    shaping: z.union([z.boolean(), z.strictObject({ discount: z.number().positive().max(1) })]).default(false),
+    lengthRange: z
+      .tuple([lengthSchema, lengthSchema])
+      .refine(([shortest, longest]) => shortest <= longest, "is the shortest length in metres, and then the longest")
+      .optional(),
+    uncertainty: uncertaintySchema.optional(),
+  })
+  .refine(({ course, lengthRange }) => course === "generated" || !lengthRange, {
+    path: ["lengthRange"],
+    message: 'needs "course": "generated"',
+  });
 
 export type PacingOptions = z.output<typeof pacingOptionsSchema>;
 

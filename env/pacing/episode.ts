@@ -1,14 +1,12 @@
 import type { Episode } from "../core/episode.ts";
 import { clamp, square } from "../core/math.ts";
-import { generateCourse } from "../course/generate.ts";
-import { resolveCourse } from "../course/resolve.ts";
 import { rideTo } from "./engine.ts";
 import type { PacingOptions } from "./environment.ts";
-import { generateRider } from "./generate-rider.ts";
 import { ghostTimeAt } from "./ghost.ts";
 import { PACING_OBSERVATIONS, writeObservation } from "./observation.ts";
 import { Ride } from "./ride.ts";
 import { scoreRide } from "./score.ts";
+import { drawSetting } from "./setting.ts";
 
 /** A second's worth of CP saves about a third of a second on the flat, and nearly a whole one on a climb. */
 const SECONDS_SAVED_PER_SECOND_OF_CP = 0.6;
@@ -41,13 +39,8 @@ export class PacingEpisode implements Episode {
   }
 
   start(raceSeed: number, out: Float64Array, at: number): void {
-    const { course, rider, blocks, stepSeconds } = this.#options;
-    this.ride = new Ride({
-      course: course === "generated" ? generateCourse(raceSeed) : resolveCourse(course),
-      rider: rider === "generated" ? generateRider(raceSeed) : rider,
-      blocks,
-      stepSeconds,
-    });
+    const { blocks, stepSeconds } = this.#options;
+    this.ride = new Ride({ ...drawSetting(this.#options, raceSeed), blocks, stepSeconds });
     this.score = 0;
     writeObservation(this.ride, out, at);
     this.#potential = storedEnergySeconds(out, at);
@@ -56,7 +49,7 @@ export class PacingEpisode implements Episode {
   step(action: number, out: Float64Array, at: number): void {
     const { actions, levels, shaping } = this.#options;
     const ride = this.ride as Ride;
-    const watts = actions === "levels" ? levels[action] * ride.rider.cp : action;
+    const watts = actions === "levels" ? levels[action] * ride.announced.cp : action;
     rideTo(ride, clamp(watts, 0, ride.rider.maxPower), ride.edges[ride.block]);
     const secondsGained = ride.done ? scoreRide(ride) : ghostTimeAt(ride.ghost, ride.distance) - ride.time;
     this.reward = secondsGained - this.score;

@@ -30,7 +30,7 @@ const STRETCH_ENDS = Float64Array.of(0.5, 1, 2, 3, 5, 9, 17);
 
 /** Writes what the rider sees into `out`, from index `at` on, in the order above. */
 export function writeObservation(ride: Ride, out: Float64Array, at: number): void {
-  const { rider, profile, distance, length } = ride;
+  const { rider, announced, profile, distance, length } = ride;
   const blockLength = length / ride.edges.length;
   out[at] = ride.speed;
   out[at + 1] = ride.wPrimeLeft / rider.wPrime;
@@ -52,9 +52,9 @@ export function writeObservation(ride: Ride, out: Float64Array, at: number): voi
   }
   out[at + 13] = gradeOver(profile, here, length, elevationAt(profile, length) - heightHere);
 
-  out[at + 14] = rider.cp / rider.mass;
-  out[at + 15] = rider.cp / rider.cda;
-  out[at + 16] = rider.wPrime / rider.cp;
+  out[at + 14] = announced.cp / announced.mass;
+  out[at + 15] = announced.cp / announced.cda;
+  out[at + 16] = announced.wPrime / announced.cp;
   out[at + 17] = ride.headwind;
 }
 

@@ -47,9 +47,12 @@ export const stepSchema = z.number().min(0.001).max(1).default(STEP_SECONDS);
 interface RideSetup extends Required<Pick<RideOptions, "blocks" | "stepSeconds">>, Pick<RideOptions, "ghost"> {
   course: Course;
   rider: Rider;
+  announced?: Rider;
 }
 
 export class Ride extends RideState {
+  /** @internal The rider that policies and the ghost go by. It is `rider` itself unless the day is uncertain. */
+  readonly announced: Rider;
   /** Where each block ends. */
   readonly edges: readonly number[];
   /** @internal Where the block that `followPolicy` is riding ends. */ followedEdgeM = 0;
@@ -59,8 +62,9 @@ export class Ride extends RideState {
   #view: Ride | undefined;
 
   /** @internal `createRide` checks and completes the options. */
-  constructor({ course, rider, blocks, ghost, stepSeconds }: RideSetup) {
+  constructor({ course, rider, announced = rider, blocks, ghost, stepSeconds }: RideSetup) {
     super(course, rider, stepSeconds);
+    this.announced = announced;
     this.edges = equalEdges(this.length, blocks);
     this.#ghost = ghost;
   }
@@ -83,7 +87,7 @@ export class Ride extends RideState {
   }
 
   get ghost(): Ghost {
-    this.#ghost ??= steadyCpGhost(this.course, this.rider, this.stepSeconds);
+    this.#ghost ??= steadyCpGhost(this.course, this.announced, this.stepSeconds);
     return this.#ghost;
   }
 

@@ -11,6 +11,14 @@ export const DEFAULT_BRAKING = 3.5;
 /** Stands for no limit, and keeps the interpolation finite. */
 const FREE_SPEED = 1000;
 
+export const WIND_SHIFT_SPACING_M = 2000;
+
+/** A rider on a day that may not be as forecast. */
+export interface RiderOnTheDay extends Rider {
+  /** Adds to the headwind, in m/s. It has a value at every `WIND_SHIFT_SPACING_M`, and is linear between them. */
+  extraHeadwind?: readonly number[];
+}
+
 /** Values at every `SPACING_M` from the start. */
 export interface Road {
   headwind: Float64Array;
@@ -20,8 +28,8 @@ export interface Road {
   limitSquared: Float64Array | null;
 }
 
-export function along(values: Float64Array, metres: number): number {
-  const place = metres / SPACING_M;
+export function along(values: Float64Array, metres: number, spacingM = SPACING_M): number {
+  const place = metres / spacingM;
   const i = Math.min(Math.floor(place), values.length - 2);
   return values[i] + Math.min(place - i, 1) * (values[i + 1] - values[i]);
 }
@@ -77,15 +85,26 @@ function surveyRoad(course: Course, rider: Rider): Road {
   };
 }
 
+function withExtraHeadwind(road: Road, extraHeadwind: readonly number[] | undefined): Road {
+  if (!extraHeadwind) return road;
+  const extra = Float64Array.from(extraHeadwind);
+  return {
+    ...road,
+    headwind: road.headwind.map((wind, i) => wind + along(extra, i * SPACING_M, WIND_SHIFT_SPACING_M)),
+  };
+}
+
 const lastRoads = new WeakMap<Course, { key: string; road: Road }>();
 
 /** Null under the plain model, where nothing changes along the road. Each course keeps the one last asked for. */
-export function roadOf(course: Course, rider: Rider): Road | null {
-  const { windFrom, temperature, cornering, topSpeed } = rider;
-  if ((windFrom ?? temperature ?? cornering ?? topSpeed) === undefined) return null;
-  const key = String([windFrom, temperature, cornering, topSpeed, rider.braking, rider.wind, rider.rho, rider.cda]);
+export function roadOf(course: Course, rider: RiderOnTheDay): Road | null {
+  const { windFrom, temperature, cornering, topSpeed, extraHeadwind } = rider;
+  if ((windFrom ?? temperature ?? cornering ?? topSpeed ?? extraHeadwind) === undefined) return null;
+  const key =
+    String([windFrom, temperature, cornering, topSpeed, rider.braking, rider.wind, rider.rho, rider.cda]) +
+    extraHeadwind;
   const last = lastRoads.get(course);
-  const road = last?.key === key ? last.road : surveyRoad(course, rider);
+  const road = last?.key === key ? last.road : withExtraHeadwind(surveyRoad(course, rider), extraHeadwind);
   lastRoads.set(course, { key, road });
   return road;
 }

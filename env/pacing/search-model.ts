@@ -40,6 +40,8 @@ export interface SearchModel {
   isGoverned: boolean;
   /** W′ below this counts as a deficit. */
   floorJ: number;
+  /** The state at the first cell, for a plan made on the way. By default the rider is at rest, with a full W′. */
+  start?: { speed: number; wPrimeLeft: number };
 }
 
 export function buildSearchModel(course: Course, rider: Rider, edges: readonly number[]): SearchModel {
@@ -137,7 +139,7 @@ function book({ rider, floorJ }: SearchModel, ride: ModelRide, watts: number, se
 
 export function rideModel(model: SearchModel, watts: ArrayLike<number>): ModelRide {
   const { rider, firstCell, cellM, speedLimit } = model;
-  const ride = { time: 0, speed: 0, wPrimeLeft: rider.wPrime, deficit: 0, fourthPowerSum: 0 };
+  const ride = { time: 0, speed: 0, wPrimeLeft: rider.wPrime, deficit: 0, fourthPowerSum: 0, ...model.start };
   for (let block = 0; block < watts.length; block++) {
     const target = watts[block];
     const fades = rider.fade !== undefined && target > rider.cp;

@@ -9,7 +9,6 @@ const LIVE_FIELDS = [
   "time",
   "distance",
   "speed",
-  "wPrimeLeft",
   "target",
   "recovering",
   "depletions",
@@ -19,7 +18,6 @@ const LIVE_FIELDS = [
   "dragEnergy",
   "rollingEnergy",
   "brakedEnergy",
-  "lowestWPrime",
   "headwind",
   "block",
   "power",
@@ -35,12 +33,20 @@ const gettersOf = <Source>(source: Source, fields: readonly (keyof Source)[]): R
 /**
  * Gives a view that follows `ride` and has its public fields, read-only at every depth. It passes for the ride with any
  * function that only reads one. A function that would advance it, such as `rideBlock`, throws.
+ *
+ * On an uncertain day it shows the announced rider. The share of W′ that is left can be felt, but not its joules, so
+ * they are given as that share of the announced W′.
  */
 export function viewOf(ride: Ride): Ride {
-  const riderFields = Object.keys(ride.rider) as (keyof Ride["rider"])[];
-  const rider = Object.freeze(Object.defineProperties({}, exposeReadOnly("rider", gettersOf(ride.rider, riderFields))));
+  const { announced } = ride;
+  const felt = (joules: number): number =>
+    announced === ride.rider ? joules : (joules / ride.rider.wPrime) * announced.wPrime;
+  const riderFields = Object.keys(announced) as (keyof Ride["rider"])[];
+  const rider = Object.freeze(Object.defineProperties({}, exposeReadOnly("rider", gettersOf(announced, riderFields))));
   const getters = {
     ...gettersOf(ride, LIVE_FIELDS),
+    wPrimeLeft: () => felt(ride.wPrimeLeft),
+    lowestWPrime: () => felt(ride.lowestWPrime),
     rider: () => rider,
     course: () => frozenCopy(ride.course),
     edges: () => frozenCopy(ride.edges),

@@ -1,13 +1,13 @@
 import { mean } from "../../../env/core/math.ts";
-import { generateCourse } from "../../../env/course/generate.ts";
 import { doubtAbout } from "../../../env/pacing/doubts.ts";
 import type { PacingOptions } from "../../../env/pacing/environment.ts";
-import { generateRider } from "../../../env/pacing/generate-rider.ts";
 import { ghostFinishTime } from "../../../env/pacing/ghost.ts";
 import type { Plan } from "../../../env/pacing/plan.ts";
 import { POLICIES } from "../../../env/pacing/presets.ts";
-import { createRide, finishRide, type PacingPolicy, type Ride, rideBlock, summary } from "../../../env/pacing/ride.ts";
+import { finishRide, type PacingPolicy, Ride, rideBlock, summary } from "../../../env/pacing/ride.ts";
 import { scoreRide } from "../../../env/pacing/score.ts";
+import { drawSetting, variesBySeed } from "../../../env/pacing/setting.ts";
+import { STEP_SECONDS } from "../../../env/pacing/state.ts";
 import type { Baselines, RideTest } from "../../store/records.ts";
 import { type Scorer, type SeedRange, seedsIn } from "../game.ts";
 import { checkedScorer } from "../repeatable.ts";
@@ -40,14 +40,10 @@ function testRide(policy: PacingPolicy, startRide: () => Ride): RideTest {
   };
 }
 
-export function pacingScorer({ course, rider, blocks }: PacingOptions): Scorer {
-  const varies = course === "generated" || rider === "generated";
+export function pacingScorer(options: PacingOptions): Scorer {
+  const varies = variesBySeed(options);
   const startRide = (seed: number): Ride =>
-    createRide({
-      course: course === "generated" ? generateCourse(seed) : course,
-      rider: rider === "generated" ? generateRider(seed) : rider,
-      blocks,
-    });
+    new Ride({ ...drawSetting(options, seed), blocks: options.blocks, stepSeconds: STEP_SECONDS });
   const scores = (policy: PacingPolicy, seeds: SeedRange): number[] =>
     (varies ? seedsIn(seeds) : [seeds.first]).map((seed) => scoreRide(finishRide(startRide(seed), policy)));
   const scorer: Scorer = {
