@@ -174,6 +174,7 @@ describe("published pacing runs", () => {
     expect(published.entries.at(-1).origin).toEqual({
       pathIndex: 0,
       file: "tiny/policies.mjs",
+      sha256: expect.stringMatching(/^[0-9a-f]{64}$/),
       run: { name: "tiny", agent: "cma-es", seed: 2, trial: 1 },
     });
   });

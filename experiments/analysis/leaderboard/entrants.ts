@@ -1,11 +1,12 @@
 import { InputError } from "../../../env/core/errors.ts";
+import { codeFileAt } from "../../spec/code.ts";
 import type { Cache } from "./cache.ts";
 import type { PolicyFacts } from "./inspect.ts";
 import { findEnvironments, inspectAll } from "./inspections.ts";
 import { distinctNames } from "./names.ts";
 import { type GameOutline, OWN_RANKED_GAMES, pluginGames, type RankedGame } from "./ranked-games.ts";
 import { findSources, type Source } from "./sources.ts";
-import type { Absence, Entry, GameName } from "./types.ts";
+import type { Absence, Entry, EntryOrigin, EntryRun, GameName } from "./types.ts";
 import { createWatchdog, type Supervision } from "./watchdog.ts";
 
 /** An entry, with all that is known of it before it rides. */
@@ -84,10 +85,17 @@ export async function findEntrants(
   return { games, entrants, failed, skipped };
 }
 
+const originOf = ({ pathIndex, file, path, hash }: Source, run: EntryRun | undefined): EntryOrigin => ({
+  pathIndex,
+  file,
+  sha256: hash ?? codeFileAt(path).sha256,
+  run: run ?? null,
+});
+
 export const entryOf = ({ id, game, policy, source, run, marks }: Entrant): Entry => ({
   id,
   game,
   policy,
-  origin: source ? { pathIndex: source.pathIndex, file: source.file, run: run ?? null } : null,
+  origin: source ? originOf(source, run) : null,
   ...marks,
 });

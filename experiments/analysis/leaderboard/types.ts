@@ -31,6 +31,8 @@ export interface EntryOrigin {
   pathIndex: number;
   /** Relative to that folder, with forward slashes; for a path that is a file, its name. */
   file: string;
+  /** Of that file's bytes, as it was ridden. Boards that 0.1.0 stored have none. */
+  sha256?: string;
   run: EntryRun | null;
 }
 
