@@ -128,6 +128,9 @@ export function sum(values: ArrayLike<number>): number {
 
 export const mean = (values: ArrayLike<number>): number => sum(values) / values.length;
 
+/** The middle value, or the upper of the two middle ones. */
+export const median = (values: ArrayLike<number>): number => Float64Array.from(values).sort()[values.length >> 1];
+
 /** The index `i` with `knots[i] ≤ x < knots[i + 1]`, held to the first and last interval. */
 export function intervalOf(knots: ArrayLike<number>, x: number): number {
   let low = 0;

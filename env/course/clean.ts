@@ -88,7 +88,8 @@ export function smoothCourse(course: Course, smoothM: number): Course {
 }
 
 function toCourse(name: string, samples: Sample[]): Course {
-  const column = (key: keyof Sample): number[] => samples.map((sample) => sample[key]);
+  const column = (key: "distance" | "elevation" | "latitude" | "longitude"): number[] =>
+    samples.map((sample) => sample[key]);
   const positions = Number.isNaN(samples[0].latitude)
     ? {}
     : { latitude: column("latitude"), longitude: column("longitude") };
@@ -105,15 +106,19 @@ function measuresByPosition({ samples, distanceIsAuthored }: Recording): boolean
   return placed > 0 && !distanceIsAuthored && placed >= measured / 2;
 }
 
-/** Repairs a file's samples, which it changes, and makes a course of them. */
+/**
+ * Repairs a file's samples, which it changes, and makes a course of them. With `keepsDistances`, the samples' own
+ * distances measure the road even if they have positions, as they must for the road under a recorded ride.
+ */
 export function cleanRecording(
   recording: Recording,
   name: string,
   smoothM: number,
+  { keepsDistances = false } = {},
 ): { course: Course; warnings: string[] } {
   checkSmoothing(smoothM);
   const warnings = [...recording.warnings];
-  const byPosition = measuresByPosition(recording);
+  const byPosition = !keepsDistances && measuresByPosition(recording);
   const samples = (byPosition ? pathFromPositions : pathFromDistances)(recording.samples, warnings);
   const badLength = lengthProblem(samples[samples.length - 1].distance);
   if (badLength) throw new InputError(`the course ${badLength}`);

@@ -1,13 +1,19 @@
 import { InputError } from "../core/errors.ts";
+import { type SensorQuantity, sensorNamed } from "./csv-sensors.ts";
+import type { Purpose } from "./recording.ts";
 
-export type Quantity = "distance" | "elevation" | "latitude" | "longitude";
+export type Quantity = "distance" | "elevation" | "latitude" | "longitude" | SensorQuantity;
 
 export interface Column {
   quantity: Quantity;
   index: number;
   title: string;
-  /** Metres in the unit that the header names, if it names one. */
-  unitM?: number;
+  /** The size of the unit that the header names, if it names one, in metres, seconds or the like. */
+  unitSize?: number;
+  /** What the unit reads where ours reads 0, as 32 for Fahrenheit. */
+  unitZero?: number;
+  /** The words of the title that are neither the quantity nor its unit. The plainest title of a quantity is read. */
+  otherWords?: number;
 }
 
 export const MILE_M = 1609.344;
@@ -32,6 +38,11 @@ const NAMES: [RegExp, Quantity][] = [
 /** Words that make a column something else: "elevation gain" is not an elevation. */
 const OTHER_QUANTITY = /^(gain|loss|change|diff|difference|delta|interval|step|remaining|left|go|accuracy|error|lap)$/;
 
+const EXAMPLE_HEADERS: Record<Purpose, string> = {
+  course: "distance_m,elevation_m or lat,lon,elevation_m",
+  ride: "time_s,power_w,distance_m,elevation_m",
+};
+
 const wordsOf = (title: string): string[] =>
   title
     .normalize("NFKD")
@@ -45,28 +56,36 @@ const lookUp = <T>(table: [RegExp, T][], words: string[]): T | undefined =>
 
 export const unitIn = (text: string): number | undefined => lookUp(UNITS, wordsOf(text));
 
-function columnOf(cell: string, index: number): Column[] {
+function columnOf(cell: string, index: number, purpose: Purpose): Column[] {
   const words = wordsOf(cell);
   if (words.some((word) => OTHER_QUANTITY.test(word))) return [];
+  const sensor = purpose === "ride" && sensorNamed(words);
+  if (sensor) return [{ ...sensor, index, title: cell.trim() }];
   const unitM = lookUp(UNITS, words);
   // A column headed only "km" or "Miles" can be nothing but the distance.
   const quantity = lookUp(NAMES, words) ?? (words.length === 1 && (unitM ?? 0) >= 1000 ? "distance" : undefined);
-  return quantity ? [{ quantity, index, title: cell.trim(), unitM }] : [];
+  return quantity ? [{ quantity, index, title: cell.trim(), unitSize: unitM }] : [];
 }
 
 /** The columns that we read, the first of each quantity, if this row names enough of them to be the header. */
-export function columnsIn(row: string[]): Column[] | undefined {
-  const columns = row.flatMap(columnOf).filter((column, i, all) => {
-    return all.findIndex(({ quantity }) => quantity === column.quantity) === i;
-  });
+export function columnsIn(row: string[], purpose: Purpose): Column[] | undefined {
+  const columns = row
+    .flatMap((cell, index) => columnOf(cell, index, purpose))
+    .sort((a, b) => (a.otherWords ?? 0) - (b.otherWords ?? 0))
+    .filter((column, i, all) => all.findIndex(({ quantity }) => quantity === column.quantity) === i);
   const has = (wanted: Quantity): boolean => columns.some(({ quantity }) => quantity === wanted);
+  if (purpose === "ride") return has("seconds") && has("watts") ? columns : undefined;
   return has("elevation") && (has("distance") || (has("latitude") && has("longitude"))) ? columns : undefined;
 }
 
-export function missingHeader(rows: string[][]): InputError {
-  const found = new Set(rows.flatMap((row) => row.flatMap(columnOf)).map(({ quantity }) => quantity));
-  const example = "such as distance_m,elevation_m or lat,lon,elevation_m";
+export function missingHeader(rows: string[][], purpose: Purpose): InputError {
+  const columns = rows.flatMap((row) => row.flatMap((cell, index) => columnOf(cell, index, purpose)));
+  const found = new Set(columns.map(({ quantity }) => quantity));
+  const example = `such as ${EXAMPLE_HEADERS[purpose]}`;
   if (found.size === 0) return new InputError(`no header names the columns; save as UTF-8 CSV with one ${example}`);
+  if (purpose === "ride") {
+    return new InputError(`the file has no ${found.has("watts") ? "time" : "power"} column; use a header ${example}`);
+  }
   const missing = found.has("elevation") ? "distance column, nor latitude and longitude" : "elevation column";
   return new InputError(`the header has no ${missing}; use one ${example}`);
 }

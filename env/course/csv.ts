@@ -2,8 +2,9 @@ import Papa from "papaparse";
 import { InputError } from "../core/errors.ts";
 import { type Column, columnsIn, MILE_M, missingHeader, type Quantity, unitIn } from "./csv-header.ts";
 import { type DecimalMark, isNumber, parseNumber, tidyCell } from "./csv-numbers.ts";
+import { clockReader, inRideUnits } from "./csv-sensors.ts";
 import { checkSampleCount, lengthProblem, MAX_ELEVATION_M } from "./limits.ts";
-import { counted, emptySample, type Recording } from "./recording.ts";
+import { counted, emptySample, type Purpose, type Recording } from "./recording.ts";
 
 const DELIMITERS = [",", ";", "\t", "|", " "];
 /** Not a spreadsheet's error value, such as #N/A or #DIV/0!. */
@@ -11,7 +12,13 @@ const COMMENT = /^\s*#(?!N\/A$|[A-Z/0]+[!?]$)/;
 const HEADER_SEARCH_ROWS = 100;
 /** A course that ends before this many unnamed units is more likely in kilometres or miles than in metres. */
 const SHORTEST_WITHOUT_UNIT = 250;
-const LARGEST = { elevation: MAX_ELEVATION_M, latitude: 90, longitude: 180 };
+const LARGEST: Partial<Record<Quantity, number>> = {
+  elevation: MAX_ELEVATION_M,
+  latitude: 90,
+  longitude: 180,
+  watts: 3000,
+  speed: 150,
+};
 
 interface Header {
   delimiter: string;
@@ -27,22 +34,24 @@ interface Row {
 }
 
 /** The delimiter is whichever one gives a header: guessing it from the rows fails on titles and notes. */
-function findHeader(text: string): Header {
+function findHeader(text: string, purpose: Purpose): Header {
   const start = text.slice(0, 100_000);
   const seen: string[][] = [];
   for (const delimiter of DELIMITERS) {
     const rows = Papa.parse<string[]>(start, { delimiter, newline: "\n", preview: HEADER_SEARCH_ROWS }).data;
     // A title may mention distance and elevation too, so take the match nearest to the data.
-    const rowIndex = rows.findLastIndex((row, i) => columnsIn(row) && !rows.slice(0, i).some(isDataUnder(row)));
-    const columns = rowIndex >= 0 && columnsIn(rows[rowIndex]);
+    const rowIndex = rows.findLastIndex((row, i) => {
+      const columns = columnsIn(row, purpose);
+      return columns && !rows.slice(0, i).some(isDataUnder(columns));
+    });
+    const columns = rowIndex >= 0 && columnsIn(rows[rowIndex], purpose);
     if (columns) return { delimiter, rowIndex, cells: rows[rowIndex], columns };
     seen.push(...rows);
   }
-  throw missingHeader(seen);
+  throw missingHeader(seen, purpose);
 }
 
-function isDataUnder(header: string[]): (row: string[]) => boolean {
-  const columns = columnsIn(header) ?? [];
+function isDataUnder(columns: Column[]): (row: string[]) => boolean {
   return (row) => columns.every(({ index }) => /^[+-]?\d/.test(tidyCell(row[index])));
 }
 
@@ -51,14 +60,18 @@ function withoutUnit(cell: string, column: Column, line: number): string {
   const [, number = "", unit] = /^(.*\d)? ?[([]?([a-z]+)[.)\]]?$/i.exec(cell) ?? [];
   const unitM = unit && unitIn(unit);
   if (!unitM) return cell;
-  column.unitM ??= unitM;
-  if (column.unitM !== unitM) throw new InputError(`"${cell}" on line ${line} is not in the unit of "${column.title}"`);
+  column.unitSize ??= unitM;
+  if (column.unitSize !== unitM)
+    throw new InputError(`"${cell}" on line ${line} is not in the unit of "${column.title}"`);
   return number;
 }
 
 function readRows(text: string, header: Header, warnings: string[]): Row[] {
   const rows: Row[] = [];
   const notes: Row[] = [];
+  const readClock = clockReader();
+  const numberIn = (cell: string, column: Column, line: number): string =>
+    column.quantity === "seconds" ? readClock(cell, column) : withoutUnit(cell, column, line);
   let rowIndex = -1;
   let nextLine = 1;
   Papa.parse<string[]>(text, {
@@ -69,7 +82,7 @@ function readRows(text: string, header: Header, warnings: string[]): Row[] {
       nextLine += data.join("").split("\n").length;
       if (++rowIndex <= header.rowIndex || COMMENT.test(data[0])) return;
       if (errors.length > 0) throw new InputError(`a quotation mark on line ${line} is not closed properly`);
-      const cells = header.columns.map((column) => withoutUnit(tidyCell(data[column.index]), column, line));
+      const cells = header.columns.map((column) => numberIn(tidyCell(data[column.index]), column, line));
       if (cells.every((cell) => !cell) || data.every((cell, i) => cell === header.cells[i])) return;
       const isTotal =
         data.some((cell) => /^\s*(grand )?(totals?|sum|average)\b/i.test(cell)) && !/^\s*\d/.test(data[0]);
@@ -98,7 +111,7 @@ function notANumber({ line, cells }: Row, columns: Column[]): InputError {
 
 function isPlausible(quantity: Quantity, values: number[]): boolean {
   const known = values.filter(Number.isFinite);
-  if (quantity !== "distance") return known.every((value) => Math.abs(value) <= LARGEST[quantity]);
+  if (quantity !== "distance") return known.every((value) => Math.abs(value) <= (LARGEST[quantity] ?? Infinity));
   return (
     known.every((value, i) => i === 0 || value >= known[i - 1]) && !lengthProblem(known[known.length - 1] - known[0])
   );
@@ -107,7 +120,8 @@ function isPlausible(quantity: Quantity, values: number[]): boolean {
 /** The readings of a column that remain possible: "1,250" is 1250 or 1.25 until something rules one out. */
 function readingsOf(rows: Row[], column: Column, at: number): { mark: DecimalMark; values: number[] }[] {
   const all = ([".", ","] as const).map((mark) => {
-    const values = rows.map(({ cells }) => parseNumber(cells[at], mark) * (column.unitM ?? 1));
+    const { unitZero = 0, unitSize = 1 } = column;
+    const values = rows.map(({ cells }) => (parseNumber(cells[at], mark) - unitZero) * unitSize);
     return { mark, values, misfit: rows.find(({ cells }, i) => cells[at] && Number.isNaN(values[i])) };
   });
   const fitting = all.filter(({ misfit }) => !misfit);
@@ -132,34 +146,39 @@ function readNumbers(rows: Row[], { columns, delimiter }: Header): number[][] {
   });
 }
 
-function checkDistances(values: number[], rows: Row[], column: Column): void {
+function checkDistances(values: number[], rows: Row[], column: Column, purpose: Purpose): void {
   let furthest = -Infinity;
   values.forEach((metres, i) => {
-    if (metres < furthest) {
+    // A ride's rows are ordered by their times, and its odometer may restart.
+    if (metres < furthest && purpose === "course") {
       throw new InputError(`distance falls on line ${rows[i].line}; it must be the total from the start, in order`);
     }
     if (metres > furthest) furthest = metres;
   });
-  if (!column.unitM && furthest > 0 && furthest < SHORTEST_WITHOUT_UNIT) {
+  if (!column.unitSize && furthest > 0 && furthest < SHORTEST_WITHOUT_UNIT) {
     const fix = "head it distance_m, distance_km or distance_mi";
     throw new InputError(`"${column.title}" ends at ${furthest} and names no unit; ${fix}`);
   }
 }
 
-/** Reads a table of heights against distance along the road, or against latitude and longitude, or both. */
-export function readCsv(bytes: Uint8Array): Recording {
+/**
+ * Reads a table. A course has heights against distance along the road, or against latitude and longitude, or both.
+ * A ride has power against time, and may have those columns too.
+ */
+export function readCsv(bytes: Uint8Array, purpose: Purpose): Recording {
   const text = new TextDecoder().decode(bytes).replace(/\r+\n?/g, "\n");
-  const header = findHeader(text);
+  const header = findHeader(text, purpose);
   const warnings: string[] = [];
   const rows = readRows(text, header, warnings);
   const numbers = readNumbers(rows, header);
   const samples = rows.map(() => emptySample(0));
   header.columns.forEach((column, at) => {
-    if (column.quantity === "distance") checkDistances(numbers[at], rows, column);
+    if (column.quantity === "distance") checkDistances(numbers[at], rows, column, purpose);
     for (const [i, value] of numbers[at].entries()) samples[i][column.quantity] = value;
   });
+  if (purpose === "ride") inRideUnits(samples, header.columns);
   const columnFor = (wanted: Quantity) => header.columns.find(({ quantity }) => quantity === wanted);
-  if (columnFor("distance")?.unitM === MILE_M && !columnFor("elevation")?.unitM) {
+  if (columnFor("distance")?.unitSize === MILE_M && columnFor("elevation") && !columnFor("elevation")?.unitSize) {
     throw new InputError("distance is in miles but elevation names no unit; head it elevation_ft or elevation_m");
   }
   return { samples, warnings, distanceIsAuthored: samples.some(({ distance }) => Number.isFinite(distance)) };

@@ -1,13 +1,16 @@
 import { InputError } from "../core/errors.ts";
 import { cleanRecording, DEFAULT_SMOOTH_M } from "./clean.ts";
+import { cleanRide } from "./clean-ride.ts";
 import type { Course } from "./course.ts";
 import { readCsv } from "./csv.ts";
 import { readFit } from "./fit.ts";
 import { readGpx } from "./gpx.ts";
 import { checkFileSize } from "./limits.ts";
+import type { RecordedRide } from "./recorded-ride.ts";
+import { CYCLING, type Purpose, type Recording } from "./recording.ts";
 import { readTcx } from "./tcx.ts";
 
-const READERS = new Map([
+const READERS = new Map<string, (bytes: Uint8Array, purpose: Purpose) => Recording>([
   ["gpx", readGpx],
   ["tcx", readTcx],
   ["fit", readFit],
@@ -16,17 +19,42 @@ const READERS = new Map([
   ["txt", readCsv],
 ]);
 
+/** Keeps only the cycling of a file that has other sports too, such as a triathlon. */
+function bikeLeg(recording: Recording): Recording {
+  const samples = recording.samples.filter(({ sport }) => sport === CYCLING);
+  if (samples.length === 0 || samples.length === recording.samples.length) return recording;
+  const warnings = [...recording.warnings, "the file holds several sports; only the cycling was read"];
+  return { ...recording, samples, warnings };
+}
+
+/** Decodes a file, whose name gives the format. Courses and rides differ only in how they are cleaned afterwards. */
+function readRecording(bytes: Uint8Array, fileName: string, purpose: Purpose): Recording & { name: string } {
+  checkFileSize(bytes.length);
+  const [, stem = "", extension = ""] = /([^/\\]*)\.([^./\\]+)$/.exec(fileName) ?? [];
+  const read = READERS.get(extension.toLowerCase());
+  if (!read) throw new InputError(`a ${purpose} file's name must end in one of .${[...READERS.keys()].join(", .")}`);
+  if (bytes.length === 0) throw new InputError("the file is empty");
+  const recording = bikeLeg(read(bytes, purpose));
+  return { ...recording, name: recording.name || stem };
+}
+
 /** Reads and cleans a course file, whose name gives the format. An `InputError` states the cause but not the file. */
 export function readCourse(
   bytes: Uint8Array,
   fileName: string,
   { smoothM = DEFAULT_SMOOTH_M }: { smoothM?: number } = {},
 ): { course: Course; warnings: string[] } {
-  checkFileSize(bytes.length);
-  const [, stem = "", extension = ""] = /([^/\\]*)\.([^./\\]+)$/.exec(fileName) ?? [];
-  const read = READERS.get(extension.toLowerCase());
-  if (!read) throw new InputError(`a course file's name must end in one of .${[...READERS.keys()].join(", .")}`);
-  if (bytes.length === 0) throw new InputError("the file is empty");
-  const recording = read(bytes);
-  return cleanRecording(recording, recording.name || stem, smoothM);
+  const recording = readRecording(bytes, fileName, "course");
+  return cleanRecording(recording, recording.name, smoothM);
+}
+
+/**
+ * Reads and cleans a ride that was recorded with a power meter.
+ *
+ * @param bytes The content of a FIT, TCX, GPX or CSV file.
+ * @param fileName Gives the format, and names the ride.
+ * @returns The ride, and a sentence for each repair. An `InputError` states its cause but not the file.
+ */
+export function readRide(bytes: Uint8Array, fileName: string): { ride: RecordedRide; warnings: string[] } {
+  return cleanRide(readRecording(bytes, fileName, "ride"), fileName.replace(/^.*[/\\]/, ""));
 }

@@ -1,3 +1,8 @@
+/** What a file is read as. A table needs different columns for each. */
+export type Purpose = "course" | "ride";
+
+export const CYCLING = "cycling";
+
 /** One point of a file. Whatever the file leaves out is NaN. */
 export interface Sample {
   latitude: number;
@@ -6,6 +11,14 @@ export interface Sample {
   /** Metres from the start. */
   distance: number;
   seconds: number;
+  watts: number;
+  /** Metres a second. */
+  speed: number;
+  /** Turns of the pedals a minute. */
+  cadence: number;
+  celsius: number;
+  /** In lower case, where the file names it. Every kind of bike ride is `CYCLING`. */
+  sport?: string;
   /** Changes wherever the file says that the recording was interrupted. */
   segment: number;
 }
@@ -16,6 +29,8 @@ export interface Recording {
   samples: Sample[];
   /** The distances were written as the course itself, so they outrank the positions. */
   distanceIsAuthored?: boolean;
+  /** The file says that it was ridden on a trainer, so any road in it is simulated. */
+  isIndoors?: boolean;
   warnings: string[];
 }
 
@@ -25,8 +40,18 @@ export const emptySample = (segment: number): Sample => ({
   elevation: NaN,
   distance: NaN,
   seconds: NaN,
+  watts: NaN,
+  speed: NaN,
+  cadence: NaN,
+  celsius: NaN,
   segment,
 });
+
+/** The sport that a file's own word for an activity names. "Other" and the like name none. */
+export function sportNamed(word = ""): string | undefined {
+  if (/cycl|bik|ride/i.test(word)) return CYCLING;
+  return /run|swim|walk|hik|row|ski|transition/i.test(word) ? word.trim().toLowerCase() : undefined;
+}
 
 /** Receivers write 0°, 0° while they have no fix. */
 export const hasPosition = ({ latitude, longitude }: Sample): boolean =>

@@ -1,14 +1,12 @@
-import { interpolate } from "../core/math.ts";
+import { interpolate, median } from "../core/math.ts";
 import { metresBetween } from "./geometry.ts";
 import { counted, hasPosition, kilometres, type Sample } from "./recording.ts";
 
 const LONGEST_BRIDGE_M = 200;
-const IMPOSSIBLE_SPEED_MPS = 45;
+export const IMPOSSIBLE_SPEED_MPS = 45;
 const SHORTEST_JUMP_M = 50;
 const LONGEST_JUMP_SAMPLES = 30;
 const STANDING_RADIUS_M = 15;
-
-const median = (values: number[]): number => Float64Array.from(values).sort()[values.length >> 1];
 
 function report(warnings: string[], before: Sample[], after: Sample[], what: string): Sample[] {
   if (after.length < before.length) warnings.push(`dropped ${counted(before.length - after.length, "point")} ${what}`);

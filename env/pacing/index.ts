@@ -1,7 +1,8 @@
 export { BUILT_IN_COURSES, builtInCourse } from "../course/built-in.ts";
 export type { Course } from "../course/course.ts";
 export { generateCourse } from "../course/generate.ts";
-export { readCourse } from "../course/read.ts";
+export { readCourse, readRide } from "../course/read.ts";
+export type { RecordedRide } from "../course/recorded-ride.ts";
 export { describeGivenCourse as describeCourse } from "../course/resolve.ts";
 export { type Challenge, challengeJson, parseChallenge } from "./challenge.ts";
 export { generateRider } from "./generate-rider.ts";

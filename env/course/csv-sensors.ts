@@ -1,0 +1,119 @@
+/** The columns that a table of a ride has and a course does not: the time, and what the bike's sensors measure. */
+import { median } from "../core/math.ts";
+import type { Column } from "./csv-header.ts";
+import { hasPosition, type Sample } from "./recording.ts";
+import { xmlSeconds } from "./xml.ts";
+
+export type SensorQuantity = "seconds" | "watts" | "speed" | "cadence" | "celsius";
+
+interface Sensor {
+  quantity: SensorQuantity;
+  name: RegExp;
+  units: [pattern: RegExp, size: number, zero?: number][];
+}
+
+const MILLISECOND = 0.001;
+const SECONDS_A_DAY = 86_400;
+
+/** The patterns match within a title's words, joined by spaces. Speed comes first, since its units hold a time's. */
+const SENSORS: Sensor[] = [
+  {
+    quantity: "speed",
+    name: /\b(speed|velocity|geschwindigkeit|vitesse|velocidad|km h|kmh|kph|mph)\b/,
+    units: [
+      [/\b(km hr?|kmh|kph|kmph)\b/, 1 / 3.6],
+      [/\b(mph|mi h)\b/, 0.44704],
+      [/\b(m s|mps|ms)\b/, 1],
+    ],
+  },
+  { quantity: "watts", name: /\b(power|pwr|watts?|leistung|puissance|potencia)\b/, units: [[/\b(w|watts?)\b/, 1]] },
+  { quantity: "cadence", name: /\b(cad|cadence|rpm)\b/, units: [[/\brpm\b/, 1]] },
+  {
+    quantity: "celsius",
+    name: /\b(a?temp|temperature?)\b/,
+    units: [
+      [/\b(deg ?)?(f|fahrenheit)\b/, 5 / 9, 32],
+      [/\b(deg ?)?(c|celsius)\b/, 1],
+    ],
+  },
+  {
+    quantity: "seconds",
+    name: /\b(time|timestamp|datetime|elapsed|zeit|temps|tiempo|sec(ond)?s?|minutes|hh mm ss)\b|^t( s)?$/,
+    units: [
+      [/\b(ms|millis(econds?)?)\b/, MILLISECOND],
+      [/\b(s|sec(ond)?s?)\b/, 1],
+      [/\bmin(ute)?s?\b/, 60],
+      [/\b(h|hours?)\b(?! mm)/, 3600],
+    ],
+  },
+];
+
+/** Words that make a column something else: "target power" was not measured, and "wind speed" is not the bike's. */
+const OTHER_READING =
+  /\b(target|max|accumulated|normali[sz]ed|left|right|balance|zone|kg|phase|wind|vertical|core|skin|water)\b/;
+
+/** The sensor that the words of a title name, with its unit. */
+export function sensorNamed(words: string[]): Omit<Column, "index" | "title"> | undefined {
+  const title = words.join(" ");
+  const sensor = SENSORS.find(({ name }) => name.test(title));
+  if (!sensor || OTHER_READING.test(title)) return undefined;
+  const [unit = /^/, unitSize, unitZero] = sensor.units.find(([pattern]) => pattern.test(title)) ?? [];
+  const otherWords = title.replace(unit, "").replace(sensor.name, "").match(/\w+/g)?.length ?? 0;
+  return { quantity: sensor.quantity, unitSize, unitZero, otherWords };
+}
+
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?) ?(?:UTC|(Z|[+-]\d\d:?\d\d))?$/;
+const CLOCK = /^(.*[ T])?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?) ?([ap]m)?$/i;
+
+/**
+ * Gives a function that turns each cell of a time column, in order, into a number. A timestamp or a clock reading
+ * becomes whole milliseconds, which read the same under either decimal mark. Other cells are left as they are.
+ */
+export function clockReader(): (cell: string, column: Column) => string {
+  let days = 0;
+  let previous = 0;
+  function secondsIn(cell: string): number {
+    const [, date, time, zone = ""] = ISO_TIME.exec(cell) ?? [];
+    if (date) return xmlSeconds(`${date}T${time}${zone}`);
+    const [, localDate, hours, minutes, seconds, half] = CLOCK.exec(cell) ?? [];
+    // A date with hours and minutes alone has lost its seconds.
+    if (!seconds || (localDate && !hours)) return NaN;
+    const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours ?? 0);
+    const clock = 3600 * hour + 60 * Number(minutes) + Number(seconds.replace(",", "."));
+    // A local date may have the day or the month first, so it is not read. Midnight shows as the clock going back.
+    if (clock < previous - SECONDS_A_DAY / 2) days++;
+    previous = clock;
+    return days * SECONDS_A_DAY + clock;
+  }
+  return (cell, column) => {
+    const seconds = secondsIn(cell);
+    if (Number.isNaN(seconds)) return cell;
+    column.unitSize = MILLISECOND;
+    return String(Math.round(seconds / MILLISECOND));
+  };
+}
+
+/** No ride is recorded as seldom as this, so times this far apart are milliseconds. */
+const LONGEST_INTERVAL_S = 100;
+/** Tables made from FIT files keep its angles, of which 2³¹ make a half turn. */
+const DEGREES_PER_SEMICIRCLE = 180 / 2_147_483_648;
+
+/** Settles, in place, the units that a ride's header leaves unsaid. */
+export function inRideUnits(samples: Sample[], columns: Column[]): void {
+  const columnFor = (wanted: Column["quantity"]) => columns.find(({ quantity }) => quantity === wanted);
+  const intervals = samples.slice(1).map(({ seconds }, i) => seconds - samples[i].seconds);
+  const inMilliseconds =
+    !columnFor("seconds")?.unitSize && median(intervals.filter((interval) => interval > 0)) >= LONGEST_INTERVAL_S;
+  const inSemicircles =
+    /position_lat|semicircle/i.test(columnFor("latitude")?.title ?? "") &&
+    samples.some(({ latitude }) => Math.abs(latitude) > 1000);
+  for (const sample of samples) {
+    if (inMilliseconds) sample.seconds *= MILLISECOND;
+    if (!inSemicircles) continue;
+    sample.latitude *= DEGREES_PER_SEMICIRCLE;
+    sample.longitude *= DEGREES_PER_SEMICIRCLE;
+  }
+  // Cleaning finds a speed's unit from the distance covered. With no distance, the speed cannot be used.
+  if (columnFor("speed")?.unitSize || samples.some((sample) => sample.distance > 0 || hasPosition(sample))) return;
+  for (const sample of samples) sample.speed = NaN;
+}
