@@ -10,11 +10,14 @@ export interface Duels {
   readonly actionSpace: Discrete;
   /** How many numbers `reveal` writes. */
   readonly secretWidth: number;
-  /** A game's usual number of steps. */
-  readonly usualSteps: number;
+  /** A beat is the shortest time for which an action can be held. The exported policy decides once in this many. */
+  readonly beatsPerDecision: number;
+  /** A game's usual length. */
+  readonly usualBeats: number;
   /** Starts a game. With `againstRival`, one of the environment's own rivals takes seat 1, and ignores its actions. */
   start(table: number, seed: number, againstRival: boolean): void;
-  step(table: number, action: number, otherAction: number): void;
+  /** Holds both seats' actions for a number of beats, or until the game ends. */
+  step(table: number, action: number, otherAction: number, beats: number): void;
   /** Writes what a seat sees, unscaled, from the start of `out`. */
   observe(table: number, seat: Seat, out: Float64Array): void;
   /** Writes what only a critic may know, on a scale of about ±1, from index `at` on. */

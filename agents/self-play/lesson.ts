@@ -12,7 +12,9 @@ export interface Lesson {
   networks: PpoNetworks;
   kinds: TableKind[];
   /** Frozen actors of the same shape, for the `pool` tables. */
-  opponents: { weights: Float32Array; weight: number }[];
+  opponents: { weights: Float32Array; weight: number; beats: number }[];
+  /** Between the learner's decisions. */
+  beats: number;
   updates: number;
   learningRate: number;
   entropy: number;
@@ -30,7 +32,7 @@ export interface LessonResult {
 }
 
 export async function takeLesson(lesson: Lesson, forms: DuelForms, settings: Settings): Promise<LessonResult> {
-  const { networks, kinds, seed, learningRate, entropy, steps } = lesson;
+  const { networks, kinds, beats, seed, learningRate, entropy, steps } = lesson;
   const { noiseSteps, winBonus } = settings;
   const { sizes } = networks.actor;
   const duels = forms.createDuels(kinds.length);
@@ -39,8 +41,8 @@ export async function takeLesson(lesson: Lesson, forms: DuelForms, settings: Set
     lesson.opponents.map(({ weights }) => ({ sizes, weights })),
     1,
   );
-  const opponents = lesson.opponents.map(({ weight }, i) => ({ network: frozen.networks[i], weight }));
-  const tables = new Tables({ duels, kinds, opponents, noiseSteps, winBonus, seed, stream });
+  const opponents = lesson.opponents.map(({ weight, beats }, i) => ({ network: frozen.networks[i], weight, beats }));
+  const tables = new Tables({ duels, kinds, opponents, beats, noiseSteps, winBonus, seed, stream });
   const trainer = await openPpoTrainer(networks, duels.actionSpace, {
     ...settings,
     backend: "simd",
@@ -53,9 +55,10 @@ export async function takeLesson(lesson: Lesson, forms: DuelForms, settings: Set
 
   try {
     // A checkpoint holds no games under way, so each lesson first spreads its new ones over the length of a game.
-    for (let step = 0; step < duels.usualSteps; step++) {
+    const usualSteps = Math.ceil(duels.usualBeats / beats);
+    for (let step = 0; step < usualSteps; step++) {
       play(0);
-      tables.stagger(step, duels.usualSteps);
+      tables.stagger(step, usualSteps);
     }
     let totals = { valueLoss: 0, entropy: 0, clipped: 0 };
     for (let update = 0; update < lesson.updates; update++) {

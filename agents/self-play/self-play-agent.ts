@@ -6,8 +6,10 @@
  *   most often the attackers that do best against it.
  * - An attacker plays only a frozen copy of the champion. When its training ends it joins the pool, and another starts.
  *
- * Self-play alone leaves holes wherever its own games never go. The noise and the attackers take it there. The policy
- * that is exported samples its actions, since the equilibrium of such a game is a mixed one.
+ * Self-play alone leaves holes wherever its own games never go. The noise and the attackers take it there. Both keep
+ * other rhythms than the champion: a sprinter who steers in fifths of a second reaches only every other lane, and would
+ * never learn to pass a rider on the lanes between. The policy that is exported samples its actions, since the
+ * equilibrium of such a game is a mixed one.
  */
 import { InputError } from "../../env/core/errors.ts";
 import { square, sum } from "../../env/core/math.ts";
@@ -32,6 +34,7 @@ const LEAST_WEIGHT = 0.01;
 
 interface PoolMember {
   weights: Float32Array;
+  beats: number;
   /** Its recent payoff against the champion. */
   payoff: number;
 }
@@ -46,7 +49,7 @@ interface Attack {
 /** What a self-play run's result holds as `details`. */
 export interface SelfPlayDetails {
   /** Each finished attacker: where it started, and its mean score over its last games of training. */
-  attacks: { start: Settings["attackers"][number]; steps: number; score: number }[];
+  attacks: { from: Settings["attackers"][number]["from"]; beats: number; steps: number; score: number }[];
 }
 
 interface SelfPlayState extends SelfPlayDetails {
@@ -77,11 +80,17 @@ function freshNetworks(task: Task<Settings>, index: number): PpoNetworks {
   };
 }
 
-const attackerStart = ({ attackers }: Settings, index: number) => attackers[index % attackers.length];
+const championBeats = (task: Task): number => formsOf(task).createDuels(1).beatsPerDecision;
+
+function attackerKind(task: Task<Settings>, index: number) {
+  const { attackers } = task.settings;
+  const { from, beats = championBeats(task) } = attackers[index % attackers.length];
+  return { from, beats };
+}
 
 function startAttack(task: Task<Settings>, champion: PpoNetworks, index: number, last = champion): Attack {
-  const start = attackerStart(task.settings, index);
-  const networks = start === "fresh" ? freshNetworks(task, index + 1) : start === "warm" ? champion : last;
+  const { from } = attackerKind(task, index);
+  const networks = from === "fresh" ? freshNetworks(task, index + 1) : from === "warm" ? champion : last;
   return { networks, target: champion.actor.weights, steps: 0 };
 }
 
@@ -107,14 +116,18 @@ function lessonsFor(state: SelfPlayState, task: Task<Settings>, updates: number)
   const { steps, champion, attack, pool } = state;
   const progress = steps / task.steps;
   const attackLeft = 1 - attack.steps / settings.attackerSteps;
+  const beats = championBeats(task);
+  const attacker = attackerKind(task, state.attacks.length);
   return [
     {
       networks: champion,
       kinds: championTables(settings, pool.length > 0),
-      opponents: pool.map(({ weights, payoff }) => ({
+      opponents: pool.map(({ weights, beats, payoff }) => ({
         weights,
+        beats,
         weight: square(Math.max(1 + payoff, 0) / 2) + LEAST_WEIGHT,
       })),
+      beats,
       updates,
       learningRate: between(settings.learningRate, settings.finalLearningRate, progress),
       entropy: between(settings.entropy, settings.finalEntropy, progress),
@@ -124,9 +137,11 @@ function lessonsFor(state: SelfPlayState, task: Task<Settings>, updates: number)
     {
       networks: attack.networks,
       kinds: new Array<TableKind>(settings.copies).fill("pool"),
-      opponents: [{ weights: attack.target, weight: 1 }],
+      opponents: [{ weights: attack.target, weight: 1, beats }],
+      beats: attacker.beats,
       updates,
-      learningRate: attackLeft * settings.attackerLearningRate,
+      learningRate:
+        attackLeft * (attacker.from === "fresh" ? settings.freshLearningRate : settings.attackerLearningRate),
       entropy: attackLeft * settings.attackerEntropy,
       seed: deriveSeed(task.seed, "attacker", steps),
       steps,
@@ -148,8 +163,9 @@ function judge(member: PoolMember, { games, payoff }: Tally): void {
 function endAttack(state: SelfPlayState, task: Task<Settings>, { games, payoff, score }: Tally): void {
   const { attack, attacks, pool, champion, steps } = state;
   const finished = Math.max(games, 1);
-  pool.push({ weights: attack.networks.actor.weights, payoff: payoff / finished });
-  attacks.push({ start: attackerStart(task.settings, attacks.length), steps, score: score / finished });
+  const kind = attackerKind(task, attacks.length);
+  pool.push({ weights: attack.networks.actor.weights, beats: kind.beats, payoff: payoff / finished });
+  attacks.push({ ...kind, steps, score: score / finished });
   state.attack = startAttack(task, champion, attacks.length, attack.networks);
 }
 

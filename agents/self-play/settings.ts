@@ -3,7 +3,17 @@ import { z } from "zod";
 const share = (fallback: number) => z.number().min(0).max(1).default(fallback);
 const count = (most: number, fallback: number) => z.int().min(1).max(most).default(fallback);
 
-export const ATTACKER_STARTS = ["fresh", "warm", "continued"] as const;
+const attackerSchema = z.strictObject({
+  from: z
+    .enum(["fresh", "warm", "continued"])
+    .describe("What it starts from: random weights, the policy's, or the last attacker's"),
+  beats: z
+    .int()
+    .min(1)
+    .max(100)
+    .optional()
+    .describe("Between its decisions; in the sprint, tenths of a second. By default, as for the policy"),
+});
 
 export const settingsSchema = z
   .strictObject({
@@ -28,12 +38,19 @@ export const settingsSchema = z
       .describe("Paid for a win against the environment's rivals, and charged for a loss, on top of the payoff"),
     noiseSteps: count(10_000, 25).describe("The longest that a random action is held"),
     attackers: z
-      .array(z.enum(ATTACKER_STARTS))
+      .array(attackerSchema)
       .min(1)
-      .default(["warm", "continued", "warm", "fresh"])
-      .describe("What the attackers start from, by turns: random weights, the policy's, or the last attacker's"),
+      .default([
+        { from: "warm" },
+        { from: "fresh", beats: 3 },
+        { from: "continued", beats: 3 },
+        { from: "warm" },
+        { from: "warm", beats: 3 },
+      ])
+      .describe("The kinds of attacker, which are trained by turns"),
     attackerSteps: count(1e9, 1_000_000).describe("The training of each attacker"),
     attackerLearningRate: z.number().positive().default(7e-4),
+    freshLearningRate: z.number().positive().default(2e-3).describe("Of an attacker that starts from random weights"),
     attackerEntropy: z.number().min(0).default(0.005),
     averagedShare: share(0.15).describe(
       "The policy exported is the mean of the weights over this last share of the budget",

@@ -20,6 +20,8 @@ export interface Opponent {
   network: Pick<Network, "forward">;
   /** Its chance of being drawn for a game, relative to the others'. */
   weight: number;
+  /** Between its decisions. */
+  beats: number;
 }
 
 /** Sums over finished games, from the learner's side. */
@@ -41,8 +43,9 @@ class Table {
   readonly row: number;
   opponent = 0;
   earned = 0;
-  noiseAction = 0;
-  noiseStepsLeft = 0;
+  /** What seat 1 holds, as noise or as a frozen network's last decision. */
+  heldAction = 0;
+  heldBeatsLeft = 0;
 
   constructor(index: number, kind: TableKind, row: number) {
     this.index = index;
@@ -55,6 +58,8 @@ export interface TableOptions {
   duels: Duels;
   kinds: readonly TableKind[];
   opponents: readonly Opponent[];
+  /** Between the learner's decisions. */
+  beats: number;
   noiseSteps: number;
   winBonus: number;
   seed: number;
@@ -112,10 +117,7 @@ export class Tables {
       const { index, kind, row } = table;
       const isNoise = kind === "noisy" && this.#holdsNoise(table);
       const hasBothSeats = seatsAt(kind) === 2;
-      let otherAction = 0;
-      if (hasBothSeats) otherAction = isNoise ? table.noiseAction : actions[row + 1];
-      else if (kind === "pool") otherAction = this.#opponentAction(table);
-      duels.step(index, actions[row], otherAction);
+      this.#play(table, actions[row], hasBothSeats ? actions[row + 1] : 0);
 
       const earned = duels.earned(index);
       const isOver = duels.isOver(index);
@@ -134,14 +136,30 @@ export class Tables {
     }
   }
 
-  #holdsNoise(table: Table): boolean {
-    const { duels, stream, noiseSteps } = this.#options;
-    if (table.noiseStepsLeft > 0) table.noiseStepsLeft--;
-    if (table.noiseStepsLeft === 0 && stream() * (duels.usualSteps + NOISE_SPELLS_A_GAME) < NOISE_SPELLS_A_GAME) {
-      table.noiseStepsLeft = 1 + integer(stream, noiseSteps);
-      table.noiseAction = integer(stream, duels.actionSpace.count);
+  /** One decision of the learner's. Whatever seat 1 holds takes the place of `otherAction`, and may end part way. */
+  #play(table: Table, action: number, otherAction: number): void {
+    const { duels, opponents } = this.#options;
+    let beatsLeft = this.#options.beats;
+    while (beatsLeft > 0 && !duels.isOver(table.index)) {
+      if (table.kind === "pool" && table.heldBeatsLeft === 0) {
+        table.heldAction = this.#opponentAction(table);
+        table.heldBeatsLeft = opponents[table.opponent].beats;
+      }
+      const isHeld = table.heldBeatsLeft > 0;
+      const beats = isHeld ? Math.min(beatsLeft, table.heldBeatsLeft) : beatsLeft;
+      duels.step(table.index, action, isHeld ? table.heldAction : otherAction, beats);
+      if (isHeld) table.heldBeatsLeft -= beats;
+      beatsLeft -= beats;
     }
-    return table.noiseStepsLeft > 0;
+  }
+
+  #holdsNoise(table: Table): boolean {
+    const { duels, stream, noiseSteps, beats } = this.#options;
+    if (table.heldBeatsLeft > 0) return true;
+    if (stream() * (duels.usualBeats / beats + NOISE_SPELLS_A_GAME) >= NOISE_SPELLS_A_GAME) return false;
+    table.heldBeatsLeft = 1 + integer(stream, noiseSteps * beats);
+    table.heldAction = integer(stream, duels.actionSpace.count);
+    return true;
   }
 
   /** A seat's observation, scaled. The next call overwrites it. */
@@ -180,7 +198,7 @@ export class Tables {
     duels.start(table.index, deriveSeed(seed, "game", this.#games++), table.kind === "rival");
     if (table.kind === "pool") table.opponent = this.#drawOpponent();
     table.earned = 0;
-    table.noiseStepsLeft = 0;
+    table.heldBeatsLeft = 0;
     this.#show(table);
   }
 

@@ -1,7 +1,7 @@
 /** The sprint as a game for self-play. */
 import { InputError } from "../../env/core/errors.ts";
 import { discrete } from "../../env/core/spaces.ts";
-import { DT } from "../../env/sprint/constants.ts";
+import { DT, TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
 import { KEYS } from "../../env/sprint/input.ts";
 import { modelOf } from "../../env/sprint/model.ts";
 import { OBSERVATION_SPACES } from "../../env/sprint/observation.ts";
@@ -17,18 +17,18 @@ const USUAL_SPEED = 12.5;
 
 function createDuels(options: SprintOptions, tables: number): Duels {
   const races = new RaceSlots(tables, options);
-  const { ticksPerDecision } = options;
   return {
     observationSpace: OBSERVATION_SPACES.fair,
     actionSpace: discrete(KEYS.length),
     secretWidth: 5,
-    usualSteps: Math.ceil(modelOf(options.constants, "fair").raceLength / (USUAL_SPEED * ticksPerDecision * DT)),
+    beatsPerDecision: options.ticksPerDecision / TICKS_PER_DECISION,
+    usualBeats: modelOf(options.constants, "fair").raceLength / (USUAL_SPEED * TICKS_PER_DECISION * DT),
     start(table, seed, againstRival) {
       if (!againstRival) return races.start(table, seed, STARTS[seed % 2]);
       const { start = "lead", rival, legs } = raceOptionsOf("fair", options, drawLineup(options, seed));
       races.start(table, seed, start, rival, legs);
     },
-    step: (table, action, otherAction) => races.step(table, ticksPerDecision, action, otherAction),
+    step: (table, action, otherAction, beats) => races.step(table, beats * TICKS_PER_DECISION, action, otherAction),
     observe: (table, seat, out) => races.observe(table, seat, out, 0),
     // The other rider as it is now, and not as it is seen.
     reveal(table, seat, out, at) {

@@ -56,7 +56,18 @@ function run(root: string, spec: object, nodeFlags: string[] = []): Promise<{ di
 
 interface ProfileNode {
   hitCount: number;
-  callFrame: { url: string; functionName: string };
+  callFrame: { url: string; functionName: string; lineNumber: number };
+}
+
+const bundleLines = new Map<string, string[]>();
+
+/** A function's file, from dist/ on. In the pool thread's bundle, a comment above each module names its file. */
+function fileOf({ url, lineNumber }: ProfileNode["callFrame"]): string {
+  if (!url.includes("/dist/thread/")) return url.replace(/^.*\/dist\//, "/");
+  const lines = bundleLines.get(url) ?? readFileSync(new URL(url), "utf8").split("\n");
+  bundleLines.set(url, lines);
+  const comments = lines.slice(0, lineNumber).filter((line) => line.startsWith("// dist/"));
+  return comments.at(-1)?.slice("// dist".length) ?? url;
 }
 
 /** From a run of its own, since the profiler slows it. */
@@ -69,8 +80,8 @@ function whereTimeGoes(spec: object): Promise<string> {
     const samples = PARTS.map(() => 0);
     for (const { hitCount, callFrame } of nodes) {
       // A thread that waits is counted under one of these two names.
-      if (["(idle)", "(program)"].includes(callFrame.functionName)) continue;
-      const place = `${callFrame.url.replace(/^.*\/dist\//, "/")} ${callFrame.functionName}`;
+      if (hitCount === 0 || ["(idle)", "(program)"].includes(callFrame.functionName)) continue;
+      const place = `${fileOf(callFrame)} ${callFrame.functionName}`;
       samples[PARTS.findIndex(([, pattern]) => pattern.test(place))] += hitCount;
     }
     return PARTS.map(([name], i) => `${name} ${((100 * samples[i]) / sum(samples)).toFixed(0)}%`).join(", ");

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { compilePolicy } from "../../dist/agents/export/source.js";
 import { selfPlayAgent } from "../../dist/agents/self-play/self-play-agent.js";
+import { Tables } from "../../dist/agents/self-play/tables.js";
+import { createStream } from "../../dist/env/core/random.js";
 import { box, discrete } from "../../dist/env/index.js";
 
 /**
@@ -19,7 +21,8 @@ function createDuels(tables) {
     observationSpace: box({ bias: [-1, 1] }),
     actionSpace: discrete(3),
     secretWidth: 0,
-    usualSteps: 1,
+    beatsPerDecision: 1,
+    usualBeats: 1,
     start: (table) => payoffs.splice(table, 1, null),
     step: (table, action, other) => payoffs.splice(table, 1, PAYOFFS[action][other]),
     observe: (_table, _seat, out) => out.fill(1),
@@ -40,7 +43,7 @@ async function train(settings, steps) {
       ...small,
       selfShare: 0.3,
       rivalShare: 0,
-      attackers: ["warm", "fresh"],
+      attackers: [{ from: "warm" }, { from: "fresh" }],
       attackerEntropy: 0.01,
       noiseSteps: 1,
       ...settings,
@@ -63,15 +66,18 @@ function sharesOf(source) {
 test("it comes close to a known mixed equilibrium", async () => {
   // Large steps circle an equilibrium for ever. Small ones, with an entropy bonus, spiral into it.
   const champion = { learningRate: 0.0006, entropy: 0.15, finalEntropy: 0.08, averagedShare: 0.3 };
-  const { state, task } = await train({ ...champion, attackerSteps: 3000, attackerLearningRate: 0.03 }, 200_000);
+  const { state, task } = await train(
+    { ...champion, attackerSteps: 3000, attackerLearningRate: 0.03, freshLearningRate: 0.03 },
+    200_000,
+  );
   const shares = sharesOf(selfPlayAgent.export(state, task));
   // Equal shares, where it starts, are 0.17 from paper's.
   for (const [i, share] of [0.25, 0.5, 0.25].entries()) expect(Math.abs(shares[i] - share)).toBeLessThan(0.05);
 });
 
 test("an attacker learns the best answer to the champion, joins the pool, and is then answered", async () => {
-  const frozen = { learningRate: 1e-9, finalLearningRate: 0, attackerSteps: 20_000, attackerLearningRate: 0.02 };
-  const { state } = await train({ ...frozen, attackers: ["fresh"] }, 42_000);
+  const frozen = { learningRate: 1e-9, finalLearningRate: 0, attackerSteps: 20_000, freshLearningRate: 0.02 };
+  const { state } = await train({ ...frozen, attackers: [{ from: "fresh" }] }, 42_000);
   // Rock earns (1 − 0.5)/3 from equal shares.
   expect(selfPlayAgent.details(state).attacks[0].score).toBeCloseTo(1 / 6, 0.8);
 
@@ -89,6 +95,31 @@ test("an attacker learns the best answer to the champion, joins the pool, and is
   const [{ label, source }] = selfPlayAgent.exportEarlier(state, task);
   expect(label).toBe("at 100%");
   expect(sharesOf(source)[1]).toBeGreaterThan(0.8);
+});
+
+test("a frozen opponent keeps its own rhythm, whatever the learner's", () => {
+  const held = [];
+  const duels = {
+    ...createDuels(1),
+    isOver: () => false,
+    step: (_table, action, other, beats) => held.push(...new Array(beats).fill(`${action}${other}`)),
+  };
+  let decisions = 0;
+  const forward = () => new Float32Array(3).fill(-99).fill(0, decisions, ++decisions);
+  const opponents = [{ network: { forward }, weight: 1, beats: 3 }];
+  const stream = createStream(0, "test");
+  const tables = new Tables({
+    duels,
+    kinds: ["pool"],
+    opponents,
+    beats: 2,
+    noiseSteps: 1,
+    winBonus: 0,
+    seed: 0,
+    stream,
+  });
+  for (const action of [0, 1, 0, 1]) tables.step([action], { rewards: [], ended: [], skipped: [] }, 0);
+  expect(held).toEqual(["00", "00", "10", "11", "01", "01", "12", "12"]);
 });
 
 test("it refuses a game that is not for two", () => {

@@ -55,7 +55,7 @@ export const SPECS = [
       rolloutSteps: 12,
       epochs: 1,
       attackerSteps: 1000,
-      attackers: ["warm", "fresh", "continued"],
+      attackers: [{ from: "warm" }, { from: "fresh", beats: 3 }, { from: "continued" }],
       averagedShare: 0.5,
       snapshots: [0.3],
     },
