@@ -9,7 +9,9 @@ const project = (name: string, include: string, exclude: string[] = []) => ({
     name,
     include: [include],
     exclude,
-    testTimeout: 120_000,
+    globalSetup: name === "browser" ? "tests/browser/published-site.ts" : [],
+    testTimeout: name === "browser" ? 300_000 : 120_000,
+    expect: { poll: { timeout: name === "browser" ? 30_000 : 1000 } },
     hookTimeout: 120_000,
     // Only the build writes this module, so a test that imports the sources takes it from there.
     alias: { "./doubles-binary.js": fileURLToPath(new URL("dist/agents/export/doubles-binary.js", import.meta.url)) },
