@@ -6,6 +6,7 @@ export { optimalPlan } from "./agents/optimal/optimal-plan.ts";
 export { InputError } from "./env/core/errors.ts";
 export * from "./env/index.ts";
 export { realisticRider } from "./env/pacing/realism.ts";
+export type { ComparedGroup, ComparedPair, Comparison } from "./experiments/analysis/compare/types.ts";
 export { type LeaderboardOptions, leaderboard } from "./experiments/analysis/leaderboard/index.ts";
 export type * from "./experiments/analysis/leaderboard/types.ts";
 export type { Game, GameBoard } from "./experiments/games/game.ts";
@@ -20,5 +21,6 @@ export type { Reward, RewardContext, RewardDefinition } from "./experiments/spec
 export type { ResolvedSpec, Spec } from "./experiments/spec/spec.ts";
 export type { MetricsRow, RunResult, TestResult, TrialResult } from "./experiments/store/records.ts";
 export { saveTfjsModel } from "./experiments/store/tfjs-files.ts";
+export { type CompareOptions, compare } from "./library/compare.ts";
 export { run } from "./library/run.ts";
 export { type Site, type SiteOptions, site } from "./library/site/index.ts";

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { compareRuns } from "../experiments/analysis/compare/index.ts";
 import { gameOf } from "../experiments/games/index.ts";
 import { type Run, type RunOptions, runSpec } from "../experiments/runner/run.ts";
 import { loadPolicies } from "../experiments/spec/code.ts";
@@ -15,7 +16,8 @@ export function run(spec: Spec, options: RunOptions = {}): Promise<Run> {
   return runSpec(spec, options, async (finished) => {
     const { environment } = variantOf(finished.spec, bestTrial(finished.result).variant);
     gameOf(environment.id)?.writeFiles?.(finished);
-    const pages = await pagesOf(finished, await loadPolicies(join(finished.dir, "policies.mjs")));
+    const comparison = finished.result.trials.length > 1 ? compareRuns([finished]) : undefined;
+    const pages = await pagesOf(finished, await loadPolicies(join(finished.dir, "policies.mjs")), comparison);
     for (const [name, text] of Object.entries(pages)) writeWhole(join(finished.dir, name), text);
   });
 }

@@ -4,7 +4,7 @@ import { createStream, integer } from "../../env/core/random.ts";
 import type { Estimate } from "./leaderboard/types.ts";
 
 /** The normal distribution's 97.5th percentile. */
-const Z = 1.959963984540054;
+export const Z = 1.959963984540054;
 const MEAN_RESAMPLES = 2000;
 /** As in rliable. */
 const IQM_RESAMPLES = 50_000;
@@ -21,7 +21,7 @@ export function wilson(successes: number, trials: number): Estimate {
 }
 
 /** Linear between neighbours, as NumPy's is. */
-function quantile(sorted: Float64Array, share: number): number {
+export function quantile(sorted: Float64Array, share: number): number {
   const place = share * (sorted.length - 1);
   const below = sorted[Math.floor(place)];
   return below + (place - Math.floor(place)) * (sorted[Math.ceil(place)] - below);

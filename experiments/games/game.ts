@@ -63,6 +63,8 @@ type Options = Task["environment"]["options"];
 export interface OwnGame extends Game, PolicyForms {
   /** By default, the mean score of the environment's episodes. */
   scorer?(environment: Task["environment"], policyName: string): Scorer;
+  /** The options that change only how an agent acts or is paid. Scores can be compared across them. */
+  agentOptions?: readonly string[];
   /** By the option's dotted path. A list's members share the list's path. */
   fileOptions?: Record<string, FileOption>;
   /** The files of code that resolved options name, and the same options with that code loaded. */

@@ -48,11 +48,11 @@ const CORRECTIONS: readonly RegisteredCorrection[] = [
   },
 ];
 
-const since = (version: string, trials: readonly Trial[]): RegisteredCorrection[] =>
+const since = (version: string, trials: readonly Pick<Trial, "spec">[]): RegisteredCorrection[] =>
   CORRECTIONS.filter((each) => isBefore(version, each.version) && trials.some(({ spec }) => each.affects(spec)));
 
 /** The corrections made after release `version` that can affect any of the trials. */
-export const correctionsSince = (version: string, trials: readonly Trial[]): Correction[] =>
+export const correctionsSince = (version: string, trials: readonly Pick<Trial, "spec">[]): Correction[] =>
   since(version, trials).map(({ name, version, summary }) => ({ name, version, summary }));
 
 export const describeCorrection = ({ name, version, summary }: Correction): string =>

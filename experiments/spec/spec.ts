@@ -110,7 +110,7 @@ function variantsOf({ grid, seeds }: ResolvedSpec): Record<string, unknown>[] {
   );
 }
 
-function labelOf(value: unknown): string {
+export function labelOf(value: unknown): string {
   const named = value as { name?: unknown; type?: unknown } | null;
   const name = named?.name ?? named?.type ?? value;
   return typeof name === "string" ? name : JSON.stringify(name);

@@ -10,6 +10,7 @@ export const COMMANDS: (() => Promise<Command>)[] = [
   async () => (await import("../commands/run.ts")).run,
   async () => (await import("../commands/worker.ts")).worker,
   async () => (await import("../commands/reproduce.ts")).reproduce,
+  async () => (await import("../commands/compare.ts")).compare,
   async () => (await import("../commands/export.ts")).exportPolicy,
   async () => (await import("../commands/leaderboard.ts")).leaderboard,
   async () => (await import("../commands/site.ts")).site,

@@ -1,12 +1,16 @@
 import type { TopLevelSpec } from "vega-lite";
-import type { Html } from "../html.ts";
+import { type Html, html } from "../html.ts";
 import { COLORS } from "../theme.ts";
-import { drawChart } from "./svg.ts";
+import { legend, PALETTE } from "./legend.ts";
+import { type Better, type Edge, edgeOf, outlierNote } from "./outliers.ts";
+import { drawChart, WIDTH } from "./svg.ts";
 
 export interface Series {
   name: string;
   x: readonly number[];
   y: readonly number[];
+  /** Shaded around the line. */
+  band?: { low: readonly number[]; high: readonly number[] };
 }
 
 export interface Panel {
@@ -15,11 +19,11 @@ export interface Panel {
   /** `steps` holds each value up to the next x; `ground` fills under the line, outside the legend. */
   shape?: "steps" | "ground";
   height?: number;
+  /** Which way is better. Values far worse than the rest are then drawn at the edge of the axis. */
+  better?: Better;
 }
 
-const WIDTH = 820;
 const MAX_POINTS = 1200;
-const PALETTE = [COLORS.you, COLORS.rival, "#2f9e6e", "#e19a12", "#8a5cc2", "#1aa3b5", "#b8578f", "#7a8699"];
 
 /** Each stretch of a long series keeps its lowest and highest point, so that no peak is lost. */
 function thinned({ x, y }: Series): number[] {
@@ -33,35 +37,63 @@ function thinned({ x, y }: Series): number[] {
   return [...kept].sort((a, b) => a - b);
 }
 
-/** Panels one above the other, on one x axis. Series of one name share a colour. */
-export function lineChart(xTitle: string, panels: readonly Panel[]): Promise<Html> {
-  const lines = panels.filter(({ shape }) => shape !== "ground").flatMap(({ series }) => series);
-  const names = [...new Set(lines.map(({ name }) => name))];
+function pointsOf({ series }: Panel, edge: Edge) {
+  return series.flatMap((one, line) =>
+    thinned(one).map((i) => ({
+      name: one.name,
+      line,
+      x: one.x[i],
+      y: edge.clamp(one.y[i]),
+      isOutlier: edge.excludes(one.y[i]),
+      isAlone: one.x.length === 1,
+      ...(one.band && { low: edge.clamp(one.band.low[i]), high: edge.clamp(one.band.high[i]) }),
+    })),
+  );
+}
+
+/** Only the layers that have something to show, since each takes time to compile. */
+function layersOf({ title, shape, better }: Panel, points: ReturnType<typeof pointsOf>): object[] {
+  const y = (field: string) => ({
+    field,
+    type: "quantitative",
+    scale: { zero: false },
+    stack: null,
+    title,
+    axis: { minExtent: 44 },
+  });
+  const layer = (values: object[], mark: object, encoding: object = { y: y("y") }): object[] =>
+    values.length > 0 ? [{ data: { values }, mark, encoding }] : [];
+  if (shape === "ground") return layer(points, { type: "area", color: COLORS.ground });
+  const banded = points.filter((point) => "low" in point);
+  const outliers = points.filter(({ isOutlier }) => isOutlier);
+  const lone = points.filter(({ isAlone, isOutlier }) => isAlone && !isOutlier);
+  const loneBanded = banded.filter(({ isAlone }) => isAlone);
+  const band = { y: y("low"), y2: { field: "high" } };
+  const dot = { type: "point", filled: true, opacity: 1, size: 50 };
+  return [
+    ...layer(banded, { type: "area", opacity: 0.15 }, band),
+    ...layer(loneBanded, { type: "rule", strokeWidth: 6, opacity: 0.25 }, band),
+    ...layer(points, { type: "line", strokeWidth: 1.6, interpolate: shape === "steps" ? "step-after" : "linear" }),
+    ...layer(lone, dot),
+    ...layer(outliers, { ...dot, shape: better === "lower" ? "triangle-up" : "triangle-down" }),
+  ];
+}
+
+const namesIn = (panels: readonly Panel[]): string[] => [
+  ...new Set(panels.flatMap(({ shape, series }) => (shape === "ground" ? [] : series.map(({ name }) => name)))),
+];
+
+/** Panels one above the other, on one x axis. Series of one name share a colour, in the order of `names`. */
+export async function lineChart(xTitle: string, panels: readonly Panel[], names = namesIn(panels)): Promise<Html> {
   const ends = panels.flatMap(({ series }) => series.flatMap(({ x }) => [x[0], x[x.length - 1]]));
   const xScale = { domain: [Math.min(...ends), Math.max(...ends)], nice: false };
-  const color = {
-    field: "name",
-    type: "nominal",
-    scale: { domain: names, range: PALETTE },
-    legend: names.length > 1 && names.length <= PALETTE.length ? { columns: 4 } : null,
-  };
-  const vconcat = panels.map(({ title, series, shape, height = 130 }, row) => ({
+  const color = { field: "name", type: "nominal", scale: { domain: names, range: PALETTE }, legend: null };
+  const edges = panels.map(({ series, better }) =>
+    edgeOf(better ? series.flatMap(({ y, band }) => [...y, ...(band?.low ?? []), ...(band?.high ?? [])]) : [], better),
+  );
+  const vconcat = panels.map((panel, row) => ({
     width: WIDTH,
-    height,
-    data: {
-      values: series.flatMap((one, line) =>
-        thinned(one).map((i) => ({ x: one.x[i], y: one.y[i], name: one.name, line })),
-      ),
-    },
-    mark:
-      shape === "ground"
-        ? { type: "area", color: COLORS.ground }
-        : {
-            type: "line",
-            strokeWidth: 1.6,
-            interpolate: shape === "steps" ? "step-after" : "linear",
-            point: series.some(({ x }) => x.length === 1),
-          },
+    height: panel.height ?? 130,
     encoding: {
       x: {
         field: "x",
@@ -70,10 +102,12 @@ export function lineChart(xTitle: string, panels: readonly Panel[]): Promise<Htm
         axis: { tickCount: 10 },
         title: row === panels.length - 1 ? xTitle : null,
       },
-      y: { field: "y", type: "quantitative", scale: { zero: false }, stack: null, title, axis: { minExtent: 44 } },
       detail: { field: "line" },
-      ...(shape !== "ground" && { color }),
+      ...(panel.shape !== "ground" && { color }),
     },
+    layer: layersOf(panel, pointsOf(panel, edges[row])),
   }));
-  return drawChart(`${panels.map(({ title }) => title).join(", ")}, against ${xTitle}`, { vconcat } as TopLevelSpec);
+  const description = `${panels.map(({ title }) => title).join(", ")}, against ${xTitle}`;
+  const chart = await drawChart(description, { vconcat } as TopLevelSpec);
+  return html`${legend(names)}${chart}${panels.map(({ title }, row) => outlierNote(title, edges[row]))}`;
 }

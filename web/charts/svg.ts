@@ -2,6 +2,9 @@ import type { TopLevelSpec } from "vega-lite";
 import { Html, html } from "../html.ts";
 import { COLORS, FONT } from "../theme.ts";
 
+/** Of the plot, without its axes, in pixels. */
+export const WIDTH = 820;
+
 const config: TopLevelSpec["config"] = {
   font: FONT,
   aria: false,

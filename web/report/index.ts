@@ -2,6 +2,7 @@ import type { Policy } from "../../agents/export/source.ts";
 import { rideCues } from "../../env/pacing/cues.ts";
 import { RideState } from "../../env/pacing/state.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
+import type { Comparison } from "../../experiments/analysis/compare/types.ts";
 import {
   bestTrial,
   type RunRecord,
@@ -10,6 +11,7 @@ import {
   variantOf,
 } from "../../experiments/store/records.ts";
 import { learningCurves } from "../charts/curves.ts";
+import { comparisonSections } from "../comparison/page.ts";
 import { renderCueSheet } from "../cue-sheet.ts";
 import { type Html, html, htmlTable, page, tiles } from "../html.ts";
 import { BASE_CSS } from "../theme.ts";
@@ -40,18 +42,28 @@ function trialsSection({ result }: RunRecord): Html {
   return html`<section><h2>Trials</h2>${htmlTable([["Trial", "Kept at step", "Validation", "Test"], ...rows])}</section>`;
 }
 
-/** One HTML file that shows a run. It follows from the run's files, and stays outside the digest. */
-export async function renderReport(run: RunRecord, policies: Record<string, Policy>): Promise<string> {
+/**
+ * One HTML file that shows a run. It follows from the run's files, and stays outside the digest. `comparison` is that
+ * of the run's own trials, if it has several.
+ */
+export async function renderReport(
+  run: RunRecord,
+  policies: Record<string, Policy>,
+  comparison?: Comparison,
+): Promise<string> {
   const { spec, manifest, result } = run;
   const best = bestTrial(result);
   const hasSeveral = result.trials.length > 1;
+  // A grid has too many trials for a line each, so its curves are those of the comparison, with bands.
+  const isGrid = comparison !== undefined && comparison.groups.length > 1;
   const body = html`<main>
 <p class="kicker">${spec.environment.id} · ${spec.agent.type}</p>
 <h1>${spec.name}</h1>
+${comparison && (await comparisonSections(comparison, { withCharts: isGrid }))}
 ${hasSeveral && html`<p>The best of ${result.trials.length} trials on validation: ${best.name}.</p>`}
 ${await testSections(run, best, policies[best.name])}
 ${await leagueSections(run)}
-<section><h2>Convergence</h2>${await learningCurves(run)}</section>
+${!isGrid && html`<section><h2>Convergence</h2>${await learningCurves(run)}</section>`}
 ${hasSeveral && trialsSection(run)}
 <footer>derny ${manifest.derny} · digest <code>${manifest.digest}</code></footer>
 </main>`;
@@ -59,9 +71,13 @@ ${hasSeveral && trialsSection(run)}
 }
 
 /** The pages of a run's folder, by file name: its report, and the cue sheet of a plan for one ride. */
-export async function pagesOf(run: RunRecord, policies: Record<string, Policy>): Promise<Record<string, string>> {
+export async function pagesOf(
+  run: RunRecord,
+  policies: Record<string, Policy>,
+  comparison?: Comparison,
+): Promise<Record<string, string>> {
   const best = bestTrial(run.result);
-  const pages = { "report.html": await renderReport(run, policies) };
+  const pages = { "report.html": await renderReport(run, policies, comparison) };
   if (best.test.kind !== "ride") return pages;
   const challenge = { ...rideSettingOf(run.spec, best), plan: best.test.plan };
   const cues = rideCues(new RideState(challenge.course, challenge.rider), challenge.plan);

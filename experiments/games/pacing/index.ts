@@ -17,6 +17,7 @@ export const PACING: OwnGame = {
   networkControls: pacingControls,
   families: { plan: planProblem },
   scorer: ({ options }) => pacingScorer(options as PacingOptions),
+  agentOptions: ["blocks", "actions", "levels", "stepSeconds", "shaping"],
   fileOptions: { course: COURSE_OPTION },
   writeFiles: writeRideFiles,
   aboutFields: {

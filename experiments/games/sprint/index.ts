@@ -17,6 +17,7 @@ export const SPRINT: OwnGame = {
   duel: sprintDuel,
   families: { tactics: tacticsProblem },
   scorer: ({ id, options }, policyName) => sprintScorer(rulesOf(id), options as SprintOptions, policyName),
+  agentOptions: ["ticksPerDecision", "shaping", "marginScale"],
   fileOptions: { "rivals.rival": RIVAL_OPTION },
   optionCode: RIVAL_CODE,
   ranking: SPRINT_RANKING,

@@ -1,0 +1,29 @@
+import { compare as compareFolders } from "../../library/compare.ts";
+import { groupRows, pairRows, standingsOf } from "../../web/comparison/tables.ts";
+import { type Command, valued } from "../cli/command.ts";
+import { textFlag, warn } from "../cli/flags.ts";
+import { table } from "../cli/table.ts";
+
+export const compare: Command = {
+  usage: "compare <dirs..>",
+  summary: "Compare runs, or the points of a grid, across their seeds",
+  positionals: { dirs: "Run folders, or folders of them" },
+  options: {
+    out: valued("Write comparison.html, with the learning curves, and comparison.json to this folder"),
+  },
+  examples: [
+    ["derny compare runs/sweep", "Rank the points of a grid"],
+    ["derny compare results/pacing-dqn results/pacing-ppo --out compared", "Two runs, with a report"],
+  ],
+  async run(flags) {
+    const json = await compareFolders(flags.dirs as string[], { out: textFlag(flags, "out") });
+    const blocks = standingsOf(json).flatMap((standing) => [
+      table([[standing.title]]),
+      table(groupRows(standing)),
+      ...(standing.pairs.length > 0 ? [table(pairRows(standing), 2)] : []),
+    ]);
+    for (const warning of json.warnings) warn(warning);
+    const ending = json.report ? `Report: ${json.report}` : "For a report with the learning curves, add --out DIR.";
+    return { json, text: [...blocks, ending].join("\n\n") };
+  },
+};

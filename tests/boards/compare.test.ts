@@ -1,0 +1,108 @@
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { beforeAll, describe, expect, test } from "vitest";
+import { compare, run } from "../../dist/index.js";
+import { runIn, toySpec } from "../experiments/support.ts";
+import { derny, dernyJson, scratchFolder } from "../support/cli.ts";
+
+const path = scratchFolder();
+const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
+const namesOf = ({ groups }) => groups.map(({ name }) => name);
+
+function editedCopy(from, name, file, edit) {
+  cpSync(path(from), path(name), { recursive: true });
+  const data = readJson(path(`${name}/${file}`));
+  edit(data);
+  writeFileSync(path(`${name}/${file}`), JSON.stringify(data));
+  return path(name);
+}
+
+beforeAll(async () => {
+  await runIn(path("first"), toySpec({ seeds: [0, 1] }));
+  await runIn(path("more"), toySpec({ seeds: [1, 2] }));
+  await runIn(path("longer"), toySpec({ budget: { steps: 7 } }));
+  await runIn(path("richer"), toySpec({ name: "rich", environment: { id: "Choice-v0", prize: 9 } }));
+});
+
+test("two published runs are ranked by the middle three of their five scores", async () => {
+  const dirs = ["results/pacing-dqn", "results/pacing-ppo"];
+  const expected = dirs
+    .map((dir) => {
+      const scores = readJson(`${dir}/result.json`).trials.map(({ test }) => test.score);
+      const [, a, b, c] = scores.toSorted((x, y) => x - y);
+      return { name: readJson(`${dir}/spec.json`).name, iqm: (a + b + c) / 3 };
+    })
+    .sort((a, b) => b.iqm - a.iqm);
+  const { groups, pairs, warnings, report } = await dernyJson("compare", ...dirs, "--out", path("compared"));
+  expect(groups).toMatchObject(
+    expected.map(({ name, iqm }) => ({ name, iqm: { value: expect.closeTo(iqm, 9) }, tooFewSeeds: true })),
+  );
+  expect(pairs).toMatchObject([{ a: expected[0].name, b: expected[1].name }]);
+  expect(warnings).toEqual([expect.stringContaining("too few seeds (5)")]);
+  expect(readJson(path("compared/comparison.json")).groups).toEqual(groups);
+  expect(readFileSync(report, "utf8")).toContain("Learning curves");
+});
+
+test("runs of one spec pool their seeds, and a repeated seed counts once", async () => {
+  const { groups, warnings } = await compare([path("first"), path("more"), path("first")]);
+  expect(groups).toMatchObject([
+    { seeds: [0, 1, 2], scores: [3, 3, 3], curves: { count: { value: [1, 2, 3, 4, 5] } } },
+  ]);
+  expect(warnings[0]).toMatch(/more repeats trials/);
+});
+
+test("runs that share a name are told apart by their settings", async () => {
+  const comparison = await compare([path("first"), path("longer")]);
+  expect(namesOf(comparison)).toEqual(["toy budget.steps=5", "toy budget.steps=7"]);
+  expect(comparison.pairs[0].probabilityOfImprovement.value).toBe(0.5);
+});
+
+test("scores on different environments are not ranked together", async () => {
+  const { groups, pairs, warnings } = await compare([path("first"), path("richer")]);
+  expect(groups.map(({ environment }) => environment)).toEqual(["Choice-v0 prize=3", "Choice-v0 prize=9"]);
+  expect(pairs).toEqual([]);
+  expect(warnings[0]).toContain("2 different environments");
+});
+
+test("an unfinished run is left out, and an edited one is named", async () => {
+  const unfinished = editedCopy("richer", "unfinished", "run.json", (data) => Object.assign(data, { digest: null }));
+  const edited = editedCopy("first", "edited", "result.json", () => {});
+  const comparison = await compare([unfinished, edited]);
+  expect(namesOf(comparison)).toEqual(["toy"]);
+  expect(comparison.warnings.slice(0, 2)).toEqual([
+    expect.stringMatching(/unfinished is not complete/),
+    expect.stringMatching(/edited were changed/),
+  ]);
+});
+
+test.each([
+  ["a missing folder", () => path("nowhere"), /nowhere.*give a run folder/],
+  ["a folder without runs", () => "docs", /docs holds no run\.json/],
+  [
+    "a result without a score",
+    () => editedCopy("first", "scoreless", "result.json", ({ trials }) => Object.assign(trials[0], { test: {} })),
+    /result\.json.*score/,
+  ],
+])("%s is refused", async (_, dir, message) => {
+  expect(await derny("compare", dir())).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+});
+
+describe("the report of a grid", () => {
+  const name = "<b>a long name, which a chart's own legend would cut short</b>";
+  let report = "";
+  beforeAll(async () => {
+    await run(toySpec({ name, seeds: [0, 1], grid: { "agent.padding": [1, 2] } }), { out: path("grid"), workers: 1 });
+    report = readFileSync(path("grid/report.html"), "utf8");
+  });
+
+  test("compares its points, each with its whole name in the legend", () => {
+    expect(report).toContain("Probability of improvement");
+    const legend = [...report.matchAll(/<\/span>([^<]*)<\/li>/g)].map(([, text]) =>
+      text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code)),
+    );
+    expect(legend).toEqual([`${name} padding=1`, `${name} padding=2`]);
+  });
+
+  test("shows names as text", () => {
+    expect(report).not.toContain("<b>a long");
+  });
+});
