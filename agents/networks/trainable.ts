@@ -1,4 +1,5 @@
 /** Networks for users' own agents: the SIMD back end, with each argument checked and no batch size to declare. */
+import { noteActivity } from "../../env/core/activity.ts";
 import { InputError } from "../../env/core/errors.ts";
 import type { Stream } from "../../env/core/random.ts";
 import { loadBackend } from "./backends.ts";
@@ -80,6 +81,7 @@ export async function openNetwork(state: NetworkState): Promise<TrainableNetwork
         throw new InputError(`forward needs one or more rows of ${inputWidth} inputs, not ${inputs.length} numbers`);
       }
       if (rows > maxRows) makeRoom(rows);
+      noteActivity();
       rowsToLearn = rows;
       const outputs = opened().forward(asFloats(inputs), rows);
       return outputs.slice(0, rows * outputWidth);

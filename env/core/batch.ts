@@ -5,6 +5,7 @@
  * comes next in each slot, and when it starts. plain-simulator.ts makes a simulator of any `Env`. Our own
  * environments have faster ones, which episode.ts makes.
  */
+import { noteActivity } from "./activity.ts";
 import type { Env } from "./env.ts";
 import { InputError } from "./errors.ts";
 import { createPlainSimulator } from "./plain-simulator.ts";
@@ -117,6 +118,7 @@ export function withAutoreset(simulator: BatchSimulator, mode: "SameStep" | "Nex
       if (runSeed === undefined) throw new InputError("no episode is under way; call reset() first");
       checkLength("the actions", actions, size, actionWidth(actionSpace));
       if (active) checkLength("active", active, size);
+      noteActivity();
       for (let envSlot = 0; envSlot < size; envSlot++) {
         const isActive = !active || active[envSlot];
         stepping[envSlot] = isActive && !awaitsReset[envSlot] ? 1 : 0;

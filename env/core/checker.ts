@@ -61,6 +61,8 @@ function throws(call: () => unknown): boolean {
 /** In order: each check may rely on those before it. */
 const CHECKS: Record<string, Check> = {
   spaces({ env }) {
+    if ((env.actionSpace as { start?: number })?.start)
+      return "a discrete space always starts at 0; shift the action in step()";
     if (env.observationSpace?.kind !== "box" || !isSpace(env.observationSpace)) {
       return "observationSpace must be a box with distinct names and low ≤ high for each; build it with box()";
     }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { noteActivity } from "./activity.ts";
 import { InputError } from "./errors.ts";
 import { deriveSeed } from "./random.ts";
 import { type Action, type Box, type Space, whyOutside } from "./spaces.ts";
@@ -64,6 +65,7 @@ export function createEpisodeSeeder(): (args?: ResetArguments) => number {
 }
 
 export function checkAction(envId: string, space: Space, action: unknown): void {
+  noteActivity();
   const fault = whyOutside(space, action);
   if (fault) throw new InputError(`${envId}: the action ${fault}`);
 }

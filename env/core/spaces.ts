@@ -39,12 +39,22 @@ export function writeAction(action: Action, actions: Float64Array, row: number):
   else actions.set(action, row * action.length);
 }
 
+/** Whether `box` was given all the lows and then all the highs, which for two entries looks like two pairs of bounds. */
+function isGymnasiumForm(bounds: Record<string, readonly number[]>, second: unknown): boolean {
+  if (typeof bounds === "number" || isVector(second)) return true;
+  const { low, high } = bounds;
+  return Boolean(low && high) && low.every((bound, i) => bound < high[i]) && (low[0] >= low[1] || high[0] >= high[1]);
+}
+
 /** A box from `{name: [low, high]}`, with its entries in the order written. */
 export function box<Name extends string>(
   bounds: Record<Name, readonly [low: number, high: number]>,
   typical?: Record<Name, Typical>,
 ): Box {
   const entries = Object.entries(bounds) as [Name, readonly [number, number]][];
+  if (!entries.every(([, pair]) => pair?.length === 2) || isGymnasiumForm(bounds, typical)) {
+    throw new InputError("a box takes a name and two bounds for each entry, as in box({ x: [-1, 1], speed: [0, 20] })");
+  }
   if (entries.length === 0) throw new InputError("a box needs at least one entry");
   for (const [name, [low, high]] of entries) {
     if (!(low <= high))
@@ -59,15 +69,28 @@ export function box<Name extends string>(
   };
 }
 
-export function discrete(count: number): Discrete {
+/** Gymnasium's discrete spaces may count from a `start`. Ours cannot, and to drop it would shift every action. */
+export function refuseStart(space: unknown): void {
+  const { start = 0 } = (space ?? {}) as { start?: unknown };
+  if (start === 0) return;
+  throw new InputError(`a discrete space always starts at 0, not at ${start}; add ${start} to the action in step()`);
+}
+
+/** The whole numbers from 0 to `count - 1`. */
+export function discrete(count: number): Discrete;
+export function discrete(count: number, options?: unknown, mappedList?: unknown): Discrete {
   if (!Number.isInteger(count) || count < 1) {
     throw new InputError(`a discrete space needs a whole count of at least 1, not ${count}`);
   }
+  // In `counts.map(discrete)`, the second argument is only an index.
+  if (!Array.isArray(mappedList)) refuseStart(typeof options === "number" ? { start: options } : options);
   return { kind: "discrete", count };
 }
 
 function sampleBetween(low: number, high: number, stream: Stream): number {
-  if (low > -Infinity && high < Infinity) return uniform(stream, low, high);
+  if (high - low < Infinity) return uniform(stream, low, high);
+  // The width of a box that ends at ±Number.MAX_VALUE is not a finite number, but half of it is.
+  if (low > -Infinity && high < Infinity) return 2 * uniform(stream, low / 2, high / 2);
   if (low > -Infinity) return low - log(1 - stream());
   if (high < Infinity) return high + log(1 - stream());
   const draw = [0];

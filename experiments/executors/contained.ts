@@ -6,7 +6,7 @@ import { BEATS, SEAT } from "../analysis/leaderboard/pulse.ts";
 import { runWatched, startThread } from "../analysis/leaderboard/watchdog.ts";
 import { refuseExits } from "./exits.ts";
 import { errorOf } from "./failure.ts";
-import { type Reply, threadTask } from "./threads.ts";
+import { type Reply, replyOf } from "./threads.ts";
 
 /** A sign of life, before code of a user's runs. `seat` is that code's place among the job's suspects. */
 export type Beat = (seat: number) => void;
@@ -28,16 +28,17 @@ function printAtOnce(chunk: string | Uint8Array, ...rest: unknown[]): boolean {
 
 /** Makes `work` a function that `runContained` can call. Whatever it prints goes to stderr. */
 export function containedTask<Job, Value>(work: (job: Job, beat: Beat) => Promise<Value>) {
-  return threadTask((job: Job) => {
+  return (job: Job): Promise<Reply<Value>> => {
     const pulse: Uint32Array = Piscina.workerData;
     process.stdout.write = printAtOnce;
     process.stderr.write = printAtOnce;
     refuseExits();
-    return work(job, (seat) => {
+    const beat: Beat = (seat) => {
       pulse[SEAT] = seat;
       pulse[BEATS]++;
-    });
-  });
+    };
+    return replyOf(() => work(job, beat));
+  };
 }
 
 export interface Containment {

@@ -5,6 +5,8 @@ export interface Execution {
   /** The run's folder. */
   dir: string;
   checkpointSeconds: number;
+  /** The longest that users' code may show no sign of life. */
+  hangSeconds: number;
   signal: AbortSignal;
   onSteps(trial: Trial, steps: number): void;
   /** Stores a finished trial. */

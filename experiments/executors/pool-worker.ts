@@ -3,11 +3,13 @@ import { Piscina } from "piscina";
 import type { Cost } from "../../agents/agent.ts";
 import { agentOf } from "../../agents/registry.ts";
 import { chooseKernels } from "../runner/accelerator.ts";
-import { runResumable } from "../runner/resumable.ts";
+import { type Keeper, runResumable } from "../runner/resumable.ts";
 import { taskOf } from "../runner/task.ts";
 import { costsOf } from "../runner/trial.ts";
+import { loadPlugins } from "../spec/plugins.ts";
 import type { Trial } from "../spec/spec.ts";
 import { trialStore } from "../store/trial-store.ts";
+import { canUseHelpers, withHelpers } from "./helpers.ts";
 import { type Population, takeCandidates } from "./population.ts";
 import { threadTask } from "./threads.ts";
 
@@ -15,6 +17,9 @@ export interface TrialJob {
   trial: Trial;
   dir: string;
   checkpointSeconds: number;
+  hangSeconds: number;
+  /** How many threads the trial may use, with its own. */
+  workers: number;
   /** Shared memory, set to 1 to ask for a stop. A busy worker would never see a message. */
   stopFlag: Int32Array;
 }
@@ -24,14 +29,19 @@ export interface StepsMessage {
   steps: number;
 }
 
-export const wholeTrial = threadTask(({ trial, dir, checkpointSeconds, stopFlag }: TrialJob) =>
-  runResumable(trial, {
-    ...trialStore(dir, trial.index),
-    checkpointSeconds,
-    shouldStop: () => Atomics.load(stopFlag, 0) === 1,
-    onSteps: (steps) => parentPort?.postMessage({ trialIndex: trial.index, steps } satisfies StepsMessage),
-  }),
-);
+export const wholeTrial = threadTask(async (job: TrialJob) => {
+  const { trial, dir, checkpointSeconds, workers, stopFlag } = job;
+  const runWith = (help: Pick<Keeper, "evaluate" | "delegate">) =>
+    runResumable(trial, {
+      ...trialStore(dir, trial.index),
+      ...help,
+      checkpointSeconds,
+      shouldStop: () => Atomics.load(stopFlag, 0) === 1,
+      onSteps: (steps) => parentPort?.postMessage({ trialIndex: trial.index, steps } satisfies StepsMessage),
+    });
+  await loadPlugins(trial.spec.plugins, trial.code);
+  return canUseHelpers(trial, workers) ? withHelpers(trial, job, runWith) : runWith({});
+});
 
 let costFor: ((context?: string) => Cost) | undefined;
 

@@ -1,53 +1,15 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Piscina } from "piscina";
-import type { Evaluate } from "../../agents/agent.ts";
-import { agentOf } from "../../agents/registry.ts";
 import { Interrupted } from "../runner/interrupted.ts";
 import { type Keeper, runResumable } from "../runner/resumable.ts";
-import { taskOf } from "../runner/task.ts";
-import { costsOf, type TrialState } from "../runner/trial.ts";
+import type { TrialState } from "../runner/trial.ts";
+import { hasUsersCode } from "../spec/code.ts";
 import type { Trial } from "../spec/spec.ts";
 import { trialStore } from "../store/trial-store.ts";
 import type { Execution, Executor } from "./executor.ts";
 import { trialFailure } from "./failure.ts";
+import { canUseHelpers, watchOver, withHelpers, withPool } from "./helpers.ts";
 import type { StepsMessage, TrialJob } from "./pool-worker.ts";
-import { isScoredSoon, type Population, sharePopulation, takeCandidates } from "./population.ts";
-import { runTask, startThreads } from "./threads.ts";
-
-/** The bundle starts sooner. Users' code needs the separate modules, which are those that it gets from "derny". */
-function workerFor(trials: readonly Trial[]): URL {
-  const hasUsersCode = trials.some(({ code }) => Object.keys(code).length > 0);
-  return new URL(hasUsersCode ? "./pool-worker.js" : "../../thread/pool-worker.js", import.meta.url);
-}
-
-async function withPool(pool: Piscina, work: (pool: Piscina) => Promise<void>): Promise<void> {
-  try {
-    await work(pool);
-  } finally {
-    await pool.destroy();
-  }
-}
-
-/** This thread takes candidates too: it would otherwise sleep, and be slow to wake between short rounds. */
-async function poolEvaluator(trial: Trial, pool: Piscina): Promise<Evaluate> {
-  const costFor = costsOf(trial, await taskOf(trial));
-  let population: Population | undefined;
-  let others: Promise<unknown> | undefined;
-  return async (candidates, round, context) => {
-    // Node handles a port's messages up to 1,000 at a go, so prompt replies alone would keep Ctrl-C waiting.
-    await nextTurn();
-    await others;
-    population = sharePopulation(candidates, round, population);
-    others = Promise.all(
-      Array.from({ length: pool.maxThreads }, () => runTask(pool, "population", { population, context })),
-    );
-    // A failure surfaces at one of the two awaits. After the last round it no longer matters.
-    others.catch(() => {});
-    takeCandidates(population, costFor(context));
-    if (!isScoredSoon(population)) await others;
-    return population.costs.slice();
-  };
-}
+import { runTask } from "./threads.ts";
 
 async function runHere(
   trial: Trial,
@@ -64,31 +26,15 @@ async function runHere(
   execution.onOutcome(trial, outcome);
 }
 
-/** One trial in this thread, with its candidates on the pool. */
-function spreadCandidates(trial: Trial, workers: number, execution: Execution): Promise<void> {
-  return withPool(startThreads(workerFor([trial]), workers - 1, trial), async (pool) =>
-    runHere(trial, execution, { evaluate: await poolEvaluator(trial, pool) }),
-  );
-}
-
-/** No agent hands out more jobs at once. */
-const MOST_JOBS = 2;
-
-/** One trial in this thread, with its agent's jobs on the pool. This thread only waits, and so hears Ctrl-C. */
-function spreadJobs(trial: Trial, execution: Execution): Promise<void> {
-  return withPool(startThreads(workerFor([trial]), MOST_JOBS, trial), (pool) =>
-    runHere(trial, execution, { delegate: (jobs) => Promise.all(jobs.map((job) => runTask(pool, "agentJob", job))) }),
-  );
-}
-
 function spreadTrials(trials: readonly Trial[], workers: number, execution: Execution): Promise<void> {
-  const { dir, checkpointSeconds, signal } = execution;
+  const { dir, checkpointSeconds, hangSeconds, signal } = execution;
+  const [threads, workersEach] = [Math.min(workers, trials.length), trials.length === 1 ? workers : 1];
   const stopFlag = new Int32Array(new SharedArrayBuffer(4));
   signal.addEventListener("abort", () => Atomics.store(stopFlag, 0, 1));
   const byIndex = new Map(trials.map((trial) => [trial.index, trial]));
   const waiting = trials.values();
   const failures: Error[] = [];
-  return withPool(startThreads(workerFor(trials), workers), async (pool) => {
+  return withPool(trials, threads, undefined, async (pool) => {
     pool.on("message", ({ trialIndex, steps }: StepsMessage) =>
       execution.onSteps(byIndex.get(trialIndex) as Trial, steps),
     );
@@ -96,14 +42,14 @@ function spreadTrials(trials: readonly Trial[], workers: number, execution: Exec
       for (const trial of waiting) {
         if (signal.aborted) throw new Interrupted();
         try {
-          const job: TrialJob = { trial, dir, checkpointSeconds, stopFlag };
-          execution.onOutcome(trial, await runTask(pool, "wholeTrial", job));
+          const job: TrialJob = { trial, dir, checkpointSeconds, hangSeconds, workers: workersEach, stopFlag };
+          execution.onOutcome(trial, await runTask(pool, "wholeTrial", job, watchOver(trial, hangSeconds)));
         } catch (error) {
           failures.push(trialFailure(trial, error));
         }
       }
     };
-    const lanes = await Promise.allSettled(Array.from({ length: workers }, takeTrials));
+    const lanes = await Promise.allSettled(Array.from({ length: threads }, takeTrials));
     if (failures.length > 0) throw failures[0];
     if (lanes.some(({ status }) => status === "rejected")) throw new Interrupted();
   });
@@ -112,10 +58,12 @@ function spreadTrials(trials: readonly Trial[], workers: number, execution: Exec
 /** This machine's threads. They run whole trials, or the candidates or jobs of a lone trial, but never both. */
 export function localPool(workers: number): Executor {
   return (trials, execution) => {
-    const lone = trials.length === 1 && workers > 1 ? agentOf(trials[0].spec.agent.type) : undefined;
-    if (lone?.cost) return spreadCandidates(trials[0], workers, execution);
-    if (lone?.work) return spreadJobs(trials[0], execution);
-    return spreadTrials(trials, Math.min(workers, trials.length), execution);
+    const [first] = trials;
+    // Users' code never runs in this thread, where nothing could end a hang.
+    if (trials.length > 1 || hasUsersCode(first) || !canUseHelpers(first, workers)) {
+      return spreadTrials(trials, workers, execution);
+    }
+    return withHelpers(first, { ...execution, workers }, (help) => runHere(first, execution, help));
   };
 }
 

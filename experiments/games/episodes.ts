@@ -9,6 +9,9 @@ import { checkedScorer, firstDifference, LIKELY_CAUSES } from "./repeatable.ts";
 
 export type ActionPolicy = Policy<{ observation: Record<string, number> }, Action>;
 
+/** Keeps the record of an endless episode from filling the memory. */
+const MOST_STEPS_COMPARED = 100_000;
+
 export function episodeScore(env: Env, policy: ActionPolicy, raceSeed: number): number {
   const { names } = env.observationSpace;
   let { observation } = env.reset({ options: { raceSeed } });
@@ -30,6 +33,7 @@ export function checkEpisodeRepeats(makeEnv: () => Env, policy: ActionPolicy, se
     const recorded: ActionPolicy = (view) => {
       const seen = { ...view.observation };
       const action = policy(view);
+      if (steps.length === MOST_STEPS_COMPARED) return action;
       // A policy may give the same buffer at every step.
       steps.push({
         seen,

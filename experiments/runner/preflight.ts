@@ -2,11 +2,14 @@ import type { Task } from "../../agents/agent.ts";
 import { agentOf } from "../../agents/registry.ts";
 import { InputError, messageOf } from "../../env/core/errors.ts";
 import { trialFailure } from "../executors/failure.ts";
+import { rehearse } from "../executors/rehearsal.ts";
+import { hasUsersCode } from "../spec/code.ts";
+import type { ResolveOptions } from "../spec/resolve.ts";
 import type { Trial } from "../spec/spec.ts";
 import { encodeCheckpoint } from "../store/checkpoint.ts";
 import { taskOf } from "./task.ts";
 
-async function rehearse(trial: Trial, onWarning?: (warning: string) => void): Promise<void> {
+async function checkTrial(trial: Trial, onWarning: (warning: string) => void): Promise<void> {
   const { agent, observations, plugins, reward, startFrom } = trial.spec;
   const task = await taskOf(trial);
   task.makeEnv();
@@ -26,7 +29,7 @@ async function rehearse(trial: Trial, onWarning?: (warning: string) => void): Pr
   }
   const state = await learner.start(watched);
   if ((observations || reward) && learner.cost?.(watched) && !usesEnv) {
-    onWarning?.(`"${trial.name}" scores candidates without an environment, so observations and reward have no effect`);
+    onWarning(`"${trial.name}" scores candidates without an environment, so observations and reward have no effect`);
   }
   if (plugins.length === 0) return;
   try {
@@ -36,10 +39,22 @@ async function rehearse(trial: Trial, onWarning?: (warning: string) => void): Pr
   }
 }
 
-/** Finds the faults that no schema can, before a folder is taken and before the trials ahead of them have run. */
-export async function preflight(trials: readonly Trial[], onWarning?: (warning: string) => void): Promise<void> {
+/** Checks the trials in this thread, and gives the warnings. */
+export async function checkTrials(trials: readonly Trial[]): Promise<string[]> {
+  const warnings = new Set<string>();
   for (const trial of trials) {
-    if (trial.seed !== trial.spec.seeds[0]) continue;
-    await rehearse(trial, onWarning).catch((error) => Promise.reject(trialFailure(trial, error)));
+    await checkTrial(trial, (warning) => warnings.add(warning)).catch((error) =>
+      Promise.reject(trialFailure(trial, error)),
+    );
   }
+  return [...warnings];
+}
+
+/** Finds the faults that no schema can, before a folder is taken and before the trials ahead of them have run. */
+export async function preflight(trials: readonly Trial[], { onWarning, hangSeconds }: ResolveOptions): Promise<void> {
+  const firsts = trials.filter(({ seed, spec }) => seed === spec.seeds[0]);
+  const checking = firsts.some(hasUsersCode)
+    ? rehearse<string[]>("checkTrials", firsts, hangSeconds)
+    : checkTrials(firsts);
+  for (const warning of await checking) onWarning?.(warning);
 }

@@ -20,7 +20,7 @@ import { type RunOptions, runTrials } from "./run.ts";
 import { taskOf } from "./task.ts";
 import { policiesOf, type TrialOutcome } from "./trial.ts";
 
-export interface ReproduceOptions extends Pick<RunOptions, "workers" | "signal" | "onProgress"> {
+export interface ReproduceOptions extends Pick<RunOptions, "workers" | "signal" | "onProgress" | "hangSeconds"> {
   /** Only this trial, by its place in `result.json`, counted from 0. */
   trial?: number;
 }
@@ -102,8 +102,11 @@ async function scoreDifference(dir: string, trials: Trial[]): Promise<Difference
   return undefined;
 }
 
-async function readTrials(dir: string, trial: number | undefined): Promise<{ spec: ResolvedSpec; trials: Trial[] }> {
-  const { spec, code } = await resolveSpec(readJson(join(dir, "spec.json"), parseSpec), { baseDir: dir });
+async function readTrials(
+  dir: string,
+  { trial, hangSeconds }: ReproduceOptions,
+): Promise<{ spec: ResolvedSpec; trials: Trial[] }> {
+  const { spec, code } = await resolveSpec(readJson(join(dir, "spec.json"), parseSpec), { baseDir: dir, hangSeconds });
   const all = trialsOf(spec, code);
   if (trial !== undefined && !all[trial]) {
     throw new InputError(`${dir} has no trial ${trial}; its trials are 0 to ${all.length - 1}`);
@@ -112,9 +115,9 @@ async function readTrials(dir: string, trial: number | undefined): Promise<{ spe
 }
 
 async function compare(dir: string, derny: string, { trial, ...options }: ReproduceOptions): Promise<Reproduction> {
-  const { spec, trials } = await readTrials(dir, trial);
+  const { spec, trials } = await readTrials(dir, { ...options, trial });
   const compared = trial === undefined ? "run" : "trial";
-  await preflight(trials, undefined);
+  await preflight(trials, { hangSeconds: options.hangSeconds });
   const { outcomes, difference = null } = await inTemporaryFolder(async (out) => {
     const outcomes = await runTrials(trials, out, options);
     if (compared === "trial") return { outcomes, difference: trialDifference(dir, trials[0], outcomes[0]) };

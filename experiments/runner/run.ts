@@ -3,6 +3,7 @@ import { z } from "zod";
 import { sum } from "../../env/core/math.ts";
 import { under, validate } from "../../env/core/validate.ts";
 import type { Executor } from "../executors/executor.ts";
+import { HANG_SECONDS } from "../executors/hangs.ts";
 import { localPool } from "../executors/pool.ts";
 import { queueExecutor } from "../executors/queue/submit.ts";
 import { storedCodePath } from "../spec/file-references.ts";
@@ -77,6 +78,7 @@ export async function runTrials(trials: Trial[], dir: string, options: RunOption
       dir,
       signal,
       checkpointSeconds,
+      hangSeconds: options.hangSeconds ?? HANG_SECONDS,
       onSteps({ index, spec }, steps) {
         // A worker's last message may arrive after its outcome.
         if (unfinishedShares.has(index)) unfinishedShares.set(index, Math.min(steps / spec.budget.steps, 1));
@@ -97,7 +99,7 @@ export async function runSpec(written: Spec, options: RunOptions, derive?: (run:
   const executor = executorOf(options);
   const { spec, code } = await resolveSpec(written, options);
   const trials = trialsOf(spec, code);
-  await preflight(trials, options.onWarning);
+  await preflight(trials, options);
   const dir = options.out ?? defaultFolder(spec);
   const release = openFolder(dir, spec);
   try {

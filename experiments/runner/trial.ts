@@ -1,10 +1,12 @@
 import type { Cost, Evaluate, Task } from "../../agents/agent.ts";
-import type { PolicySource } from "../../agents/export/source.ts";
+import type { Policy, PolicySource } from "../../agents/export/source.ts";
 import { agentOf } from "../../agents/registry.ts";
 import { compileWithStandIn } from "../../agents/sprint/stand-in.ts";
+import { InputError } from "../../env/core/errors.ts";
 import { TEST_SEEDS, VALIDATION_SEEDS } from "../../env/index.ts";
 import { scorerOf } from "../games/index.ts";
 import type { Trial } from "../spec/spec.ts";
+import { watchedExport } from "../spec/watched-plugins.ts";
 import type { MetricsRow, TrialResult } from "../store/records.ts";
 import { chooseKernels } from "./accelerator.ts";
 import { taskOf } from "./task.ts";
@@ -69,6 +71,16 @@ function localEvaluator(trial: Trial, task: Task): Evaluate {
   };
 }
 
+/** JSON would store such a score as null. A later check may still beat an infinite one, but nothing beats NaN. */
+function checkKeptScore({ best, spent }: TrialState, environmentId: string): void {
+  const validation = best?.validation;
+  if (Number.isFinite(validation) || !(spent || Number.isNaN(validation))) return;
+  throw new InputError(
+    `the policy's mean score on the validation seeds is ${validation}. ` +
+      `Each reward and info.score of ${environmentId} must be a finite number`,
+  );
+}
+
 /**
  * Trains, keeps the policy that does best on validation seeds (or the last, if the agent asks for that), and scores
  * that one on test seeds.
@@ -80,6 +92,8 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
   const agent = agentOf(trial.spec.agent.type);
   const scorer = scorerOf(task.environment, trial.name);
   const evaluate = host.evaluate ?? localEvaluator(trial, task);
+  const compile = (source: PolicySource): Policy =>
+    trial.spec.plugins.length > 0 ? watchedExport(agent.type, source) : compileWithStandIn(source);
   const startedMs = performance.now() - 1000 * (host.resume?.seconds ?? 0);
   const elapsedSeconds = (): number => (performance.now() - startedMs) / 1000;
   const state: TrialState = host.resume ?? {
@@ -103,12 +117,13 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
     const row: MetricsRow = { trial: trial.index, steps, ...metrics };
     if (isDue(evaluation.checks)) {
       const source = agent.export(state.agent, task);
-      const validation = scorer.score(compileWithStandIn(source), {
+      const validation = scorer.score(compile(source), {
         ...VALIDATION_SEEDS,
         count: evaluation.validationEpisodes,
       });
       if (!state.best || agent.keepsLastPolicy || validation >= state.best.validation)
         state.best = { steps, validation, source, details: structuredClone(agent.details?.(state.agent)) };
+      checkKeptScore(state, task.environment.id);
       row.validation = validation;
     }
     if (isDue(METRIC_ROWS) || "validation" in row) state.metrics.push(row);
@@ -117,7 +132,7 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
   }
 
   const { source, details, ...chosen } = state.best as NonNullable<TrialState["best"]>;
-  const test = scorer.test(compileWithStandIn(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
+  const test = scorer.test(compile(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
   const { name, seed, variant } = trial;
   const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
   const earlier = agent

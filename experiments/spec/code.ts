@@ -1,11 +1,14 @@
 /** Users' code: policy files and plug-ins. A spec stores a file's name and hash, and never its path or its text. */
+import { register as registerHooks } from "node:module";
 import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import type { Policy } from "../../agents/export/source.ts";
 import { InputError, messageOf, readingFrom } from "../../env/core/errors.ts";
 import { checkFormatVersion, unknownName } from "../../env/core/validate.ts";
+import { awaitSuspect } from "../executors/suspects.ts";
 import { readBytes, sha256 } from "../store/files.ts";
+import { isTypeScriptFile } from "./typescript.ts";
 
 export interface CodeFile {
   file: string;
@@ -17,14 +20,26 @@ export const codeFileSchema = z.strictObject({ file: z.string(), sha256: z.strin
 /** Where this machine has each file, by its hash. */
 export type CodePaths = Record<string, string>;
 
+/** Whether a trial runs a plug-in, or a policy from a file. */
+export const hasUsersCode = ({ code }: { code: CodePaths }): boolean => Object.keys(code).length > 0;
+
 export const codeFileAt = (path: string): CodeFile => ({ file: basename(path), sha256: sha256(readBytes(path)) });
+
+let hasHooks = false;
+
+/** Lets users' files import "derny", and be TypeScript. The hooks cost a thread, so they start only when needed. */
+export function useModuleHooks(): void {
+  if (!hasHooks) registerHooks("./plugin-hooks.js", import.meta.url);
+  hasHooks = true;
+}
 
 /** Runs the file. The hash in the URL keeps Node from answering with an older copy. */
 export async function importFile(path: string, expectedHash?: string): Promise<Record<string, unknown>> {
   const hash = codeFileAt(path).sha256;
   if (expectedHash !== undefined && hash !== expectedHash) throw new InputError(`${path} changed during the run`);
+  if (isTypeScriptFile(path)) useModuleHooks();
   try {
-    return await import(`${pathToFileURL(resolve(path))}?${hash}`);
+    return await awaitSuspect(`loading ${basename(path)}`, () => import(`${pathToFileURL(resolve(path))}?${hash}`));
   } catch (error) {
     throw new InputError(`${path} cannot be loaded: ${messageOf(error)}`);
   }

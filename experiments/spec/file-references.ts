@@ -10,6 +10,7 @@ export interface FileContext {
   /** The files found so far. `findCode` adds to it. */
   code: CodePaths;
   onWarning?: (warning: string) => void;
+  hangSeconds?: number;
 }
 
 /** Where a run folder keeps its copy of a file. */

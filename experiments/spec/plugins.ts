@@ -1,4 +1,3 @@
-import { register as registerHooks } from "node:module";
 import { z } from "zod";
 import type { Agent } from "../../agents/agent.ts";
 import { registerAgent } from "../../agents/registry.ts";
@@ -7,8 +6,9 @@ import { under, validate } from "../../env/core/validate.ts";
 import { type EnvDefinition, register } from "../../env/index.ts";
 import type { Game } from "../games/game.ts";
 import { registerGame } from "../games/index.ts";
-import { type CodeFile, type CodePaths, importFile } from "./code.ts";
+import { type CodeFile, type CodePaths, importFile, useModuleHooks } from "./code.ts";
 import { type RewardDefinition, registerReward } from "./rewards.ts";
+import { watchedAgent, watchedEnvironment } from "./watched-plugins.ts";
 
 /** What a plug-in's module may export. */
 export interface Plugin {
@@ -58,7 +58,7 @@ function installGame(game: Game, index: number): void {
       throw new InputError(`games[${index}].boards[${i}] is for ${id}, which is not one of the game's environments`);
     validate(own.options, options, under("games", index, "boards", i, "environment"));
   }
-  registerGame(game);
+  registerGame({ ...game, environments: game.environments.map(watchedEnvironment) });
 }
 
 function install({ agents = [], environments = [], games = [], rewards: own = {} }: Plugin): void {
@@ -71,11 +71,11 @@ function install({ agents = [], environments = [], games = [], rewards: own = {}
   for (const agent of agents) {
     const steps = { start: "function", advance: "function", export: "function" };
     requireParts("an agent", agent, { type: "string", settings: "object", ...steps });
-    registerAgent(agent);
+    registerAgent(watchedAgent(agent));
   }
   for (const environment of environments) {
     requireParts("an environment", environment, ENVIRONMENT_PARTS);
-    register(environment);
+    register(watchedEnvironment(environment));
   }
   games.forEach(installGame);
   for (const [name, reward] of Object.entries(own)) registerReward(name, reward);
@@ -87,11 +87,14 @@ const installed = new Map<string, Plugin>();
 /** The games of a plug-in that this thread has loaded. */
 export const gamesOfPlugin = (sha256: string): Game[] => installed.get(sha256)?.games ?? [];
 
+/** Whether this thread has loaded the plug-in with this hash. */
+export const isInstalled = (sha256: string): boolean => installed.has(sha256);
+
 /** Registers what the plug-ins export, once in each thread. */
 export async function loadPlugins(plugins: readonly CodeFile[], code: CodePaths): Promise<void> {
   for (const { file, sha256 } of plugins) {
     if (installed.has(sha256)) continue;
-    if (installed.size === 0) registerHooks("./plugin-hooks.js", import.meta.url);
+    useModuleHooks();
     const plugin = await importFile(code[sha256], sha256);
     if (!installed.has(sha256)) readingFrom(file, () => install(plugin));
     installed.set(sha256, plugin);

@@ -1,11 +1,14 @@
 import { resolve } from "node:path";
 import { InputError } from "../../env/core/errors.ts";
+import { under, validate } from "../../env/core/validate.ts";
+import { hangSecondsSchema } from "../executors/hangs.ts";
+import { refuseHangingFile } from "../executors/rehearsal.ts";
 import type { FileOption } from "../games/game.ts";
 import { OWN_GAMES } from "../games/index.ts";
 import { readBytes } from "../store/files.ts";
 import { type CodePaths, loadPolicy, splitReference } from "./code.ts";
 import { type FileContext, findCode } from "./file-references.ts";
-import { loadPlugins } from "./plugins.ts";
+import { isInstalled, loadPlugins } from "./plugins.ts";
 import {
   agentWithDefaults,
   environmentWithDefaults,
@@ -20,13 +23,17 @@ export interface ResolveOptions {
   baseDir?: string;
   /** Hears what was repaired in a course file. */
   onWarning?: (warning: string) => void;
+  /** The longest that one call of a plug-in or a policy, or loading its file, may show no progress; 20 by default. */
+  hangSeconds?: number;
 }
 
-async function embedStart(startFrom: unknown, { baseDir }: FileContext): Promise<unknown> {
+async function embedStart(startFrom: unknown, { baseDir, hangSeconds }: FileContext): Promise<unknown> {
   if (typeof startFrom !== "string") return startFrom;
   const reference = splitReference(startFrom);
   if (!reference) throw new InputError(`startFrom must be like "policies.mjs#name", not "${startFrom}"`);
-  const { name, policy } = await loadPolicy(resolve(baseDir, reference.path), reference.name);
+  const path = resolve(baseDir, reference.path);
+  await refuseHangingFile(path, { hangSeconds });
+  const { name, policy } = await loadPolicy(path, reference.name);
   if (!policy.parameters) throw new InputError(`startFrom: "${name}" holds no searched or learned parameters`);
   return { name, parameters: policy.parameters };
 }
@@ -59,9 +66,13 @@ export async function resolveSpec(
   document: unknown,
   options: ResolveOptions = {},
 ): Promise<{ spec: ResolvedSpec; code: CodePaths }> {
-  const context: FileContext = { ...options, baseDir: options.baseDir ?? ".", code: {} };
+  const hangSeconds = validate(hangSecondsSchema, options.hangSeconds, under("hangSeconds"));
+  const context: FileContext = { ...options, hangSeconds, baseDir: options.baseDir ?? ".", code: {} };
   const written = parseWrittenSpec(document);
   const plugins = written.plugins.map((plugin) => findCode(plugin, context));
+  for (const { sha256 } of plugins) {
+    if (!isInstalled(sha256)) await refuseHangingFile(context.code[sha256], { isPlugin: true, hangSeconds });
+  }
   await loadPlugins(plugins, context.code);
   const grid: ResolvedSpec["grid"] = {};
   for (const [path, values] of Object.entries(written.grid)) {

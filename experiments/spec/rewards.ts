@@ -4,6 +4,7 @@ import { InputError } from "../../env/core/errors.ts";
 import { under, unknownName, validate } from "../../env/core/validate.ts";
 import { wrap } from "../../env/core/wrappers.ts";
 import type { Action, Env, StepResult } from "../../env/index.ts";
+import { suspect } from "../executors/suspects.ts";
 
 /** A reward that needs only the step's result. */
 export type Reward = (step: StepResult) => number;
@@ -48,7 +49,8 @@ export function registerReward(name: string, given: RewardDefinition | RewardDef
   if (definition.settings !== undefined && typeof definition.settings?.safeParse !== "function") {
     throw new InputError(`the settings of the reward "${name}" must be a zod schema`);
   }
-  definitions.set(name, definition);
+  const reward = suspect(`the reward "${name}"`, definition.reward.bind(definition));
+  definitions.set(name, { settings: definition.settings, reward });
 }
 
 /** The reward that a spec names, with its settings checked and their defaults filled in. */

@@ -18,6 +18,12 @@ import { checkFileSize } from "../../env/course/limits.ts";
 
 export const sha256 = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex");
 
+/** What a file manager, a file system or Git leaves in a folder that its owner thinks of as empty. */
+export const isSystemFile = (name: string): boolean =>
+  /^(\.DS_Store|\._.*|\.localized|Icon\r|(eh)?Thumbs\.db|desktop\.ini|\.directory|lost\+found|\.(git)?keep|\.git(ignore|attributes))$/i.test(
+    name,
+  );
+
 /** The system's own words for a failed file operation, without its code and call. */
 export function systemCause(error: unknown): string {
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);

@@ -6,7 +6,7 @@ import { InputError, readingFrom } from "../../env/core/errors.ts";
 import { checkFormatVersion, parseJson, validate } from "../../env/core/validate.ts";
 import { policiesOf, type TrialOutcome } from "../runner/trial.ts";
 import { parseSpec, type ResolvedSpec } from "../spec/spec.ts";
-import { prettyJson, readBytes, readJson, readText, sha256, systemCause, writeWhole } from "./files.ts";
+import { isSystemFile, prettyJson, readBytes, readJson, readText, sha256, systemCause, writeWhole } from "./files.ts";
 import { isLockFile, lockFolder } from "./lock.ts";
 import type { MetricsRow, RunManifest, RunRecord, RunResult } from "./records.ts";
 import { metricsLines, WORK_DIR } from "./trial-store.ts";
@@ -65,7 +65,9 @@ export function defaultFolder(spec: ResolvedSpec): string {
 function claim(dir: string, spec: ResolvedSpec): void {
   const specPath = join(dir, "spec.json");
   // A kill may have left only a lock, or the temporary file of the first write.
-  const isEmpty = readdirSync(dir).every((name) => isLockFile(name) || /^spec\.json\.\d+$/.test(name));
+  const isEmpty = readdirSync(dir).every(
+    (name) => isLockFile(name) || isSystemFile(name) || /^spec\.json\.\d+$/.test(name),
+  );
   if (isEmpty) writeWhole(specPath, prettyJson(spec));
   else if (!existsSync(specPath)) throw new InputError(`${dir} holds other files; choose an empty or new folder`);
   else if (readText(specPath) !== prettyJson(spec)) {

@@ -7,8 +7,6 @@ import { rulesOf, SPRINT_IDS } from "../../env/sprint/options.ts";
 import { POLICIES, SCRIPTS, type ScriptName } from "../../env/sprint/policies.ts";
 import { raceFields } from "../../env/sprint/race.ts";
 import { SEEDED_RIVALS, type SeededRival } from "../../env/sprint/seeded.ts";
-import { hangSecondsSchema } from "../../experiments/analysis/leaderboard/index.ts";
-import { HANG_SECONDS } from "../../experiments/analysis/leaderboard/watchdog.ts";
 import { runContained } from "../../experiments/executors/contained.ts";
 import type { SeedRange } from "../../experiments/games/game.ts";
 import { watched } from "../../experiments/games/sprint/boards/watched.ts";
@@ -16,6 +14,9 @@ import { checkRules, type Entrant } from "../../experiments/games/sprint/races.t
 import { loadPolicy, splitReference } from "../../experiments/spec/code.ts";
 import { type Flags, valued } from "./command.ts";
 import { numberFlag, textFlag } from "./flags.ts";
+import { hangSecondsFrom } from "./hangs.ts";
+
+export { hangOption } from "./hangs.ts";
 
 const MAX_RACES = 1_000_000;
 
@@ -43,12 +44,6 @@ export async function entrantFrom(
   return { name: text, policy: POLICIES[text as ScriptName] };
 }
 
-export const hangOption = {
-  "hang-seconds": valued("How long one call of a policy, or loading its file, may take", {
-    defaultDescription: String(HANG_SECONDS),
-  }),
-};
-
 export const attackerFlags = (flags: Flags): string[] => (flags.attacker as string[] | undefined) ?? [];
 
 /** Gives the flags to a task of racing-thread.ts. Its seats are the policy's, and then the rival's or the attackers'. */
@@ -58,10 +53,7 @@ export function inRacingThread<Value>(task: string, flags: Flags): Promise<Value
     ? [`the rival "${flags.rival}"`]
     : attackerFlags(flags).map((text) => `the attacker "${text}"`);
   const suspects = [`the policy "${flags.policy}"`, ...others];
-  return runContained(
-    { module, task, suspects, hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema) },
-    flags,
-  );
+  return runContained({ module, task, suspects, hangSeconds: hangSecondsFrom(flags) }, flags);
 }
 
 export const rulesOption = {

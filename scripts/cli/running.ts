@@ -4,6 +4,7 @@ import type { Spec } from "../../experiments/spec/spec.ts";
 import { run } from "../../library/run.ts";
 import { type Flags, valued } from "./command.ts";
 import { numberFlag, textFlag, warn } from "./flags.ts";
+import { hangSecondsFrom } from "./hangs.ts";
 import { progressLine } from "./progress.ts";
 
 export const workersOption = {
@@ -24,6 +25,28 @@ export const queueFrom = (flags: Flags): string | undefined =>
 
 export const seedFrom = (flags: Flags): number | undefined => numberFlag(flags, "seed", z.int().min(0).optional());
 
+/** A terminal sends Ctrl-C to every process of a job, and npx then passes its own on. Both come within this time. */
+const ECHO_MS = 1000;
+
+/** Gives a signal that Ctrl-C or SIGTERM aborts. Once any echo of that has passed, the next one ends the process. */
+function listenForStop(): { signal: AbortSignal; release(): void } {
+  const stop = new AbortController();
+  const stopListening = (): void => {
+    process.off("SIGINT", onSignal).off("SIGTERM", onSignal);
+  };
+  function onSignal(): void {
+    if (!stop.signal.aborted) setTimeout(stopListening, ECHO_MS).unref();
+    stop.abort();
+  }
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
+  return {
+    signal: stop.signal,
+    release() {
+      if (!stop.signal.aborted) stopListening();
+    },
+  };
+}
+
 /** Gives `work` the options that show progress and stop at a checkpoint on Ctrl-C. A second Ctrl-C ends it at once. */
 export async function inTerminal<T>(
   label: string,
@@ -31,18 +54,17 @@ export async function inTerminal<T>(
   work: (options: RunOptions & { workers: number; signal: AbortSignal }) => Promise<T>,
 ): Promise<T> {
   const workers = numberFlag(flags, "workers", workersSchema);
+  const hangSeconds = hangSecondsFrom(flags);
   const progress = progressLine(label);
-  const stop = new AbortController();
-  const onSignal = (): void => stop.abort();
   const onWarning = (warning: string): void => {
     progress.end();
     warn(warning);
   };
-  process.once("SIGINT", onSignal).once("SIGTERM", onSignal);
+  const { signal, release } = listenForStop();
   try {
-    return await work({ workers, signal: stop.signal, onProgress: progress.update, onWarning });
+    return await work({ workers, hangSeconds, signal, onProgress: progress.update, onWarning });
   } finally {
-    process.off("SIGINT", onSignal).off("SIGTERM", onSignal);
+    release();
     progress.end();
   }
 }

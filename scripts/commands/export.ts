@@ -1,15 +1,17 @@
 import { storedNetwork } from "../../agents/export/network.ts";
 import { InputError, readingFrom } from "../../env/core/errors.ts";
+import { refuseHangingFile } from "../../experiments/executors/rehearsal.ts";
 import { loadPolicy, splitReference } from "../../experiments/spec/code.ts";
 import { saveTfjsModel } from "../../experiments/store/tfjs-files.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { textFlag } from "../cli/flags.ts";
+import { hangOption, hangSecondsFrom } from "../cli/hangs.ts";
 
 export const exportPolicy: Command = {
   usage: "export <policy>",
   summary: "Save a network policy as a TensorFlow.js model",
   positionals: { policy: "policies.mjs#name; a file with one policy needs no name" },
-  options: { tfjs: valued("The folder for model.json and weights.bin", { demandOption: true }) },
+  options: { tfjs: valued("The folder for model.json and weights.bin", { demandOption: true }), ...hangOption },
   examples: [["derny export runs/mine/policies.mjs#mine --tfjs model", "For tf.loadLayersModel"]],
   loadsUsersCode: true,
   async run(flags) {
@@ -18,6 +20,7 @@ export const exportPolicy: Command = {
     if (!dir) throw new InputError("--tfjs must name a folder");
     const reference = splitReference(text);
     if (!reference) throw new InputError(`${text}: name a policy as policies.mjs#name`);
+    await refuseHangingFile(reference.path, { hangSeconds: hangSecondsFrom(flags) });
     const { policy } = await loadPolicy(reference.path, reference.name);
     const { observations, sizes } = readingFrom(text, () => storedNetwork(policy.parameters));
     const model = saveTfjsModel(policy, dir);

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { InputError } from "../../env/core/errors.ts";
 import {
   leaderboard as buildBoards,
-  hangSecondsSchema,
   type LeaderboardOptions,
   RESULTS_DIR,
 } from "../../experiments/analysis/leaderboard/index.ts";
@@ -13,6 +12,7 @@ import { csvOf, markdownOf } from "../../web/leaderboard/formats.ts";
 import { type Table, tablesOf } from "../../web/leaderboard/tables.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
 import { numberFlag, textFlag } from "../cli/flags.ts";
+import { hangSecondsFrom } from "../cli/hangs.ts";
 import { progressLine } from "../cli/progress.ts";
 import { hangOption, seedsFrom, seedsOption } from "../cli/racing.ts";
 import { workersOption } from "../cli/running.ts";
@@ -38,7 +38,7 @@ export const ridingOptionsFrom = (flags: Flags): LeaderboardOptions => ({
   fresh: flags.fresh as boolean | undefined,
   plugins: flags.plugin as string[] | undefined,
   workers: numberFlag(flags, "workers", workersSchema),
-  hangSeconds: numberFlag(flags, "hang-seconds", hangSecondsSchema),
+  hangSeconds: hangSecondsFrom(flags),
 });
 
 export const leaderboard: Command = {

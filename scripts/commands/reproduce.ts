@@ -5,6 +5,7 @@ import { type Reproduction, reproduce as reproduceRun } from "../../experiments/
 import { isBefore, VERSION } from "../../experiments/store/version.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { numberFlag } from "../cli/flags.ts";
+import { hangOption } from "../cli/hangs.ts";
 import { inTerminal, workersOption } from "../cli/running.ts";
 
 function verdict({ compared, derny, difference, corrections }: Reproduction): string[] {
@@ -29,7 +30,7 @@ export const reproduce: Command = {
   usage: "reproduce <dir>",
   summary: "Run a stored run again and compare the bytes",
   positionals: { dir: "A run's folder; any code in it runs" },
-  options: { trial: valued("Only this trial, counted from 0"), ...workersOption },
+  options: { trial: valued("Only this trial, counted from 0"), ...workersOption, ...hangOption },
   examples: [
     ["derny reproduce runs/first", "Exits 1 and names the first difference, if there is one"],
     ["derny reproduce runs/first --trial 0", "One trial of a long run"],

@@ -8,6 +8,7 @@ import { readJson } from "../../experiments/store/files.ts";
 import { writeEvents } from "../../experiments/store/tensorboard/index.ts";
 import { type Command, valued } from "../cli/command.ts";
 import { numberFlag, warn } from "../cli/flags.ts";
+import { hangOption } from "../cli/hangs.ts";
 import { queueFrom, queueOption, runInTerminal, runOptions, seedFrom } from "../cli/running.ts";
 import { table } from "../cli/table.ts";
 import { executorWithEvents } from "../cli/tensorboard.ts";
@@ -22,6 +23,7 @@ export const run: Command = {
     ...runOptions,
     ...queueOption("Send the trials to the workers of this Redis or Valkey, as a URL"),
     tensorboard: { type: "boolean", describe: "Also write the metrics as event files, in the run's tensorboard/" },
+    ...hangOption,
     "checkpoint-seconds": valued("Time between checkpoints", { defaultDescription: String(CHECKPOINT_SECONDS) }),
   },
   examples: [

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { TEST_SEEDS } from "../../../env/core/random.ts";
 import { under, validate } from "../../../env/core/validate.ts";
+import { hangSecondsSchema } from "../../executors/hangs.ts";
 import type { SeedRange } from "../../games/game.ts";
 import { workersSchema } from "../../runner/run.ts";
 import { VERSION } from "../../store/version.ts";
@@ -11,7 +12,6 @@ import { chooseBoards } from "./choice.ts";
 import { type Entrant, entryOf, findEntrants } from "./entrants.ts";
 import type { RankedGame } from "./ranked-games.ts";
 import type { Board, Leaderboard } from "./types.ts";
-import { HANG_SECONDS } from "./watchdog.ts";
 
 export const RESULTS_DIR = "results";
 
@@ -32,7 +32,6 @@ export interface LeaderboardOptions {
   onProgress?: (share: number) => void;
 }
 
-export const hangSecondsSchema = z.number().min(0.1).max(86_400).default(HANG_SECONDS);
 export const optionsSchema = z.strictObject({
   board: z.union([z.string().transform((one) => [one]), z.array(z.string())]).default([]),
   fresh: z.boolean().default(false),

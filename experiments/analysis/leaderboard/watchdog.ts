@@ -1,12 +1,10 @@
 import { dirname, sep } from "node:path";
 import { Piscina } from "piscina";
 import { messageOf } from "../../../env/core/errors.ts";
+import { unlessHung } from "../../executors/hangs.ts";
 import { BEATS, createPulse, SEAT } from "./pulse.ts";
 import type * as worker from "./worker.ts";
 
-/** Looks are counted, not seconds, so that a machine that stalls or sleeps fails nobody. */
-const LOOKS = 10;
-export const HANG_SECONDS = 20;
 const HEAP_LIMIT_MB = 2048;
 
 type Jobs = typeof worker;
@@ -43,28 +41,12 @@ export function startThread(module = new URL("./worker.js", import.meta.url)): T
 }
 
 /** Gives `job` to the function called `name`, and ends the thread if its pulse stands still for `hangSeconds`. */
-export async function runWatched(
-  { pool, pulse }: Thread,
-  name: string,
-  job: unknown,
-  hangSeconds: number,
-): Promise<unknown> {
-  const stop = new AbortController();
-  let [lastPulse, stillLooks] = [0, 0];
-  const look = (): void => {
-    const now = Atomics.load(pulse, BEATS);
-    stillLooks = now !== 0 && now === lastPulse ? stillLooks + 1 : 0;
-    lastPulse = now;
-    if (stillLooks >= LOOKS) stop.abort();
-  };
-  const timer = setInterval(look, (1000 * hangSeconds) / LOOKS);
-  try {
-    return await pool.run(job, { name, signal: stop.signal });
-  } catch (error) {
-    throw stop.signal.aborted ? new Error(`it hung: no progress for ${hangSeconds} s`) : error;
-  } finally {
-    clearInterval(timer);
-  }
+export function runWatched({ pool, pulse }: Thread, name: string, job: unknown, hangSeconds: number): Promise<unknown> {
+  return unlessHung((signal) => pool.run(job, { name, signal }), {
+    hangSeconds,
+    activity: () => Atomics.load(pulse, BEATS) || undefined,
+    hung: () => new Error(`it hung: no progress for ${hangSeconds} s`),
+  });
 }
 
 /** Published boards must not depend on where the files lay. */

@@ -7,6 +7,7 @@ import { parseSpec, type Trial } from "../../spec/spec.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "../../store/checkpoint.ts";
 import { sha256 } from "../../store/files.ts";
 import { VERSION } from "../../store/version.ts";
+import { hangSecondsSchema } from "../hangs.ts";
 
 const FORMAT_VERSION = 1;
 
@@ -30,6 +31,7 @@ export type PortableTrial = Omit<Trial, "code">;
 export interface TrialRequest {
   trial: PortableTrial;
   checkpointSeconds: number;
+  hangSeconds: number;
 }
 
 /** The body is encoded as a checkpoint is, since JSON would lose -0, NaN and the infinities. */
@@ -42,6 +44,7 @@ const identity = { name: z.string(), seed: z.int().min(0), variant: z.record(z.s
 const requestSchema = z.strictObject({
   trial: z.strictObject({ index: z.int().min(0), ...identity, spec: z.looseObject({}) }),
   checkpointSeconds: anyNumber,
+  hangSeconds: hangSecondsSchema,
 });
 
 const outcomeSchema = z.strictObject({
@@ -81,9 +84,9 @@ function unseal<Body>(kind: string, reader: string, document: unknown, schema: z
 }
 
 export function readRequest(document: unknown): TrialRequest {
-  const { trial, checkpointSeconds } = unseal<TrialRequest>("job", "this worker", document, requestSchema);
+  const { trial, ...timings } = unseal<TrialRequest>("job", "this worker", document, requestSchema);
   const spec = readingFrom("malformed job", () => parseSpec(trial.spec));
-  return { trial: { ...trial, spec }, checkpointSeconds };
+  return { ...timings, trial: { ...trial, spec } };
 }
 
 export function readOutcome(document: unknown, trial: PortableTrial): TrialOutcome {

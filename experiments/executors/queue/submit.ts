@@ -30,7 +30,7 @@ function errorOfJob({ progress, failedReason }: Job): Error {
  * the run still needs with what Redis holds, and mends the difference.
  */
 function submission(trials: readonly Trial[], execution: Execution, queue: Queue, { redis }: Connection) {
-  const { dir, checkpointSeconds, signal } = execution;
+  const { dir, checkpointSeconds, hangSeconds, signal } = execution;
   const folderId = sha256(`${hostname()} ${resolve(dir)}`);
   const pending = new Map(trials.map((trial) => [jobIdOf(trial), trial]));
   const failures: Error[] = [];
@@ -47,7 +47,7 @@ function submission(trials: readonly Trial[], execution: Execution, queue: Queue
     if (begunHere) await redis.set(KEYS.checkpoint(id), encodeCheckpoint(begunHere), "EX", KEEP_SECONDS, "NX");
     const kept = { age: KEEP_SECONDS };
     const options = { jobId: id, removeOnComplete: kept, removeOnFail: kept };
-    await queue.add("trial", seal({ trial: portable(trial), checkpointSeconds }), options);
+    await queue.add("trial", seal({ trial: portable(trial), checkpointSeconds, hangSeconds }), options);
   }
 
   /** A job that another folder wants is left for it. Should that ever go wrong, the other just submits it again. */

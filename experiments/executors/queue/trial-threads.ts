@@ -34,7 +34,12 @@ export function trialThreads(): TrialThreads {
       const { port1: inbox, port2: reports } = new MessageChannel();
       inbox.on("message", onReport);
       try {
-        const result = await runTask<Envelope | undefined>(thread, "queuedTrial", { ...job, reports }, [reports]);
+        const result = await runTask<Envelope | undefined>(
+          thread,
+          "queuedTrial",
+          { ...job, reports },
+          { ports: [reports], hangSeconds: job.hangSeconds },
+        );
         idle.set(thread, plugins);
         return result;
       } catch (error) {

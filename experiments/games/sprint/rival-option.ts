@@ -6,10 +6,12 @@ import { InputError } from "../../../env/core/errors.ts";
 import { raceOptionsOf, rulesOf, type SprintOptions } from "../../../env/sprint/options.ts";
 import { POLICIES } from "../../../env/sprint/policies.ts";
 import type { RaceOptions } from "../../../env/sprint/race.ts";
+import { rowPolicyOf } from "../../../env/sprint/row-policy.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
-import { HANG_SECONDS } from "../../analysis/leaderboard/watchdog.ts";
 import { runContained } from "../../executors/contained.ts";
 import { refuseExits } from "../../executors/exits.ts";
+import { HANG_SECONDS } from "../../executors/hangs.ts";
+import { suspect } from "../../executors/suspects.ts";
 import { codeFileSchema, loadPolicies, loadPolicy, splitReference } from "../../spec/code.ts";
 import { findCode } from "../../spec/file-references.ts";
 import { sha256 as hashOf } from "../../store/files.ts";
@@ -19,10 +21,15 @@ import { asRival, checkRaceRepeats, checkRules } from "./races.ts";
 /** By the file's hash and the name asked for, since a grid names the same rival for each of its trials. */
 const triedNames = new Map<string, string>();
 
-async function nameOfRival(path: string, sha256: string, wanted: string | undefined): Promise<string> {
+async function nameOfRival(
+  path: string,
+  sha256: string,
+  wanted: string | undefined,
+  hangSeconds = HANG_SECONDS,
+): Promise<string> {
   const key = JSON.stringify([sha256, wanted]);
   const module = new URL("./rival-thread.js", import.meta.url);
-  const containment = { module, task: "tryRival", suspects: [`the rival in ${path}`], hangSeconds: HANG_SECONDS };
+  const containment = { module, task: "tryRival", suspects: [`the rival in ${path}`], hangSeconds };
   const name = triedNames.get(key) ?? (await runContained<string>(containment, { path, wanted }));
   triedNames.set(key, name);
   return name;
@@ -36,7 +43,10 @@ export const RIVAL_OPTION: FileOption = {
     const reference = typeof rival === "string" ? splitReference(rival) : undefined;
     if (!reference) return rival;
     const file = findCode(reference.path, context);
-    return { ...file, policy: await nameOfRival(context.code[file.sha256], file.sha256, reference.name) };
+    return {
+      ...file,
+      policy: await nameOfRival(context.code[file.sha256], file.sha256, reference.name, context.hangSeconds),
+    };
   },
 };
 
@@ -75,7 +85,10 @@ export const RIVAL_CODE: OwnGame["optionCode"] = {
       const { name, policy } = await loadPolicy(code[sha256], wanted, sha256);
       checkRules(name, policy, rules);
       await speedUpNetworks(code[sha256], sha256);
-      const loaded = { ...lineup, rival: asRival({ name, policy: policy as SprintPolicy }) };
+      const rider = policy as SprintPolicy;
+      // A policy with a stand-in is one of derny's own networks, which cannot hang.
+      const watched = rowPolicyOf(rider) ? rider : suspect(`the rival "${name}"`, rider);
+      const loaded = { ...lineup, rival: asRival({ name, policy: watched }) };
       checkRivalRepeats(policy, raceOptionsOf(rules, options as SprintOptions, loaded));
       return loaded;
     });

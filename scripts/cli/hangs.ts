@@ -1,0 +1,11 @@
+import { HANG_SECONDS, hangSecondsSchema } from "../../experiments/executors/hangs.ts";
+import { type Flags, valued } from "./command.ts";
+import { numberFlag } from "./flags.ts";
+
+export const hangOption = {
+  "hang-seconds": valued("How long one call of a policy or a plug-in, or loading its file, may take", {
+    defaultDescription: String(HANG_SECONDS),
+  }),
+};
+
+export const hangSecondsFrom = (flags: Flags): number => numberFlag(flags, "hang-seconds", hangSecondsSchema);
