@@ -17,6 +17,9 @@ export type Uncertainty = z.output<typeof uncertaintySchema>;
 
 const DEFAULT_SPREADS = spreadsSchema.parse({});
 
+export const spreadsOf = (uncertainty: Exclude<Uncertainty, false>): z.output<typeof spreadsSchema> =>
+  uncertainty === true ? DEFAULT_SPREADS : uncertainty;
+
 /**
  * Draws one day.
  *
@@ -31,7 +34,7 @@ export function drawDay(
   lengthM: number,
   uncertainty: Exclude<Uncertainty, false>,
 ): RiderOnTheDay {
-  const spreads = uncertainty === true ? DEFAULT_SPREADS : uncertainty;
+  const spreads = spreadsOf(uncertainty);
   const stream = createStream(seed, "day");
   const within = (spread: number): number => uniform(stream, -spread, spread);
   const cp = Math.min(announced.cp * (1 + within(spreads.cp)), announced.maxPower);

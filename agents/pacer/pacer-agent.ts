@@ -1,0 +1,124 @@
+/**
+ * A general pacing policy, trained by the solver's derivatives. The network rides the solver's smooth model of one
+ * course after another, and each ride's time is differentiated back to the weights.
+ */
+import { z } from "zod";
+import { InputError } from "../../env/core/errors.ts";
+import { createStream, deriveSeed } from "../../env/core/random.ts";
+import { under, validate } from "../../env/core/validate.ts";
+import { spreadsOf } from "../../env/pacing/day.ts";
+import type { PacingOptions } from "../../env/pacing/environment.ts";
+import { drawSetting } from "../../env/pacing/setting.ts";
+import type { Agent, Task } from "../agent.ts";
+import { literal, type PolicyAbout, type PolicySource } from "../export/source.ts";
+import { FORWARD_BODY } from "../networks/forward.ts";
+import { weightCount } from "../networks/layers.ts";
+import { type NetworkState, stateOf } from "../networks/network.ts";
+import { createNetwork, openNetwork } from "../networks/trainable.ts";
+import { gradientOn, lessonOn } from "./gradient.ts";
+import { type Doubt, INPUTS, OUTPUTS, SENSES_SOURCE } from "./senses.ts";
+
+const settings = z.strictObject({
+  hidden: z.array(z.int().min(1).max(1024)).max(8).prefault([64, 64]).describe("The size of each hidden layer"),
+  learningRate: z.number().positive().max(1).default(0.003).describe("Adam's first step size, which falls to zero"),
+  batchSize: z.int().min(1).max(256).default(8).describe("Rides in each update"),
+  epochs: z.int().min(1).max(100).default(2).describe("How often each course is ridden"),
+  maxGradientNorm: z.number().positive().default(1).describe("A longer gradient is scaled down to this length"),
+});
+type Settings = z.output<typeof settings>;
+
+interface PacerState {
+  network: NetworkState;
+  /** Courses drawn so far. */
+  lessons: number;
+  /** Blocks ridden so far. */
+  steps: number;
+}
+
+/** One `advance` draws this many batches of courses, and rides them `epochs` times. */
+const BATCHES = 16;
+/** As in other exported networks. Scores come from the rounded weights. */
+const DIGITS = 5;
+
+const storedSchema = z.object({ pacer: z.object({ sizes: z.array(z.int()), weights: z.array(z.number()) }) });
+
+function startingNetwork({ settings, seed, startFrom }: Task<Settings>): NetworkState {
+  const sizes = [INPUTS, ...settings.hidden, OUTPUTS];
+  if (startFrom === undefined) return createNetwork(sizes, createStream(seed, "pacer weights"));
+  const { pacer } = validate(storedSchema, startFrom, under("startFrom"));
+  if (String(pacer.sizes) !== String(sizes) || pacer.weights.length !== weightCount(sizes)) {
+    throw new InputError(`startFrom has layers of ${pacer.sizes.join(", ")}, but this spec ${sizes.join(", ")}`);
+  }
+  return stateOf(sizes, pacer.weights);
+}
+
+function doubtUnder({ uncertainty }: PacingOptions): Doubt {
+  const { cp, wPrime } = uncertainty ? spreadsOf(uncertainty) : { cp: 0, wPrime: 0 };
+  return { cp, wPrime };
+}
+
+function pacerSource({ sizes, weights }: NetworkState, doubt: Doubt): PolicySource {
+  const pacer = { sizes, weights: Array.from(weights, (weight) => Number(weight.toPrecision(DIGITS))) };
+  return `const pacer = ${literal(pacer)};
+const doubt = ${literal(doubt)};
+const weights = Float64Array.from(pacer.weights);
+const values = pacer.sizes.map((size) => new Float64Array(size));
+function forward() {
+${FORWARD_BODY}
+}
+
+${SENSES_SOURCE}
+
+function policy({ course, rider, edges, block, speed, wPrimeLeft, headwind }) {
+  const survey = surveyOf(course, rider, edges);
+  const feel = { speed, wPrimeLeft, headwind };
+  writeInputs(survey, block, outlookFrom(survey, block), feel, values[0], 0);
+  const [spend, ease] = forward();
+  return { power: wattsAllowed(survey, block, feel, wattsAsked(survey, block, feel, spend, ease), doubt) };
+}
+policy.about = ${literal({ environment: "Pacing-v1" } satisfies PolicyAbout)};
+policy.parameters = { pacer };`;
+}
+
+/** Its budget counts blocks ridden. */
+export const pacerAgent: Agent<Settings, PacerState> = {
+  type: "pacer",
+  settings,
+  bypassesEnv: true,
+
+  start(task) {
+    const { id } = task.environment;
+    if (id !== "Pacing-v1") throw new InputError(`the agent "pacer" needs Pacing-v1, not ${id}`);
+    return { network: startingNetwork(task), lessons: 0, steps: 0 };
+  },
+
+  async advance(state, { environment, settings, seed, steps: budget }) {
+    const options = environment.options as PacingOptions;
+    const { batchSize, epochs, learningRate, maxGradientNorm } = settings;
+    const stepsInBatch = batchSize * options.blocks;
+    const count = Math.min(BATCHES, Math.ceil((budget - state.steps) / (stepsInBatch * epochs)));
+    const doubt = doubtUnder(options);
+    const nextLesson = () =>
+      lessonOn(drawSetting(options, deriveSeed(seed, "pacer lesson", state.lessons++)), options.blocks, doubt);
+    const batches = Array.from({ length: count }, () => Array.from({ length: batchSize }, nextLesson));
+
+    const network = await openNetwork(state.network);
+    const metrics = { loss: 0, gradientNorm: 0 };
+    try {
+      for (let update = 0; update < count * epochs; update++) {
+        const { loss, inputs, byOutput } = gradientOn(batches[update % count], network);
+        network.forward(inputs);
+        const norm = network.learn(byOutput, learningRate * Math.max(1 - state.steps / budget, 0), maxGradientNorm);
+        state.steps += stepsInBatch;
+        metrics.loss += loss / (count * epochs);
+        metrics.gradientNorm += norm / (count * epochs);
+      }
+      state.network = network.save();
+    } finally {
+      network.close();
+    }
+    return { steps: state.steps, metrics };
+  },
+
+  export: ({ network }, { environment }) => pacerSource(network, doubtUnder(environment.options as PacingOptions)),
+};
