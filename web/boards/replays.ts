@@ -60,8 +60,8 @@ function settingOf(board: Board, publication: Publication, id: string): Record<s
   return { course: index < 0 ? board.course.name : String(index), rider: JSON.stringify(changedFields(board.rider)) };
 }
 
-/** An entry's first race or ride on a board. Undefined for a game that has no page. */
+/** An entry's first race or ride on a board. Undefined where no page can show it. */
 export function replayLink(publication: Publication, board: Board, id: string): string | undefined {
-  if (!isPlayable(board.game)) return undefined;
+  if (!isPlayable(board.game) || board.kind === "long" || board.kind === "uncertain") return undefined;
   return `${PAGES[board.game]}#${new URLSearchParams({ replay: id, ...settingOf(board, publication, id) })}`;
 }

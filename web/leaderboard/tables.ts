@@ -42,6 +42,8 @@ function estimated(field: string, estimate: data.Estimate | null, format: (value
   };
 }
 
+const tenths = (seconds: number): string => signed(seconds, 1);
+const gapText = (share: number): string => `${signed(100 * share, 2)}%`;
 const hundredths = (seconds: number): string => signed(seconds, 2);
 const thousandths = (seconds: number): string => signed(seconds, 3);
 const inKilojoules = (joules: number): string => (joules / 1000).toFixed(2);
@@ -81,22 +83,30 @@ const ROUND_ROBIN_COLUMNS: Column<data.RoundRobinRow>[] = [
 
 const COURSE_COLUMNS: Column<data.CourseRow>[] = [
   ["Time", ({ time }) => ({ text: formatFinish(time), values: { time_s: time } })],
-  ["Gap to best known", ({ gap }) => plain("gap_to_best_known", gap, (share) => `${signed(100 * share, 2)}%`)],
+  ["Gap to best known", ({ gap }) => plain("gap_to_best_known", gap, gapText)],
   ...BASELINES.map(
     ([key, heading, field]): Column<data.CourseRow> => [heading, (row) => plain(field, row.gained[key], hundredths)],
   ),
   ["Depletions", (row) => plain("depletions", row.depletions)],
 ];
 
+// Boards that 0.1.0 stored have no gap, and no share for climb-recover.
 const GENERATED_COLUMNS: Column<data.GeneratedRow>[] = [
   ["Finished", (row) => plain("finished", row.finished)],
+  ["Gap to solver", (row) => estimated("gap_to_solver", row.gap, gapText)],
   ...BASELINES.map(
-    ([key, heading, field]): Column<data.GeneratedRow> => [
-      heading,
-      (row) => estimated(field, row.gained[key], (seconds) => signed(seconds, 1)),
-    ],
+    ([key, heading, field]): Column<data.GeneratedRow> => [heading, (row) => estimated(field, row.gained[key], tenths)],
   ),
   ["Beats best constant", (row) => estimated("beats_best_constant", row.beatsBestConstant, percent)],
+  ["Beats climb-recover", (row) => estimated("beats_climb_recover", row.beatsClimbRecover, percent)],
+];
+
+const UNCERTAIN_COLUMNS: Column<data.UncertainRow>[] = [
+  ["Finished", (row) => plain("finished", row.finished)],
+  ["Ran dry", (row) => plain("ran_dry", row.ranDry)],
+  ["Gap to knowing the day", (row) => estimated("gap_to_knowing_the_day", row.gap, gapText)],
+  ["On the fixed plan", (row) => estimated("gained_on_fixed_plan_s", row.gained.fixedPlan, tenths)],
+  ["On replanning", (row) => estimated("gained_on_replanning_s", row.gained.replanning, tenths)],
 ];
 
 const SCORE_COLUMNS: Column<data.ScoreRow>[] = [
@@ -200,6 +210,18 @@ function boardTable(board: data.Board): Table {
   if (board.kind === "score") return rankedTable(board, seeds, SCORE_COLUMNS);
   if (board.kind === "generated") {
     return rankedTable(board, `${seeds} Mean seconds gained on each baseline.`, GENERATED_COLUMNS);
+  }
+  if (board.kind === "long") {
+    const lengths = board.lengthRange.map((metres) => metres / 1000).join(" to ");
+    return rankedTable(
+      board,
+      `${seeds} Courses of ${lengths} km. Mean seconds gained on each baseline.`,
+      GENERATED_COLUMNS,
+    );
+  }
+  if (board.kind === "uncertain") {
+    const note = `${seeds} The true CP, W′ and wind differ from those announced. Gains are mean seconds.`;
+    return rankedTable(board, note, UNCERTAIN_COLUMNS);
   }
   const handicap = `The handicap is by bisection on seeds ${seedsText(board.handicapSeeds)}.`;
   const conduct = "Refused moves, and energy lost against a wheel, are means for a race.";

@@ -75,13 +75,15 @@ export async function leaderboard(
   const boards = standings.flatMap(({ boards }) => boards).map((board) => withMarks(board, entrants));
   // Programs written before the fair rules find the other boards by their places.
   const isFair = (board: Board): boolean => "rules" in board && board.rules === "fair";
-  const parts = [boards.filter((board) => !isFair(board)), boards.filter(isFair)];
+  // The same holds for these two, which would also change the rows across seeds.
+  const furtherPacing = boards.filter(({ kind }) => kind === "long" || kind === "uncertain");
+  const parts = [boards.filter((board) => !isFair(board) && !furtherPacing.includes(board)), boards.filter(isFair)];
   const seedRows = parts.flatMap((part) => acrossSeeds(entrants, part, cache));
   cache.trim();
   return {
     version: 1,
     derny: VERSION,
-    boards: parts.flat(),
+    boards: [...parts.flat(), ...furtherPacing],
     acrossSeeds: seedRows,
     entries: entrants.map(entryOf),
     failed: [found, ...standings].flatMap(({ failed }) => failed),

@@ -151,10 +151,35 @@ export interface GeneratedRow extends Row {
   gained: Record<keyof Baselines, Estimate>;
   /** The share of courses. */
   beatsBestConstant: Estimate;
+  beatsClimbRecover: Estimate;
+  /** The mean of its time over the solver's, less one. Null if the solver found no plan for some course. */
+  gap: Estimate | null;
 }
 
 /** One generated course and rider for each seed. */
 export interface GeneratedBoard extends BoardOf<"generated", "pacing", GeneratedRow> {
+  seeds: SeedRange;
+}
+
+/** The same on longer courses. */
+export interface LongBoard extends BoardOf<"long", "pacing", GeneratedRow> {
+  seeds: SeedRange;
+  /** The shortest and the longest, in metres. */
+  lengthRange: [number, number];
+}
+
+export interface UncertainRow extends Row {
+  finished: number;
+  /** The days on which it emptied its W′. */
+  ranDry: number;
+  /** The mean of its time over that of the solver that knows the day, less one. */
+  gap: Estimate | null;
+  /** Mean seconds on the solver's fixed plan, and on the solver planning again at each block. Null if that one failed. */
+  gained: Record<"fixedPlan" | "replanning", Estimate | null>;
+}
+
+/** One generated course and rider for each seed, on a day that is not as forecast. */
+export interface UncertainBoard extends BoardOf<"uncertain", "pacing", UncertainRow> {
   seeds: SeedRange;
 }
 
@@ -189,6 +214,8 @@ export type Board =
   | RoundRobinBoard
   | CourseBoard
   | GeneratedBoard
+  | LongBoard
+  | UncertainBoard
   | ScoreBoard;
 
 /** The trials of one run that differ only in their training seed. */
@@ -209,7 +236,7 @@ export interface AcrossSeedsRow extends Marked {
 export interface Leaderboard {
   version: 1;
   derny: string;
-  /** The fair boards come last here, so that the others keep their places. Tables and pages show them first. */
+  /** Boards that are newer than 0.1.0 come last here, so that the others keep their places. */
   boards: Board[];
   acrossSeeds: AcrossSeedsRow[];
   entries: Entry[];

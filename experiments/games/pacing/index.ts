@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { BASELINES } from "../../../agents/baselines.ts";
 import { pacingControls } from "../../../agents/pacing/controls.ts";
 import { planProblem } from "../../../agents/pacing/plan-problem.ts";
 import { PACING_V1, type PacingOptions } from "../../../env/pacing/environment.ts";
 import { riderSchema } from "../../../env/pacing/rider.ts";
 import type { OwnGame } from "../game.ts";
 import { PACING_RANKING } from "./boards/index.ts";
+import { BOARD_BASELINES } from "./boards/solvers.ts";
 import { COURSE_OPTION } from "./course-option.ts";
 import { writeRideFiles } from "./ride-files.ts";
 import { pacingScorer } from "./scores.ts";
@@ -13,7 +13,7 @@ import { pacingScorer } from "./scores.ts";
 export const PACING: OwnGame = {
   name: "pacing",
   environments: [PACING_V1],
-  baselines: BASELINES.pacing,
+  baselines: BOARD_BASELINES,
   networkControls: pacingControls,
   families: { plan: planProblem },
   scorer: ({ options }) => pacingScorer(options as PacingOptions),

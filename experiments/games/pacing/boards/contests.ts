@@ -13,13 +13,21 @@ import type { Entrant } from "../../../analysis/leaderboard/entrants.ts";
 import type { Unridden } from "../../../analysis/leaderboard/fields.ts";
 import type { PolicyFacts } from "../../../analysis/leaderboard/inspect.ts";
 import { distinctNames } from "../../../analysis/leaderboard/names.ts";
-import type { CourseBoard, GeneratedBoard } from "../../../analysis/leaderboard/types.ts";
+import type { CourseBoard, GeneratedBoard, LongBoard, UncertainBoard } from "../../../analysis/leaderboard/types.ts";
 import { firstSeeds, type SeedRange } from "../../game.ts";
+import { KNOWING, SOLVERS } from "./solvers.ts";
 
 const BENCHMARK_COURSES = ["flat-4km", "rolling-12km", "climb-6km"];
 const GENERATED_COURSES = 100;
+/** These two have fewer seeds, since each costs the solver much more. */
+const LONG_COURSES = 15;
+const UNCERTAIN_DAYS = 30;
 
-export type Contest = Unridden<GeneratedBoard> | (Omit<Unridden<CourseBoard>, "bestKnownTime"> & { road: Course });
+export type Contest =
+  | Unridden<GeneratedBoard>
+  | Unridden<LongBoard>
+  | Unridden<UncertainBoard>
+  | (Omit<Unridden<CourseBoard>, "bestKnownTime"> & { road: Course });
 
 interface Setting {
   fingerprint: string;
@@ -90,16 +98,30 @@ function courseContests(entrants: readonly Entrant[]): Contest[] {
   });
 }
 
-/** A board for each course and rider of interest, and one of generated courses if a given policy can ride those. */
+/** It was not made for one course, so the boards of long courses and of uncertain days are worth its riding. */
+const isForAnyCourse = (entrant: Entrant): boolean => !onlyFor(entrant) && !trainedOn(entrant);
+
+/** A board for each course and rider of interest, and those of generated courses that a given policy can ride. */
 export function contestsFor(entrants: readonly Entrant[], seeds: SeedRange): Contest[] {
   const given = entrants.filter(({ source }) => source);
-  const contests = courseContests(given);
-  if (given.every(onlyFor)) return contests;
-  const id = "Pacing on generated courses and riders";
-  return [...contests, { kind: "generated", game: "pacing", id, seeds: firstSeeds(seeds, GENERATED_COURSES) }];
+  const drawn = (what: string, count: number) =>
+    ({ game: "pacing", id: `Pacing on ${what}`, seeds: firstSeeds(seeds, count) }) as const;
+  const generated: Contest[] = [
+    { kind: "generated", ...drawn("generated courses and riders", GENERATED_COURSES) },
+    { kind: "long", ...drawn("long courses", LONG_COURSES), lengthRange: [15_000, 60_000] },
+    { kind: "uncertain", ...drawn("uncertain days", UNCERTAIN_DAYS) },
+  ];
+  const isRidden = (contest: Contest): boolean => given.some((entrant) => takesPart(entrant, contest));
+  return [...courseContests(given), ...generated.filter(isRidden)];
 }
 
 export function takesPart(entrant: Entrant, contest: Contest): boolean {
+  const { kind } = contest;
+  if (!entrant.source) {
+    if (entrant.id === KNOWING) return kind !== "course";
+    return Object.hasOwn(SOLVERS, entrant.id) === (kind === "uncertain");
+  }
+  if (kind === "long" || kind === "uncertain") return isForAnyCourse(entrant);
   const setting = onlyFor(entrant);
-  return !setting || (contest.kind === "course" && isSame(setting, { ...contest.course, rider: contest.rider }));
+  return !setting || (kind === "course" && isSame(setting, { ...contest.course, rider: contest.rider }));
 }

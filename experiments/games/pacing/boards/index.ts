@@ -3,11 +3,12 @@ import { createRide, type PacingPolicy, rideBlock } from "../../../../env/pacing
 import { remembered } from "../../../analysis/leaderboard/cache.ts";
 import { type Field, ranked, rideContests } from "../../../analysis/leaderboard/fields.ts";
 import type { Ranking } from "../../../analysis/leaderboard/ranking.ts";
-import type { Board, CourseRow, GeneratedRow } from "../../../analysis/leaderboard/types.ts";
-import { pairedDifference, wilson } from "../../../analysis/statistics.ts";
+import type { Board, CourseRow, Estimate, GeneratedRow, UncertainRow } from "../../../analysis/leaderboard/types.ts";
+import { bootstrapMean, pairedDifference, wilson } from "../../../analysis/statistics.ts";
 import type { Baselines } from "../../../store/records.ts";
 import { bestKnownTime, contestsFor, onlyFor, takesPart } from "./contests.ts";
 import { RIDES, type RideResult } from "./rides.ts";
+import { FIXED_PLAN, KNOWING, REPLANNING } from "./solvers.ts";
 
 const scoresOf = (rides: readonly RideResult[]): number[] => rides.map(({ score }) => score);
 
@@ -33,14 +34,42 @@ function courseRows(field: Field<RideResult[]>, bestKnownTime: number | null): C
   }));
 }
 
+const finishes = (rides: readonly RideResult[]): number => rides.filter(({ time }) => time !== null).length;
+
+/** Two scores differ by as much as the two times, and a score also holds the penalty of a ride that did not finish. */
+function gapToSolver(field: Field<RideResult[]>, rides: readonly RideResult[]): Estimate | null {
+  const solved = field.get(KNOWING);
+  if (!solved || finishes(solved) < rides.length) return null;
+  return bootstrapMean(solved.map(({ score, time }, i) => (score - rides[i].score) / (time as number)));
+}
+
 function generatedRows(field: Field<RideResult[]>): GeneratedRow[] {
-  return ranked(field, scoresOf).map(([row, rides]) => {
+  const withoutSolver = new Map([...field].filter(([entry]) => entry !== KNOWING));
+  return ranked(withoutSolver, scoresOf).map(([row, rides]) => {
     const wins = againstBaselines(field, (others) => rides.filter(({ score }, i) => score > others[i].score).length);
     return {
       ...row,
-      finished: rides.filter(({ time }) => time !== null).length,
+      finished: finishes(rides),
       gained: againstBaselines(field, (others) => pairedDifference(scoresOf(rides), scoresOf(others))),
       beatsBestConstant: wilson(wins.bestConstant, rides.length),
+      beatsClimbRecover: wilson(wins.climbRecover, rides.length),
+      gap: gapToSolver(field, rides),
+    };
+  });
+}
+
+function uncertainRows(field: Field<RideResult[]>): UncertainRow[] {
+  return ranked(field, scoresOf).map(([row, rides]) => {
+    const gainOn = (solver: string): Estimate | null => {
+      const others = field.get(solver);
+      return others ? pairedDifference(scoresOf(rides), scoresOf(others)) : null;
+    };
+    return {
+      ...row,
+      finished: finishes(rides),
+      ranDry: rides.filter(({ depletions }) => depletions > 0).length,
+      gap: gapToSolver(field, rides),
+      gained: { fixedPlan: gainOn(FIXED_PLAN), replanning: gainOn(REPLANNING) },
     };
   });
 }
@@ -53,16 +82,19 @@ export const PACING_RANKING: Ranking = {
   async rank(entrants, arena) {
     const ridden = await rideContests(arena, RIDES, entrants, contestsFor(entrants, arena.seeds), takesPart);
     const boards = ridden.contests.map(({ contest, field, failed }): Board => {
-      if (contest.kind === "generated") return { ...contest, rows: generatedRows(field), failed };
+      if (contest.kind === "uncertain") return { ...contest, rows: uncertainRows(field), failed };
+      if (contest.kind !== "course") return { ...contest, rows: generatedRows(field), failed };
       const { road, ...board } = contest;
       const best = remembered(arena.cache, ["best time", road, board.rider], () => bestKnownTime(road, board.rider));
       return { ...board, bestKnownTime: best, rows: courseRows(field, best), failed };
     });
-    const skipped = ridden.boardless.map((plan) => ({
+    const skipped = ridden.boardless.filter(onlyFor).map((plan) => ({
       entry: plan.id,
       cause: `it is a plan for "${onlyFor(plan)?.name}", and no run holds that course`,
     }));
-    return { boards, entered: ridden.entered, failed: ridden.failed, skipped };
+    const hasSolverRows = boards.some(({ kind }) => kind === "uncertain");
+    const entered = ridden.entered.filter(({ id }) => hasSolverRows || id !== KNOWING);
+    return { boards, entered, failed: ridden.failed, skipped };
   },
 
   tryFirstMove(policy) {

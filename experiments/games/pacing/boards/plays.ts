@@ -1,6 +1,6 @@
 /** All that a thread needs to ride the time trial's heats. */
-import { BASELINES } from "../../../../agents/baselines.ts";
 import { RIDES } from "./rides.ts";
+import { BOARD_BASELINES } from "./solvers.ts";
 
 export const plays = [RIDES];
-export const baselines = BASELINES.pacing;
+export const baselines = BOARD_BASELINES;

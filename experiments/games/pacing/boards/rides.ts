@@ -1,12 +1,15 @@
 import { InputError, messageOf } from "../../../../env/core/errors.ts";
-import { generateCourse } from "../../../../env/course/generate.ts";
-import { generateRider } from "../../../../env/pacing/generate-rider.ts";
-import { createRide, type PacingPolicy, type RideOptions, rideBlock, summary } from "../../../../env/pacing/ride.ts";
+import { steadyCpGhost } from "../../../../env/pacing/ghost.ts";
+import { DEFAULT_BLOCKS } from "../../../../env/pacing/plan.ts";
+import { type PacingPolicy, Ride, rideBlock, summary } from "../../../../env/pacing/ride.ts";
 import { scoreRide } from "../../../../env/pacing/score.ts";
+import { drawSetting, type Setting } from "../../../../env/pacing/setting.ts";
+import { STEP_SECONDS } from "../../../../env/pacing/state.ts";
 import type { Play, Player } from "../../../analysis/leaderboard/ranking.ts";
 import { seedsIn } from "../../game.ts";
 import { checkRideRepeats } from "../repeats.ts";
 import type { Contest } from "./contests.ts";
+import { KNOWING } from "./solvers.ts";
 
 export interface RideResult {
   score: number;
@@ -14,14 +17,32 @@ export interface RideResult {
   depletions: number;
 }
 
-function rideOnce(policy: PacingPolicy, beat: Player["beat"], options: RideOptions): RideResult {
-  const ride = createRide(options);
+function settingsOf(contest: Contest): Setting[] {
+  if (contest.kind === "course") return [{ course: contest.road, rider: contest.rider, announced: contest.rider }];
+  const options = {
+    course: "generated",
+    rider: "generated",
+    lengthRange: contest.kind === "long" ? contest.lengthRange : undefined,
+    uncertainty: contest.kind === "uncertain",
+  } as const;
+  return seedsIn(contest.seeds).map((seed) => drawSetting(options, seed));
+}
+
+function startRide({ name, isBaseline }: Player, setting: Setting): Ride {
+  // Told the true day, it must still race the same ghost as the others.
+  const told = isBaseline &&
+    name === KNOWING && { announced: setting.rider, ghost: steadyCpGhost(setting.course, setting.announced) };
+  return new Ride({ ...setting, ...told, blocks: DEFAULT_BLOCKS, stepSeconds: STEP_SECONDS });
+}
+
+function rideOnce(policy: PacingPolicy, player: Player, setting: Setting): RideResult {
+  const ride = startRide(player, setting);
   try {
     while (!ride.done) {
       const metre = Math.floor(ride.distance);
       rideBlock(ride, policy(ride.view));
       // Endless tiny blocks are a hang too.
-      if (Math.floor(ride.distance) > metre || ride.done) beat();
+      if (Math.floor(ride.distance) > metre || ride.done) player.beat();
     }
   } catch (error) {
     throw new InputError(`on ${ride.course.name} at ${Math.round(ride.distance)} m: ${messageOf(error)}`);
@@ -33,14 +54,12 @@ function rideOnce(policy: PacingPolicy, beat: Player["beat"], options: RideOptio
 /** One policy's rides on one board. */
 export const RIDES: Play<Contest, RideResult[]> = {
   name: "rides",
-  run(contest, [{ policy, beat }]) {
-    const [first, ...others] =
-      contest.kind === "course"
-        ? [{ course: contest.road, rider: contest.rider }]
-        : seedsIn(contest.seeds).map((seed) => ({ course: generateCourse(seed), rider: generateRider(seed) }));
+  run(contest, [player]) {
+    const policy = player.policy as PacingPolicy;
+    const [first, ...others] = settingsOf(contest);
     return [
-      checkRideRepeats(policy as PacingPolicy, (recorded) => rideOnce(recorded, beat, first)),
-      ...others.map((options) => rideOnce(policy as PacingPolicy, beat, options)),
+      checkRideRepeats(policy, (recorded) => rideOnce(recorded, player, first)),
+      ...others.map((setting) => rideOnce(policy, player, setting)),
     ];
   },
 };

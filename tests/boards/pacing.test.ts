@@ -1,0 +1,84 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { optimalPlan } from "../../agents/optimal/optimal-plan.ts";
+import { leaderboard } from "../../dist/experiments/analysis/leaderboard/index.js";
+import { generateCourse } from "../../env/course/generate.ts";
+import { make } from "../../env/index.ts";
+import { generateRider } from "../../env/pacing/generate-rider.ts";
+import { ridePlan } from "../../env/pacing/limits.ts";
+import { markdownOf } from "../../web/leaderboard/formats.ts";
+import { tablesOf } from "../../web/leaderboard/tables.ts";
+import { dernyJson, scratchFolder } from "../support/cli.ts";
+
+const path = scratchFolder();
+const SEEDS = [0, 1];
+const options = { seeds: { first: 0, count: SEEDS.length } };
+const meanOver = (valueAt) => SEEDS.reduce((sum, seed) => sum + valueAt(seed), 0) / SEEDS.length;
+
+/** One episode at a multiple of the announced CP. */
+function episodeAt(level, changes, raceSeed) {
+  const env = make("Pacing-v1", { course: "generated", rider: "generated", levels: [level, 0, 1], ...changes });
+  env.reset({ options: { raceSeed } });
+  for (;;) {
+    const { terminated, info } = env.step(0);
+    if (terminated) return info;
+  }
+}
+
+describe("a policy for any course", () => {
+  let result = null;
+  const rowOf = (kind, id) => result.boards.find((board) => board.kind === kind).rows.find(({ entry }) => entry === id);
+  beforeAll(async () => {
+    const source = `const at = (level) => (ride) => ({ power: level * ride.rider.cp });
+      export const POLICIES = { easy: at(0.9), hard: at(1.5) };`;
+    result = await leaderboard([path("levels.mjs", source)], options);
+  });
+
+  test("has the mean of its time over the solver's as its gap", () => {
+    const gap = meanOver((seed) => {
+      const [course, rider] = [generateCourse(seed), generateRider(seed)];
+      return episodeAt(0.9, {}, seed).summary.time / ridePlan(course, rider, optimalPlan(course, rider)).time - 1;
+    });
+    expect(rowOf("generated", "easy").gap.value).toBeCloseTo(gap, 9);
+    expect(rowOf("generated", "easy").beatsClimbRecover.value).toBe(0);
+    expect(rowOf("generated", "solver-knowing-the-day")).toBeUndefined();
+  });
+
+  test.for([
+    ["long", { lengthRange: [15_000, 60_000] }],
+    ["uncertain", { uncertainty: true }],
+  ])("scores on the %s board what the environment gives it", ([kind, changes]) => {
+    const score = meanOver((seed) => episodeAt(0.9, changes, seed).score);
+    expect(rowOf(kind, "easy").score).toBeCloseTo(score, 6);
+  });
+
+  test("meets three solvers on uncertain days, which rank by what they know", () => {
+    const { rows } = result.boards.at(-1);
+    const solvers = ["solver-knowing-the-day", "solver-replanning", "solver-fixed-plan"];
+    expect(rows.map(({ entry }) => entry)).toEqual([...solvers, "easy", "hard"]);
+    const [knowing, replanning, fixed, easy, hard] = rows;
+    expect([knowing, replanning, easy, hard].map(({ ranDry }) => ranDry)).toEqual([0, 0, 0, 2]);
+    expect(knowing.gap.value).toBe(0);
+    expect(easy.gained.fixedPlan.value).toBeCloseTo(easy.score - fixed.score, 9);
+    expect(easy.gained.replanning.value).toBeCloseTo(easy.score - replanning.score, 9);
+  });
+
+  test("is shown in the tables", () => {
+    const text = markdownOf(tablesOf(result));
+    for (const words of ["Gap to solver", "Courses of 15 to 60 km", "Ran dry"]) expect(text).toContain(words);
+    expect(text).not.toMatch(/undefined|NaN/);
+  });
+});
+
+test("a policy trained on one course brings neither long courses nor uncertain days", async () => {
+  const spec = {
+    name: "one-road",
+    environment: { id: "Pacing-v1", course: "flat-4km", blocks: 4 },
+    agent: { type: "pacer", hidden: [] },
+    budget: { steps: 1 },
+  };
+  await dernyJson("run", path("one-road.json", spec), "--out", path("one-road"));
+  const { boards, entries, skipped } = await leaderboard([path("one-road")], options);
+  expect(boards.map(({ kind }) => kind)).toEqual(["course", "course", "course", "generated"]);
+  expect(entries.filter(({ id }) => id.startsWith("solver"))).toEqual([]);
+  expect(skipped).toEqual([]);
+});
