@@ -5,7 +5,7 @@ import { cleanRecording } from "./clean.ts";
 import type { Course } from "./course.ts";
 import { MAX_SAMPLES } from "./limits.ts";
 import { measuredWatts, type RecordedRide } from "./recorded-ride.ts";
-import { CYCLING, counted, emptySample, hasPosition, type Recording, type Sample } from "./recording.ts";
+import { CYCLING, counted, emptySample, hasPosition, READINGS, type Recording, type Sample } from "./recording.ts";
 import { repairPower } from "./repair-power.ts";
 import { MOVING_MPS, measureMotion } from "./ride-motion.ts";
 
@@ -16,7 +16,6 @@ const SMOOTH_M = 20;
 /** Without positions, a ride whose heights stay within this range was on a trainer. The altimeter only drifted. */
 const TRAINER_DRIFT_M = 15;
 const AIR_CELSIUS = { lowest: -30, highest: 50 };
-const READINGS = ["latitude", "longitude", "elevation", "distance", "watts", "speed", "cadence", "celsius"] as const;
 
 function refuseUnlessRide({ samples }: Recording): void {
   const { sport } = samples[0];

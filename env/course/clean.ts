@@ -6,8 +6,8 @@ import { evenDistances, roundDegrees, roundMetres, wrapLongitude } from "./geome
 import { lengthProblem, MAX_SMOOTH_M } from "./limits.ts";
 import { profileOf } from "./profile.ts";
 import { hasPosition, kilometres, type Recording, type Sample } from "./recording.ts";
-import { repairHeights } from "./repair-heights.ts";
-import { pathFromDistances, pathFromPositions } from "./repair-path.ts";
+import { repairHeights, spreadCliffs } from "./repair-heights.ts";
+import { checkedPath, pathFromDistances } from "./repair-path.ts";
 import { courseProblem } from "./schema.ts";
 
 export const DEFAULT_SMOOTH_M = 40;
@@ -96,6 +96,9 @@ function toCourse(name: string, samples: Sample[]): Course {
   return { name, distance: column("distance"), elevation: column("elevation"), ...positions };
 }
 
+const isDoubtful = ({ distance, elevation }: Course): boolean =>
+  distance.some((at, i) => Math.abs(elevation[i] - elevation[i - 1]) > DOUBTFUL_GRADE * (at - distance[i - 1]));
+
 /** Positions measure the road, unless a person wrote the distances or most of the ride has no fix. */
 function measuresByPosition({ samples, distanceIsAuthored }: Recording): boolean {
   const placed = samples.filter(hasPosition).length;
@@ -119,14 +122,21 @@ export function cleanRecording(
   checkSmoothing(smoothM);
   const warnings = [...recording.warnings];
   const byPosition = !keepsDistances && measuresByPosition(recording);
-  const samples = (byPosition ? pathFromPositions : pathFromDistances)(recording.samples, warnings);
+  const samples = (byPosition ? checkedPath : pathFromDistances)(recording.samples, warnings);
   const badLength = lengthProblem(samples[samples.length - 1].distance);
   if (badLength) throw new InputError(`the course ${badLength}`);
   repairHeights(samples, { isAuthored: recording.distanceIsAuthored === true, keepsHeights: smoothM === 0 }, warnings);
   const advances = (sample: Sample, i: number): boolean => i === 0 || sample.distance > samples[i - 1].distance;
-  const road =
-    smoothM === 0 ? toCourse(name, samples.filter(advances)) : resampleAndSmooth(toCourse(name, samples), smoothM);
-  const course = finished(byPosition ? alongRoad(road) : road);
+  const shapeRoad = (): Course => {
+    const road =
+      smoothM === 0 ? toCourse(name, samples.filter(advances)) : resampleAndSmooth(toCourse(name, samples), smoothM);
+    return byPosition ? alongRoad(road) : road;
+  };
+  let road = shapeRoad();
+  // Smoothing alone copes with the leaps in most files.
+  const maySpread = smoothM > 0 && !recording.distanceIsAuthored;
+  if (maySpread && isDoubtful(road) && spreadCliffs(samples, warnings)) road = shapeRoad();
+  const course = finished(road);
   const steepest = steepestPoint(profileOf(course));
   if (steepest.grade > DOUBTFUL_GRADE) {
     const where = `${Math.round(100 * steepest.grade)}% at ${kilometres(steepest.distance)}`;

@@ -36,7 +36,8 @@ const NAMES: [RegExp, Quantity][] = [
 ];
 
 /** Words that make a column something else: "elevation gain" is not an elevation. */
-const OTHER_QUANTITY = /^(gain|loss|change|diff|difference|delta|interval|step|remaining|left|go|accuracy|error|lap)$/;
+const OTHER_QUANTITY =
+  /^(gain|loss|change|diff|difference|delta|interval|step|remaining|left|go|accuracy|error|lap|leg)$/;
 
 const EXAMPLE_HEADERS: Record<Purpose, string> = {
   course: "distance_m,elevation_m or lat,lon,elevation_m",
@@ -67,16 +68,18 @@ function columnOf(cell: string, index: number, purpose: Purpose): Column[] {
   return quantity ? [{ quantity, index, title: cell.trim(), unitSize: unitM }] : [];
 }
 
-/** The columns that we read, the first of each quantity, if this row names enough of them to be the header. */
+/** The columns that we could read, plainest first, if this row names enough of them to be the header. */
 export function columnsIn(row: string[], purpose: Purpose): Column[] | undefined {
   const columns = row
     .flatMap((cell, index) => columnOf(cell, index, purpose))
-    .sort((a, b) => (a.otherWords ?? 0) - (b.otherWords ?? 0))
-    .filter((column, i, all) => all.findIndex(({ quantity }) => quantity === column.quantity) === i);
+    .sort((a, b) => (a.otherWords ?? 0) - (b.otherWords ?? 0));
   const has = (wanted: Quantity): boolean => columns.some(({ quantity }) => quantity === wanted);
   if (purpose === "ride") return has("seconds") && has("watts") ? columns : undefined;
   return has("elevation") && (has("distance") || (has("latitude") && has("longitude"))) ? columns : undefined;
 }
+
+export const timeColumnIn = (row: string[]): Column | undefined =>
+  row.flatMap((cell, index) => columnOf(cell, index, "ride")).find(({ quantity }) => quantity === "seconds");
 
 export function missingHeader(rows: string[][], purpose: Purpose): InputError {
   const columns = rows.flatMap((row) => row.flatMap((cell, index) => columnOf(cell, index, purpose)));

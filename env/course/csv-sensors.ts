@@ -95,8 +95,6 @@ export function clockReader(): (cell: string, column: Column) => string {
 
 /** No ride is recorded as seldom as this, so times this far apart are milliseconds. */
 const LONGEST_INTERVAL_S = 100;
-/** Tables made from FIT files keep its angles, of which 2³¹ make a half turn. */
-const DEGREES_PER_SEMICIRCLE = 180 / 2_147_483_648;
 
 /** Settles, in place, the units that a ride's header leaves unsaid. */
 export function inRideUnits(samples: Sample[], columns: Column[]): void {
@@ -104,15 +102,7 @@ export function inRideUnits(samples: Sample[], columns: Column[]): void {
   const intervals = samples.slice(1).map(({ seconds }, i) => seconds - samples[i].seconds);
   const inMilliseconds =
     !columnFor("seconds")?.unitSize && median(intervals.filter((interval) => interval > 0)) >= LONGEST_INTERVAL_S;
-  const inSemicircles =
-    /position_lat|semicircle/i.test(columnFor("latitude")?.title ?? "") &&
-    samples.some(({ latitude }) => Math.abs(latitude) > 1000);
-  for (const sample of samples) {
-    if (inMilliseconds) sample.seconds *= MILLISECOND;
-    if (!inSemicircles) continue;
-    sample.latitude *= DEGREES_PER_SEMICIRCLE;
-    sample.longitude *= DEGREES_PER_SEMICIRCLE;
-  }
+  if (inMilliseconds) for (const sample of samples) sample.seconds *= MILLISECOND;
   // Cleaning finds a speed's unit from the distance covered. With no distance, the speed cannot be used.
   if (columnFor("speed")?.unitSize || samples.some((sample) => sample.distance > 0 || hasPosition(sample))) return;
   for (const sample of samples) sample.speed = NaN;

@@ -1,15 +1,13 @@
-import Papa from "papaparse";
 import { InputError } from "../core/errors.ts";
-import { type Column, columnsIn, MILE_M, missingHeader, type Quantity, unitIn } from "./csv-header.ts";
+import { type Column, MILE_M, type Quantity, timeColumnIn, unitIn } from "./csv-header.ts";
 import { type DecimalMark, isNumber, parseNumber, tidyCell } from "./csv-numbers.ts";
+import { inDegrees, looksPerLeg, squareDistances } from "./csv-positions.ts";
 import { clockReader, inRideUnits } from "./csv-sensors.ts";
+import { findTable, roughReader, type Table } from "./csv-table.ts";
 import { checkSampleCount, lengthProblem, MAX_ELEVATION_M } from "./limits.ts";
-import { counted, emptySample, type Purpose, type Recording } from "./recording.ts";
+import { counted, emptySample, hasPosition, type Purpose, type Recording, type Sample } from "./recording.ts";
+import { withoutRepeats } from "./repair-records.ts";
 
-const DELIMITERS = [",", ";", "\t", "|", " "];
-/** Not a spreadsheet's error value, such as #N/A or #DIV/0!. */
-const COMMENT = /^\s*#(?!N\/A$|[A-Z/0]+[!?]$)/;
-const HEADER_SEARCH_ROWS = 100;
 /** A course that ends before this many unnamed units is more likely in kilometres or miles than in metres. */
 const SHORTEST_WITHOUT_UNIT = 250;
 const LARGEST: Partial<Record<Quantity, number>> = {
@@ -20,39 +18,10 @@ const LARGEST: Partial<Record<Quantity, number>> = {
   speed: 150,
 };
 
-interface Header {
-  delimiter: string;
-  rowIndex: number;
-  cells: string[];
-  columns: Column[];
-}
-
-/** A line of data, with one cell for each of the header's `columns`. */
+/** A line of data, with one cell for each of the table's `columns`. */
 interface Row {
   line: number;
   cells: string[];
-}
-
-/** The delimiter is whichever one gives a header: guessing it from the rows fails on titles and notes. */
-function findHeader(text: string, purpose: Purpose): Header {
-  const start = text.slice(0, 100_000);
-  const seen: string[][] = [];
-  for (const delimiter of DELIMITERS) {
-    const rows = Papa.parse<string[]>(start, { delimiter, newline: "\n", preview: HEADER_SEARCH_ROWS }).data;
-    // A title may mention distance and elevation too, so take the match nearest to the data.
-    const rowIndex = rows.findLastIndex((row, i) => {
-      const columns = columnsIn(row, purpose);
-      return columns && !rows.slice(0, i).some(isDataUnder(columns));
-    });
-    const columns = rowIndex >= 0 && columnsIn(rows[rowIndex], purpose);
-    if (columns) return { delimiter, rowIndex, cells: rows[rowIndex], columns };
-    seen.push(...rows);
-  }
-  throw missingHeader(seen, purpose);
-}
-
-function isDataUnder(columns: Column[]): (row: string[]) => boolean {
-  return (row) => columns.every(({ index }) => /^[+-]?\d/.test(tidyCell(row[index])));
 }
 
 /** Takes a unit off a cell such as "1.5 km". It becomes the column's unit, or must agree with it. */
@@ -66,37 +35,26 @@ function withoutUnit(cell: string, column: Column, line: number): string {
   return number;
 }
 
-function readRows(text: string, header: Header, warnings: string[]): Row[] {
+function readRows(table: Table, warnings: string[]): Row[] {
   const rows: Row[] = [];
   const notes: Row[] = [];
   const readClock = clockReader();
   const numberIn = (cell: string, column: Column, line: number): string =>
     column.quantity === "seconds" ? readClock(cell, column) : withoutUnit(cell, column, line);
-  let rowIndex = -1;
-  let nextLine = 1;
-  Papa.parse<string[]>(text, {
-    delimiter: header.delimiter,
-    newline: "\n",
-    step({ data, errors }) {
-      const line = nextLine;
-      nextLine += data.join("").split("\n").length;
-      if (++rowIndex <= header.rowIndex || COMMENT.test(data[0])) return;
-      if (errors.length > 0) throw new InputError(`a quotation mark on line ${line} is not closed properly`);
-      const cells = header.columns.map((column) => numberIn(tidyCell(data[column.index]), column, line));
-      if (cells.every((cell) => !cell) || data.every((cell, i) => cell === header.cells[i])) return;
-      const isTotal =
-        data.some((cell) => /^\s*(grand )?(totals?|sum|average)\b/i.test(cell)) && !/^\s*\d/.test(data[0]);
-      if (isTotal || cells.some((cell) => cell && !isNumber(cell))) {
-        notes.push({ line, cells });
-        if (!isTotal && (cells.some(isNumber) || cells.every((cell) => /\d/.test(cell))))
-          throw notANumber(notes[notes.length - 1], header.columns);
-        return;
-      }
-      if (data.slice(header.cells.length).some((cell) => isNumber(cell.trim()))) {
-        throw new InputError(`line ${line} has more values than the header; quote any number that holds a comma`);
-      }
-      checkSampleCount(rows.push({ line, cells }));
-    },
+  table.forEachRow((data, line) => {
+    const cells = table.columns.map((column) => numberIn(tidyCell(data[column.index]), column, line));
+    if (cells.every((cell) => !cell) || data.every((cell, i) => cell === table.titles[i])) return;
+    const isTotal = data.some((cell) => /^\s*(grand )?(totals?|sum|average)\b/i.test(cell)) && !/^\s*\d/.test(data[0]);
+    if (isTotal || cells.some((cell) => cell && !isNumber(cell))) {
+      notes.push({ line, cells });
+      if (!isTotal && (cells.some(isNumber) || cells.every((cell) => /\d/.test(cell))))
+        throw notANumber(notes[notes.length - 1], table.columns);
+      return;
+    }
+    if (data.slice(table.titles.length).some((cell) => isNumber(cell.trim()))) {
+      throw new InputError(`line ${line} has more values than the header; quote any number that holds a comma`);
+    }
+    checkSampleCount(rows.push({ line, cells }));
   });
   if (notes.length > 0)
     warnings.push(`skipped ${counted(notes.length, "line")} of text, the first on line ${notes[0].line}`);
@@ -133,7 +91,7 @@ function readingsOf(rows: Row[], column: Column, at: number): { mark: DecimalMar
   return plausible.length > 0 ? plausible : fitting;
 }
 
-function readNumbers(rows: Row[], { columns, delimiter }: Header): number[][] {
+function readNumbers(rows: Row[], { columns, delimiter }: Table): number[][] {
   const readings = columns.map((column, at) => readingsOf(rows, column, at));
   const fileMark = readings.find(({ length }) => length === 1)?.[0].mark ?? (delimiter === "," ? "." : undefined);
   return readings.map(([first, second], at) => {
@@ -146,19 +104,41 @@ function readNumbers(rows: Row[], { columns, delimiter }: Header): number[][] {
   });
 }
 
-function checkDistances(values: number[], rows: Row[], column: Column, purpose: Purpose): void {
-  let furthest = -Infinity;
+/** An odometer that starts again falls to less than this share of its reading. */
+const RESTART_SHARE = 0.05;
+
+function checkDistances(samples: Sample[], lines: Map<Sample, number>, column: Column, purpose: Purpose): void {
+  const values = samples.map(({ distance }) => distance);
+  const isPerLeg = looksPerLeg(values);
+  const isInOrder = !samples.some(({ seconds }, i) => seconds < samples[i - 1]?.seconds);
+  const rule = "it must be the total from the start, in order";
+  let [previous, furthest] = [-Infinity, -Infinity];
   values.forEach((metres, i) => {
-    // A ride's rows are ordered by their times, and its odometer may restart.
-    if (metres < furthest && purpose === "course") {
-      throw new InputError(`distance falls on line ${rows[i].line}; it must be the total from the start, in order`);
+    // A ride's rows are ordered by their times. A restart is only believed of a device, which also gives positions.
+    const isRestart = hasPosition(samples[i]) && metres < RESTART_SHARE * previous && values[i + 1] < previous;
+    if (metres < previous && (purpose === "course" ? !isRestart : isPerLeg && isInOrder)) {
+      throw new InputError(`distance falls on line ${lines.get(samples[i])}; ${rule}`);
     }
-    if (metres > furthest) furthest = metres;
+    if (!Number.isNaN(metres)) [previous, furthest] = [metres, Math.max(furthest, metres)];
   });
+  if (isPerLeg && purpose === "course") throw new InputError(`"${column.title}" does not grow; ${rule}`);
   if (!column.unitSize && furthest > 0 && furthest < SHORTEST_WITHOUT_UNIT) {
     const fix = "head it distance_m, distance_km or distance_mi";
     throw new InputError(`"${column.title}" ends at ${furthest} and names no unit; ${fix}`);
   }
+}
+
+/** A course takes nothing else from its times, so they are read roughly, and only to find rows that come twice. */
+function withoutRepeatedRows(table: Table, lines: Map<Sample, number>, warnings: string[]): Sample[] {
+  const samples = [...lines.keys()];
+  const column = timeColumnIn(table.titles);
+  if (!column) return samples;
+  const [read, secondsByLine] = [roughReader(column), new Map<number | undefined, number>()];
+  table.forEachRow((cells, line) => secondsByLine.set(line, read(cells)));
+  for (const sample of samples) sample.seconds = secondsByLine.get(lines.get(sample)) ?? NaN;
+  const kept = withoutRepeats(samples, warnings);
+  for (const sample of kept) sample.seconds = NaN;
+  return kept;
 }
 
 /**
@@ -167,17 +147,26 @@ function checkDistances(values: number[], rows: Row[], column: Column, purpose: 
  */
 export function readCsv(bytes: Uint8Array, purpose: Purpose): Recording {
   const text = new TextDecoder().decode(bytes).replace(/\r+\n?/g, "\n");
-  const header = findHeader(text, purpose);
   const warnings: string[] = [];
-  const rows = readRows(text, header, warnings);
-  const numbers = readNumbers(rows, header);
-  const samples = rows.map(() => emptySample(0));
-  header.columns.forEach((column, at) => {
-    if (column.quantity === "distance") checkDistances(numbers[at], rows, column, purpose);
-    for (const [i, value] of numbers[at].entries()) samples[i][column.quantity] = value;
+  const table = findTable(text, purpose, warnings);
+  const rows = readRows(table, warnings);
+  const numbers = readNumbers(rows, table);
+  const lines = new Map<Sample, number>();
+  rows.forEach(({ line }, i) => {
+    const sample = emptySample(0);
+    for (const [at, { quantity }] of table.columns.entries()) sample[quantity] = numbers[at][i];
+    lines.set(sample, line);
   });
-  if (purpose === "ride") inRideUnits(samples, header.columns);
-  const columnFor = (wanted: Quantity) => header.columns.find(({ quantity }) => quantity === wanted);
+  inDegrees([...lines.keys()], table.columns, warnings);
+  if (purpose === "ride") inRideUnits([...lines.keys()], table.columns);
+  const samples =
+    purpose === "ride" ? withoutRepeats([...lines.keys()], warnings) : withoutRepeatedRows(table, lines, warnings);
+  const columnFor = (wanted: Quantity) => table.columns.find(({ quantity }) => quantity === wanted);
+  const distance = columnFor("distance");
+  if (distance) {
+    squareDistances(samples, distance, warnings);
+    checkDistances(samples, lines, distance, purpose);
+  }
   if (columnFor("distance")?.unitSize === MILE_M && columnFor("elevation") && !columnFor("elevation")?.unitSize) {
     throw new InputError("distance is in miles but elevation names no unit; head it elevation_ft or elevation_m");
   }

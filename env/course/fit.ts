@@ -1,13 +1,28 @@
 import FitParser, { type ParsedFit } from "fit-file-parser";
 import { InputError, messageOf } from "../core/errors.ts";
+import { type FitPart, fitParts } from "./fit-parts.ts";
 import { checkSampleCount } from "./limits.ts";
 import { type Recording, sportNamed } from "./recording.ts";
+import { chooseSeries } from "./rival-series.ts";
 
-function decode(bytes: Uint8Array): ParsedFit {
+type FitRecord = NonNullable<ParsedFit["records"]>[number];
+
+function damageWarnings(parts: FitPart[], fileSize: number): string[] {
+  const has = (wanted: FitPart["damage"]): boolean => parts.some(({ damage }) => damage === wanted);
+  const share = Math.floor((100 * parts.reduce((total, { bytes }) => total + bytes.length, 0)) / fileSize);
+  const read = share < 99 ? `only ${share}% of it could be read` : "its end may be missing";
+  return [
+    ...(has("cut") ? [`the file ends early or is damaged; ${read}`] : []),
+    ...(has("checksum") ? ["the file's checksum (CRC) is wrong, so some of its values may be too"] : []),
+  ];
+}
+
+function decode({ bytes }: FitPart): ParsedFit {
   let decoded: ParsedFit | undefined;
   let cause: string | undefined;
   try {
-    new FitParser({ force: false }).parse(new Uint8Array(bytes).buffer, (error, data) => {
+    // Forced, it asks for no checksum.
+    new FitParser({ force: true }).parse(bytes.buffer, (error, data) => {
       cause = error;
       decoded = data;
     });
@@ -15,22 +30,26 @@ function decode(bytes: Uint8Array): ParsedFit {
     cause = messageOf(error);
   }
   if (decoded) return decoded;
-  if (cause === "File data exceeds input length")
-    throw new InputError("the file ends early; export or download it again");
   throw new InputError(`not a valid FIT file (${cause})`);
 }
+
+/** A damaged definition can turn a field into a list, or into text. */
+const numberOf = (value: unknown): number => (typeof value === "number" ? value : NaN);
 
 const secondsOf = (timestamp: Date | string | undefined): number => new Date(timestamp ?? NaN).getTime() / 1000;
 
 /** Gives the sport at a moment. Each session of a multisport file lasts until the next one starts. */
-function sportsOf({ sessions = [], sports = [] }: ParsedFit): (seconds: number) => string | undefined {
-  const legs = sessions.map(({ start_time, sport }) => ({
+function sportsOf(parts: ParsedFit[]): (seconds: number) => string | undefined {
+  const legs = parts.flatMap(({ sessions = [], sports = [], records = [] }) => {
+    // A device writes its sessions last, so a file that was cut short has only the sport that it began with.
+    const isCut = sessions.length === 0 && sports.length === 1;
+    return isCut ? [{ start_time: records[0]?.timestamp, sport: sports[0].sport }] : sessions;
+  });
+  const named = legs.map(({ start_time, sport }) => ({
     start: secondsOf(start_time),
     sport: sportNamed(String(sport)),
   }));
-  // A device writes its sessions last, so a file that was cut short has only the sport that it began with.
-  const first = legs.length > 0 || sports.length !== 1 ? legs[0]?.sport : sportNamed(String(sports[0].sport));
-  return (seconds) => (legs.findLast(({ start }) => start <= seconds) ?? { sport: first }).sport;
+  return (seconds) => (named.findLast(({ start }) => start <= seconds) ?? named[0])?.sport;
 }
 
 function isIndoors({ sessions = [], file_ids = [] }: ParsedFit): boolean {
@@ -40,33 +59,56 @@ function isIndoors({ sessions = [], file_ids = [] }: ParsedFit): boolean {
   );
 }
 
-/** Reads the records of a course or an activity. Each stop of the timer ends a segment. */
+/** FIT has a short and an "enhanced" field for these. Each fills the other's holes, and a dead one gives way. */
+function eitherField(records: FitRecord[], quantity: "elevation" | "speed", warnings: string[]): number[] {
+  const short = quantity === "elevation" ? "altitude" : "speed";
+  const enhanced = `enhanced_${short}` as const;
+  const rivals = [
+    { title: enhanced, values: records.map((record) => numberOf(record[enhanced] ?? record[short])) },
+    { title: short, values: records.map((record) => numberOf(record[short] ?? record[enhanced])) },
+  ];
+  return chooseSeries(quantity, rivals, warnings).values;
+}
+
+/** Reads the records of a course or an activity. Each stop of the timer, and each part of a chain, ends a segment. */
 export function readFit(bytes: Uint8Array): Recording {
-  const file = decode(bytes);
-  const { records = [], events = [], messages } = file;
-  if (records.length === 0) throw new InputError("the file has no track points; it is not a course or an activity");
-  checkSampleCount(records.length);
-  const stops = events
-    .filter(({ event, event_type }) => event === "timer" && String(event_type).startsWith("stop"))
-    .map(({ timestamp }) => secondsOf(timestamp));
-  const sportAt = sportsOf(file);
+  const found = fitParts(bytes);
+  const warnings = damageWarnings(found, bytes.length);
+  const parts = found.filter((part) => part.bytes.length > part.bytes[0]).map(decode);
+  const count = parts.reduce((total, { records = [] }) => total + records.length, 0);
+  if (count < 2 && found.some(({ damage }) => damage === "cut")) {
+    throw new InputError("the file ends early; export or download it again");
+  }
+  if (count === 0) throw new InputError("the file has no track points; it is not a course or an activity");
+  checkSampleCount(count);
+  const sportAt = sportsOf(parts);
   let segment = 0;
-  const samples = records.map((record) => {
-    const seconds = secondsOf(record.timestamp);
-    while (stops[segment] < seconds) segment++;
-    return {
-      latitude: record.position_lat ?? NaN,
-      longitude: record.position_long ?? NaN,
-      elevation: record.enhanced_altitude ?? record.altitude ?? NaN,
-      distance: record.distance ?? NaN,
-      seconds,
-      watts: record.power ?? NaN,
-      speed: record.enhanced_speed ?? record.speed ?? NaN,
-      cadence: record.cadence ?? NaN,
-      celsius: record.temperature ?? NaN,
-      sport: sportAt(seconds),
-      segment,
-    };
+  const samples = parts.flatMap(({ records = [], events = [] }) => {
+    const stops = events
+      .filter(({ event, event_type }) => event === "timer" && String(event_type).startsWith("stop"))
+      .map(({ timestamp }) => secondsOf(timestamp));
+    const heights = eitherField(records, "elevation", warnings);
+    const speeds = eitherField(records, "speed", warnings);
+    let nextStop = 0;
+    segment++;
+    return records.map((record, i) => {
+      const seconds = secondsOf(record.timestamp);
+      for (; stops[nextStop] < seconds; nextStop++) segment++;
+      return {
+        latitude: numberOf(record.position_lat),
+        longitude: numberOf(record.position_long),
+        elevation: heights[i],
+        distance: numberOf(record.distance),
+        seconds,
+        watts: numberOf(record.power),
+        speed: speeds[i],
+        cadence: numberOf(record.cadence),
+        celsius: numberOf(record.temperature),
+        sport: sportAt(seconds),
+        segment,
+      };
+    });
   });
-  return { name: messages?.course?.[0]?.name?.trim(), samples, isIndoors: isIndoors(file), warnings: [] };
+  const name = parts[0].messages?.course?.[0]?.name;
+  return { name: name?.toString().trim(), samples, isIndoors: parts.some(isIndoors), warnings };
 }

@@ -1,21 +1,20 @@
 import { InputError } from "../core/errors.ts";
 import { checkSampleCount } from "./limits.ts";
-import { emptySample, type Recording, sportNamed } from "./recording.ts";
+import { emptySample, type Recording, type Sample, sportNamed } from "./recording.ts";
 import { walkXml, xmlNumber, xmlSeconds } from "./xml.ts";
+import { sensorReadings } from "./xml-sensors.ts";
 
-/** GPX has no standard for sensors. These are the names in the extensions of Garmin, Strava, Wahoo and Cluetrust. */
-const SENSORS = new Map<string, "watts" | "speed" | "cadence" | "celsius">([
-  ["power", "watts"],
-  ["powerinwatts", "watts"],
-  ["watts", "watts"],
-  ["speed", "speed"],
-  ["cad", "cadence"],
-  ["cadence", "cadence"],
-  ["atemp", "celsius"],
-  ["temp", "celsius"],
-  ["temperature", "celsius"],
-]);
 const SIMULATED = /virtual|indoor|zwift|rouvy/i;
+
+const isSamePlace = (a: Sample, b?: Sample): boolean => a.latitude === b?.latitude && a.longitude === b.longitude;
+
+/** Garmin's shape points may repeat the route points on either side of them, which have the heights. */
+const withoutEchoes = (route: Sample[]): Sample[] =>
+  route.filter(
+    (sample, i) =>
+      !sample.isShapePoint ||
+      !(isSamePlace(sample, route[i - 1]) || (isSamePlace(sample, route[i + 1]) && !route[i + 1].isShapePoint)),
+  );
 
 /** Reads the tracks in order or, where there are none, the routes. Waypoints are no part of the road. */
 export function readGpx(bytes: Uint8Array): Recording {
@@ -24,42 +23,48 @@ export function readGpx(bytes: Uint8Array): Recording {
   let segment = 0;
   let sample = emptySample(segment);
   let sport: string | undefined;
-  let inTrackPoint = false;
+  let point: "trkpt" | "rtept" | undefined;
+  const sensors = sensorReadings();
+  const placedAt = ({ lat, lon }: Record<string, string>): Sample =>
+    Object.assign(emptySample(segment), { sport, latitude: xmlNumber(lat), longitude: xmlNumber(lon) });
   walkXml(bytes, "gpx", {
-    open(element, attributes) {
-      if (element === "trk" || element === "trkseg" || element === "rte") segment++;
-      if (element === "gpx" && SIMULATED.test(attributes.creator ?? "")) tracks.isIndoors = true;
-      if (element === "trk") sport = undefined;
-      if (element !== "trkpt" && element !== "rtept") return;
-      inTrackPoint = element === "trkpt";
-      sample = emptySample(segment);
-      sample.sport = sport;
-      sample.latitude = xmlNumber(attributes.lat);
-      sample.longitude = xmlNumber(attributes.lon);
-      checkSampleCount((element === "trkpt" ? tracks : routes).samples.push(sample));
+    open({ name, attributes, isNative }) {
+      // A Garmin route lists the bends of the road to its next point in an extension.
+      if (name === "rpt" && point === "rtept") {
+        checkSampleCount(routes.samples.push({ ...placedAt(attributes), isShapePoint: true }));
+      }
+      if (!isNative) return;
+      if (name === "trk" || name === "trkseg" || name === "rte") segment++;
+      if (name === "gpx" && SIMULATED.test(attributes.creator ?? "")) tracks.isIndoors = true;
+      if (name === "trk") sport = undefined;
+      if (name !== "trkpt" && name !== "rtept") return;
+      point = name;
+      sample = placedAt(attributes);
+      checkSampleCount((name === "trkpt" ? tracks : routes).samples.push(sample));
     },
-    close(element, parent, text) {
-      if (element === "trkpt") inTrackPoint = false;
-      const sensor = inTrackPoint && SENSORS.get(element.toLowerCase());
-      // An element that only wraps the reading, such as <Power><Watts>, has no text of its own.
-      if (sensor && text.trim()) sample[sensor] = xmlNumber(text);
-      if (element === "type" && parent === "trk") {
+    close(element, text) {
+      if (point === "trkpt") sensors.add(element, text, tracks.samples.length - 1);
+      if (!element.isNative) return;
+      const [name, parent] = [element.name, element.parent?.name];
+      if (name === point) point = undefined;
+      if (name === "type" && parent === "trk") {
         sport = sportNamed(text);
         if (SIMULATED.test(text)) tracks.isIndoors = true;
       }
       if (parent === "trkpt" || parent === "rtept") {
-        if (element === "ele") sample.elevation = xmlNumber(text);
-        if (element === "time") sample.seconds = xmlSeconds(text);
-      } else if (element === "name") {
+        if (name === "ele") sample.elevation = xmlNumber(text);
+        if (name === "time") sample.seconds = xmlSeconds(text);
+      } else if (name === "name") {
         if (parent === "trk") tracks.name ||= text.trim();
         if (parent === "rte") routes.name ||= text.trim();
       }
     },
   });
+  sensors.writeTo(tracks.samples);
   if (tracks.samples.length === 0 && routes.samples.length === 0) {
     throw new InputError("the file has no track or route points; waypoints alone are not a course");
   }
-  if (tracks.samples.length === 0) return routes;
+  if (tracks.samples.length === 0) return { ...routes, samples: withoutEchoes(routes.samples) };
   if (routes.samples.length > 0) tracks.warnings.push("the file has both tracks and routes; only the tracks were read");
   return tracks;
 }

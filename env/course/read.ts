@@ -5,9 +5,11 @@ import type { Course } from "./course.ts";
 import { readCsv } from "./csv.ts";
 import { readFit } from "./fit.ts";
 import { readGpx } from "./gpx.ts";
+import { gunzip, isGzip } from "./gzip.ts";
 import { checkFileSize } from "./limits.ts";
 import type { RecordedRide } from "./recorded-ride.ts";
 import { CYCLING, type Purpose, type Recording } from "./recording.ts";
+import { withJoinedRecords, withoutRepeats } from "./repair-records.ts";
 import { readTcx } from "./tcx.ts";
 
 const READERS = new Map<string, (bytes: Uint8Array, purpose: Purpose) => Recording>([
@@ -27,15 +29,27 @@ function bikeLeg(recording: Recording): Recording {
   return { ...recording, samples, warnings };
 }
 
+function hintFor(extension: string): string {
+  if (/^zip$/i.test(extension)) return "; unzip it first";
+  return /^(xlsx?|ods|numbers)$/i.test(extension) ? "; save the sheet as CSV" : "";
+}
+
 /** Decodes a file, whose name gives the format. Courses and rides differ only in how they are cleaned afterwards. */
 function readRecording(bytes: Uint8Array, fileName: string, purpose: Purpose): Recording & { name: string } {
   checkFileSize(bytes.length);
-  const [, stem = "", extension = ""] = /([^/\\]*)\.([^./\\]+)$/.exec(fileName) ?? [];
+  const [, stem = "", extension = ""] = /([^/\\]*)\.([^./\\]+)$/.exec(fileName.replace(/\.gz$/i, "")) ?? [];
   const read = READERS.get(extension.toLowerCase());
-  if (!read) throw new InputError(`a ${purpose} file's name must end in one of .${[...READERS.keys()].join(", .")}`);
-  if (bytes.length === 0) throw new InputError("the file is empty");
-  const recording = bikeLeg(read(bytes, purpose));
-  return { ...recording, name: recording.name || stem };
+  if (!read) {
+    const endings = `.${[...READERS.keys()].join(", .")}`;
+    throw new InputError(
+      `a ${purpose} file's name must end in one of ${endings}, with or without .gz${hintFor(extension)}`,
+    );
+  }
+  const content = isGzip(bytes) ? gunzip(bytes) : bytes;
+  if (content.length === 0) throw new InputError("the file is empty");
+  const recording = bikeLeg(read(content, purpose));
+  const samples = withJoinedRecords(withoutRepeats(recording.samples, recording.warnings), purpose);
+  return { ...recording, samples, name: recording.name || stem };
 }
 
 /** Reads and cleans a course file, whose name gives the format. An `InputError` states the cause but not the file. */
@@ -51,7 +65,7 @@ export function readCourse(
 /**
  * Reads and cleans a ride that was recorded with a power meter.
  *
- * @param bytes The content of a FIT, TCX, GPX or CSV file.
+ * @param bytes The content of a FIT, TCX, GPX or CSV file, which may be gzipped.
  * @param fileName Gives the format, and names the ride.
  * @returns The ride, and a sentence for each repair. An `InputError` states its cause but not the file.
  */

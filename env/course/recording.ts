@@ -21,7 +21,22 @@ export interface Sample {
   sport?: string;
   /** Changes wherever the file says that the recording was interrupted. */
   segment: number;
+  /** It only shapes a route between two of its points, so no height is expected of it. */
+  isShapePoint?: boolean;
 }
+
+/** What a device measures at a moment. */
+export const READINGS = [
+  "latitude",
+  "longitude",
+  "elevation",
+  "distance",
+  "watts",
+  "speed",
+  "cadence",
+  "celsius",
+] as const;
+export type Reading = (typeof READINGS)[number] | "seconds";
 
 /** What a reader finds in a file, before any repair. */
 export interface Recording {

@@ -11,6 +11,11 @@ const LONE_STEP_M = 1000;
 /** Fewer samples than this give no ground for calling one of them wrong. */
 const FEWEST_FOR_SPIKES = 8;
 
+/** A cliff is spread until it is no steeper than this, if that takes no more road than this. */
+const SPREAD_CLIFF = { grade: 0.15, metres: 1500, samples: 1000 };
+/** A route whose heights lie further apart than this says little of its hills. */
+const LONGEST_SHAPED_LEG_M = 2000;
+
 const hasHeight = ({ elevation }: Sample): boolean => elevation >= MIN_ELEVATION_M && elevation <= MAX_ELEVATION_M;
 
 /** 1 for a rise that no road makes, -1 for such a fall, otherwise 0. */
@@ -99,6 +104,55 @@ function joinHeights(samples: Sample[], joins: Set<Sample>): void {
 const located = (samples: Sample[], noun: string): string =>
   `${counted(samples.length, noun)}, the first at ${kilometres(samples[0].distance)}`;
 
+/** The stretch around the cliff before sample `at` that is gentle enough as a straight slope. It grows where it is flatter. */
+function gentleStretch(samples: Sample[], at: number): [first: number, last: number] | undefined {
+  const gradeOf = (first: number, last: number): number => {
+    const [from, to] = [samples[first], samples[last]];
+    const lengthM = to?.distance - from?.distance;
+    const fits = lengthM <= SPREAD_CLIFF.metres && last - first <= SPREAD_CLIFF.samples;
+    return fits ? Math.abs(to.elevation - from.elevation) / lengthM : Infinity;
+  };
+  let [first, last] = [at - 1, at];
+  while (gradeOf(first, last) > SPREAD_CLIFF.grade) {
+    const [earlier, later] = [gradeOf(first - 1, last), gradeOf(first, last + 1)];
+    if (Math.min(earlier, later) === Infinity) return undefined;
+    if (earlier <= later) first--;
+    else last++;
+  }
+  return [first, last];
+}
+
+/**
+ * An altimeter that stuck for a while catches up in a leap. The height that it gains is real, but belongs to the road
+ * around the leap. This spreads it there, in place, and gives whether it found any.
+ */
+export function spreadCliffs(samples: Sample[], warnings: string[]): boolean {
+  const spread: Sample[] = [];
+  for (let i = 1; i < samples.length; i++) {
+    const stretch = cliffBetween(samples[i - 1], samples[i]) !== 0 && gentleStretch(samples, i);
+    if (!stretch) continue;
+    const part = samples.slice(stretch[0], stretch[1] + 1);
+    const [from, to] = [part[0], lastOf(part)];
+    const lineAt = (metres: number) =>
+      interpolate([from.distance, to.distance], [from.elevation, to.elevation], metres);
+    const leapM = Math.abs(samples[i].elevation - samples[i - 1].elevation);
+    // A line that strays further than the leap itself would cut through a real hill.
+    if (part.some(({ distance, elevation }) => Math.abs(lineAt(distance) - elevation) > leapM)) continue;
+    for (const sample of part) sample.elevation = lineAt(sample.distance);
+    spread.push(samples[i]);
+  }
+  if (spread.length > 0) warnings.push(`spread ${located(spread, "elevation leap")}, over the road around`);
+  return spread.length > 0;
+}
+
+/** Shape points never have heights, so they only deserve a warning where the route's own points are far apart. */
+function warnOfShapedLegs(samples: Sample[], warnings: string[]): void {
+  const legs = splitAt(samples, (_, sample) => !sample.isShapePoint);
+  const longestM = legs.reduce((longest, leg) => Math.max(longest, lastOf(leg).distance - leg[0].distance), 0);
+  if (longestM <= LONGEST_SHAPED_LEG_M) return;
+  warnings.push(`the route has no elevation for up to ${kilometres(longestM)} at a time; export it as a track`);
+}
+
 /**
  * Gives every sample a believable height, in place. `isAuthored` says that a person wrote the profile, so zeros and
  * steps are meant. With `keepsHeights`, spikes are reported and left.
@@ -133,7 +187,9 @@ export function repairHeights(
   }
   const steps = isAuthored || keepsHeights ? [] : parts.flatMap(lastingSteps);
   joinHeights(samples, new Set([...steps, ...parts.map((part) => part[0])]));
-  if (missing.length > 0) warnings.push(`filled in a missing or impossible elevation at ${located(missing, "point")}`);
+  const lost = missing.filter(({ isShapePoint }) => !isShapePoint);
+  if (lost.length > 0) warnings.push(`filled in a missing or impossible elevation at ${located(lost, "point")}`);
+  if (lost.length < missing.length) warnOfShapedLegs(samples, warnings);
   if (wrong.length > 0) {
     const action = keepsHeights ? "smoothing is off, so kept" : "repaired";
     warnings.push(`${action} an elevation spike at ${located(wrong, "point")}`);

@@ -116,6 +116,30 @@ export function pathFromPositions(all: Sample[], warnings: string[]): Sample[] {
   return moving;
 }
 
+/** Two measures of one road that differ by more than this share cannot both be right. */
+export const AGREEMENT = 0.15;
+
+/** What an odometer adds up to, through any restarts. */
+export function odometerTotal(readings: number[]): number {
+  const known = readings.filter(Number.isFinite);
+  return known.reduce((total, metres, i) => total + (i && Math.max(0, metres - known[i - 1])), 0);
+}
+
+/** The path by positions, with a warning if the device's odometer tells another length for it. */
+export function checkedPath(all: Sample[], warnings: string[]): Sample[] {
+  const readings = all.filter(hasPosition).map(({ distance }) => distance);
+  const odometerM = readings.filter(Number.isFinite).length > 0.9 * readings.length ? odometerTotal(readings) : 0;
+  const path = pathFromPositions(all, warnings);
+  const pathM = path[path.length - 1].distance;
+  if (odometerM > 0 && Math.abs(odometerM - pathM) > Math.max(AGREEMENT * pathM, SHORTEST_JUMP_M)) {
+    warnings.push(disagreement(odometerM, pathM, "positions"));
+  }
+  return path;
+}
+
+export const disagreement = (statedM: number, pathM: number, used: "positions" | "distances"): string =>
+  `the file's distances give ${kilometres(statedM)} and its positions ${kilometres(pathM)}; the ${used} were used`;
+
 /** Gives a position to samples without one. If fewer than half have one, none keeps it. */
 function fillPositions(samples: Sample[], warnings: string[]): void {
   const placed = samples.filter(hasPosition);

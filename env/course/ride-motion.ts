@@ -2,7 +2,7 @@
 import { interpolate, median } from "../core/math.ts";
 import { MIN_COURSE_M } from "./limits.ts";
 import { hasPosition, type Sample } from "./recording.ts";
-import { IMPOSSIBLE_SPEED_MPS, pathFromPositions } from "./repair-path.ts";
+import { AGREEMENT, IMPOSSIBLE_SPEED_MPS, pathFromPositions } from "./repair-path.ts";
 
 /** Metres covered against time, with a knot wherever the distance advances. */
 interface Progress {
@@ -12,8 +12,6 @@ interface Progress {
 
 /** A rider who is slower than this, and not pedalling, is standing. */
 export const MOVING_MPS = 0.5;
-/** Two measures of one ride that differ by more than this share cannot both be right. */
-const AGREEMENT = 0.15;
 /** What a speed in m/s, km/h and mph reads at 1 m/s. */
 const SPEED_UNITS = [1, 3.6, 2.23694];
 /** A speed from distances is taken over this long each way, since one second's step is mostly noise. */

@@ -2,6 +2,7 @@ import { InputError } from "../core/errors.ts";
 import { checkSampleCount } from "./limits.ts";
 import { emptySample, type Recording, sportNamed } from "./recording.ts";
 import { walkXml, xmlNumber, xmlSeconds } from "./xml.ts";
+import { sensorReadings } from "./xml-sensors.ts";
 
 /** Reads the track points of courses and activities. */
 export function readTcx(bytes: Uint8Array): Recording {
@@ -9,33 +10,36 @@ export function readTcx(bytes: Uint8Array): Recording {
   let segment = 0;
   let sample = emptySample(segment);
   let sport: string | undefined;
+  const sensors = sensorReadings();
   // Course points have positions and heights too.
   let inTrackpoint = false;
   walkXml(bytes, "TrainingCenterDatabase", {
-    open(element, attributes) {
-      if (element === "Activity") sport = sportNamed(attributes.Sport);
-      if (element === "Transition") sport = "transition";
-      if (element === "Track") segment++;
-      if (element !== "Trackpoint") return;
+    open({ name, attributes, isNative }) {
+      if (!isNative) return;
+      if (name === "Activity") sport = sportNamed(attributes.Sport);
+      if (name === "Transition") sport = "transition";
+      if (name === "Track") segment++;
+      if (name !== "Trackpoint") return;
       inTrackpoint = true;
       sample = emptySample(segment);
       sample.sport = sport;
       checkSampleCount(recording.samples.push(sample));
     },
-    close(element, parent, text) {
-      if (element === "Name" && parent === "Course") recording.name ||= text.trim();
-      if (element === "Trackpoint") inTrackpoint = false;
+    close(element, text) {
+      if (inTrackpoint) sensors.add(element, text, recording.samples.length - 1);
+      const { name, parent, isNative } = element;
+      if (!isNative) return;
+      if (name === "Name" && parent?.name === "Course") recording.name ||= text.trim();
+      if (name === "Trackpoint") inTrackpoint = false;
       if (!inTrackpoint) return;
-      if (element === "LatitudeDegrees") sample.latitude = xmlNumber(text);
-      if (element === "LongitudeDegrees") sample.longitude = xmlNumber(text);
-      if (element === "AltitudeMeters") sample.elevation = xmlNumber(text);
-      if (element === "DistanceMeters") sample.distance = xmlNumber(text);
-      if (element === "Time") sample.seconds = xmlSeconds(text);
-      if (element === "Watts") sample.watts = xmlNumber(text);
-      if (element === "Speed") sample.speed = xmlNumber(text);
-      if (element === "Cadence") sample.cadence = xmlNumber(text);
+      if (name === "LatitudeDegrees") sample.latitude = xmlNumber(text);
+      if (name === "LongitudeDegrees") sample.longitude = xmlNumber(text);
+      if (name === "AltitudeMeters") sample.elevation = xmlNumber(text);
+      if (name === "DistanceMeters") sample.distance = xmlNumber(text);
+      if (name === "Time") sample.seconds = xmlSeconds(text);
     },
   });
+  sensors.writeTo(recording.samples);
   if (recording.samples.length === 0) throw new InputError("the file has no track points");
   return recording;
 }

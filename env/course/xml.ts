@@ -1,20 +1,52 @@
 import { SaxesParser } from "saxes";
 import { InputError } from "../core/errors.ts";
 
-interface XmlVisitor {
-  open(element: string, attributes: Record<string, string>): void;
-  close(element: string, parent: string | undefined, text: string): void;
+export interface XmlElement {
+  /** Without its prefix. */
+  name: string;
+  attributes: Record<string, string>;
+  /** The address that its prefix stands for. Empty if there is none. */
+  namespace: string;
+  /** It belongs to the format itself: it is in the format's namespace, and in no extension. */
+  isNative: boolean;
+  parent?: XmlElement;
 }
 
-const withoutPrefix = (name: string): string => name.slice(name.indexOf(":") + 1);
+interface XmlVisitor {
+  open(element: XmlElement): void;
+  close(element: XmlElement, text: string): void;
+}
 
-/** Visits every element by its local name, without building a tree. */
+/** Real files nest about ten deep. */
+const DEEPEST = 100;
+const OWN_NAMESPACES = /topografix\.com\/GPX\/\d|\/TrainingCenterDatabase\//i;
+/** Programs write names such as "Hill & Dale" unescaped. Within CDATA that is right. */
+const CDATA_OR_BARE_AMPERSAND = /<!\[CDATA\[.*?(?:\]\]>|$)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)/gs;
+
+/** The parser can do this too, but it would refuse the many files that use a prefix without declaring it. */
+function elementOf(tag: string, attributes: Record<string, string>, parent?: XmlElement): XmlElement {
+  const colon = tag.indexOf(":");
+  const prefix = tag.slice(0, Math.max(0, colon));
+  const declaration = prefix ? `xmlns:${prefix}` : "xmlns";
+  let declared = attributes[declaration];
+  let root = parent;
+  for (let above = parent; above; above = above.parent) {
+    declared ??= above.attributes[declaration];
+    root = above;
+  }
+  const namespace = declared ?? prefix;
+  const isOwn = !namespace || namespace === root?.namespace || OWN_NAMESPACES.test(namespace);
+  const isNative = !parent || (isOwn && parent.isNative && parent.name.toLowerCase() !== "extensions");
+  return { name: tag.slice(colon + 1), attributes, namespace, isNative, parent };
+}
+
+/** Visits every element, without building a tree. */
 export function walkXml(bytes: Uint8Array, root: string, visitor: XmlVisitor): void {
   const source = new TextDecoder().decode(bytes);
   const document = source.trimStart();
   const skippedLines = source.slice(0, source.length - document.length).split("\n").length - 1;
   const parser = new SaxesParser();
-  const ancestors: string[] = [];
+  const ancestors: XmlElement[] = [];
   let text = "";
   const addText = (more: string): void => {
     text += more;
@@ -22,22 +54,23 @@ export function walkXml(bytes: Uint8Array, root: string, visitor: XmlVisitor): v
   parser.on("text", addText);
   parser.on("cdata", addText);
   parser.on("opentag", ({ name, attributes }) => {
-    const element = withoutPrefix(name);
-    if (ancestors.length === 0 && element !== root) throw new InputError(`the file holds <${element}>, not <${root}>`);
-    ancestors.push(element);
+    const element = elementOf(name, attributes, ancestors.at(-1));
+    if (!element.parent && element.name !== root)
+      throw new InputError(`the file holds <${element.name}>, not <${root}>`);
+    if (ancestors.push(element) > DEEPEST) throw new InputError(`the file nests its elements over ${DEEPEST} deep`);
     text = "";
-    visitor.open(element, attributes);
+    visitor.open(element);
   });
   parser.on("closetag", () => {
-    visitor.close(ancestors.pop() as string, ancestors.at(-1), text);
+    visitor.close(ancestors.pop() as XmlElement, text);
     text = "";
   });
   parser.on("error", ({ message }) => {
     throw new InputError(`not valid UTF-8 XML on line ${parser.line + skippedLines}: ${message.replace(/^\S+ /, "")}`);
   });
-  parser.write(document);
+  parser.write(document.replace(CDATA_OR_BARE_AMPERSAND, (match) => (match === "&" ? "&amp;" : match)));
   if (ancestors.length > 0) {
-    throw new InputError(`the file ends early, inside <${ancestors.at(-1)}>; export or download it again`);
+    throw new InputError(`the file ends early, inside <${ancestors.at(-1)?.name}>; export or download it again`);
   }
   parser.close();
 }
