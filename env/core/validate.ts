@@ -35,7 +35,7 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
       return issue.input === undefined ? "is missing" : `must be ${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind}${got}`;
     }
     case "invalid_value":
-      return `must be ${issue.values.map(shown).join(" or ")}${got}`;
+      return `must be ${issue.values.map(shown).join(" or ")}${issue.input === undefined ? ", but is missing" : got}`;
     case "too_small":
       if (!numeric) return `needs a length of at least ${issue.minimum}`;
       return `must be ${issue.inclusive ? "at least" : "above"} ${issue.minimum}${got}`;
@@ -94,8 +94,32 @@ export function parseJson(text: string): unknown {
   } catch (error) {
     // The parser quotes the text, whose line breaks and UTF-16 zeros must not reach the terminal.
     const detail = messageOf(error).replace(/\p{Cc}+/gu, " ");
-    throw new InputError(`not valid JSON, or not saved as UTF-8 (${detail})`);
+    throw new InputError(`not valid JSON${likelyFault(text) ?? `, or not saved as UTF-8 (${detail})`}`);
   }
+}
+
+/** What people and other programs often write, and JSON does not allow. */
+const JSON_FAULTS: [RegExp, string][] = [
+  [/^[ \t]*```/m, "a code fence; remove it"],
+  [/\/[/*]|#/, "a comment; remove it"],
+  [/,(?=\s*[\]}])/, "a comma after the last item; remove it"],
+  [/['‘’“”]/, 'a single or curly quotation mark; write "'],
+  [/\\/, "a lone backslash; write a path with / or \\\\"],
+  [/:[ \t]*-?\d+,\d/, "a decimal comma; write a point"],
+];
+
+function likelyFault(text: string): string | undefined {
+  if (!text.trim()) return ": the file is empty";
+  if (!/^\s*[[{`/#]/.test(text) || text.includes('\\"')) return undefined;
+  // Within quotation marks all is allowed but a backslash that escapes nothing.
+  const outline = text.replace(/"[^"\n]*"/g, (quoted) =>
+    /\\[^"/bfnrtu]/.test(quoted.replaceAll("\\\\", "")) ? "\\" : '""',
+  );
+  for (const [pattern, fault] of JSON_FAULTS) {
+    const at = outline.search(pattern);
+    if (at >= 0) return `: line ${outline.slice(0, at).split("\n").length} has ${fault}`;
+  }
+  return undefined;
 }
 
 /** Refuses a stored file that a later release wrote, before its unknown fields cause a vaguer complaint. */

@@ -62,6 +62,17 @@ export function sensorNamed(words: string[]): Omit<Column, "index" | "title"> | 
   return { quantity: sensor.quantity, unitSize, unitZero, otherWords };
 }
 
+export const isSensor = (quantity: string): quantity is SensorQuantity =>
+  SENSORS.some((sensor) => sensor.quantity === quantity);
+
+/** The unit that is written after a sensor's value, as in "200 W" or "36 km/h". */
+export function sensorUnit(quantity: SensorQuantity, written: string): Pick<Column, "unitSize" | "unitZero"> {
+  const words = written.toLowerCase().replace("/", " ");
+  const units = SENSORS.find((sensor) => sensor.quantity === quantity)?.units;
+  const [, unitSize, unitZero] = units?.find(([pattern]) => pattern.test(words)) ?? [];
+  return { unitSize, unitZero };
+}
+
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?) ?(?:UTC|(Z|[+-]\d\d:?\d\d))?$/;
 const CLOCK = /^(.*[ T])?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?) ?([ap]m)?$/i;
 
@@ -95,14 +106,18 @@ export function clockReader(): (cell: string, column: Column) => string {
 
 /** No ride is recorded as seldom as this, so times this far apart are milliseconds. */
 const LONGEST_INTERVAL_S = 100;
+/** Nor as often as this, so times this close are a spreadsheet's days. */
+const SHORTEST_INTERVAL_S = 0.001;
 
 /** Settles, in place, the units that a ride's header leaves unsaid. */
 export function inRideUnits(samples: Sample[], columns: Column[]): void {
   const columnFor = (wanted: Column["quantity"]) => columns.find(({ quantity }) => quantity === wanted);
-  const intervals = samples.slice(1).map(({ seconds }, i) => seconds - samples[i].seconds);
-  const inMilliseconds =
-    !columnFor("seconds")?.unitSize && median(intervals.filter((interval) => interval > 0)) >= LONGEST_INTERVAL_S;
-  if (inMilliseconds) for (const sample of samples) sample.seconds *= MILLISECOND;
+  const intervals = samples.slice(1).map(({ seconds }, i) => Math.abs(seconds - samples[i].seconds));
+  const interval = columnFor("seconds")?.unitSize ? NaN : median(intervals.filter((each) => each > 0));
+  for (const sample of samples) {
+    if (interval >= LONGEST_INTERVAL_S) sample.seconds *= MILLISECOND;
+    if (interval < SHORTEST_INTERVAL_S) sample.seconds = Math.round(10 * SECONDS_A_DAY * sample.seconds) / 10;
+  }
   // Cleaning finds a speed's unit from the distance covered. With no distance, the speed cannot be used.
   if (columnFor("speed")?.unitSize || samples.some((sample) => sample.distance > 0 || hasPosition(sample))) return;
   for (const sample of samples) sample.speed = NaN;

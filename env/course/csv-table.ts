@@ -47,12 +47,14 @@ interface Candidate {
   titles: string[];
   line: number;
   split(text: string, visit: RowVisitor): void;
+  /** Whether a row of this many cells speaks for this way of splitting the header. */
+  fits(cellCount: number): boolean;
 }
 
 function delimitedRows(start: string, delimiter: string): Candidate[] {
   const rows: Candidate[] = [];
   const split: Candidate["split"] = (text, visit) => forEachDelimited(text, delimiter, visit);
-  split(start, (titles, line) => rows.push({ delimiter, titles, line, split }));
+  split(start, (titles, line) => rows.push({ delimiter, titles, line, split, fits: () => true }));
   return rows;
 }
 
@@ -66,6 +68,8 @@ const alignedRows = (start: string, spacing: "words" | "phrases"): Candidate[] =
       split(text, visit) {
         for (const [i, line] of text.split("\n").entries()) visit(alignedCells(line, titles), i + 1, true);
       },
+      // More cells than phrases show that two titles stand one space apart.
+      fits: (cellCount) => cellCount === titles.length || (spacing === "words" && cellCount > titles.length),
     };
   });
 
@@ -88,9 +92,8 @@ function bestHeader(start: string, rows: Candidate[], purpose: Purpose): Found |
   headers.forEach((header, i) => {
     const end = headers[i + 1]?.line ?? Infinity;
     header.split(start, (cells, line) => {
-      if (line <= header.line || line >= end) return;
-      const fits = header.delimiter !== " " || cells.length >= header.titles.length;
-      if (fits && header.columns.filter(({ index }) => startsWithNumber(cells[index])).length >= 2) header.dataRows++;
+      if (line <= header.line || line >= end || !header.fits(cells.length)) return;
+      if (header.columns.filter(({ index }) => startsWithNumber(cells[index])).length >= 2) header.dataRows++;
     });
   });
   return headers.reduce<Found | undefined>(

@@ -1,15 +1,14 @@
 import { InputError } from "../core/errors.ts";
+import { settleDistances } from "./csv-distances.ts";
 import { type Column, MILE_M, type Quantity, timeColumnIn, unitIn } from "./csv-header.ts";
 import { type DecimalMark, isNumber, parseNumber, tidyCell } from "./csv-numbers.ts";
-import { inDegrees, looksPerLeg, squareDistances } from "./csv-positions.ts";
-import { clockReader, inRideUnits } from "./csv-sensors.ts";
+import { inDegrees } from "./csv-positions.ts";
+import { clockReader, inRideUnits, isSensor, sensorUnit } from "./csv-sensors.ts";
 import { findTable, roughReader, type Table } from "./csv-table.ts";
 import { checkSampleCount, lengthProblem, MAX_ELEVATION_M } from "./limits.ts";
-import { counted, emptySample, hasPosition, type Purpose, type Recording, type Sample } from "./recording.ts";
+import { counted, emptySample, type Purpose, type Recording, type Sample } from "./recording.ts";
 import { withoutRepeats } from "./repair-records.ts";
 
-/** A course that ends before this many unnamed units is more likely in kilometres or miles than in metres. */
-const SHORTEST_WITHOUT_UNIT = 250;
 const LARGEST: Partial<Record<Quantity, number>> = {
   elevation: MAX_ELEVATION_M,
   latitude: 90,
@@ -26,11 +25,12 @@ interface Row {
 
 /** Takes a unit off a cell such as "1.5 km". It becomes the column's unit, or must agree with it. */
 function withoutUnit(cell: string, column: Column, line: number): string {
-  const [, number = "", unit] = /^(.*\d)? ?[([]?([a-z]+)[.)\]]?$/i.exec(cell) ?? [];
-  const unitM = unit && unitIn(unit);
-  if (!unitM) return cell;
-  column.unitSize ??= unitM;
-  if (column.unitSize !== unitM)
+  const [, number = "", written] = /^(.*\d)? ?[([]?°?([a-z][a-z/]*)[.)\]]?$/i.exec(cell) ?? [];
+  if (!written) return cell;
+  const unit = isSensor(column.quantity) ? sensorUnit(column.quantity, written) : { unitSize: unitIn(written) };
+  if (!unit.unitSize) return cell;
+  if (!column.unitSize) Object.assign(column, unit);
+  if (column.unitSize !== unit.unitSize)
     throw new InputError(`"${cell}" on line ${line} is not in the unit of "${column.title}"`);
   return number;
 }
@@ -40,7 +40,7 @@ function readRows(table: Table, warnings: string[]): Row[] {
   const notes: Row[] = [];
   const readClock = clockReader();
   const numberIn = (cell: string, column: Column, line: number): string =>
-    column.quantity === "seconds" ? readClock(cell, column) : withoutUnit(cell, column, line);
+    withoutUnit(column.quantity === "seconds" ? readClock(cell, column) : cell, column, line);
   table.forEachRow((data, line) => {
     const cells = table.columns.map((column) => numberIn(tidyCell(data[column.index]), column, line));
     if (cells.every((cell) => !cell) || data.every((cell, i) => cell === table.titles[i])) return;
@@ -104,32 +104,16 @@ function readNumbers(rows: Row[], { columns, delimiter }: Table): number[][] {
   });
 }
 
-/** An odometer that starts again falls to less than this share of its reading. */
-const RESTART_SHARE = 0.05;
-
-function checkDistances(samples: Sample[], lines: Map<Sample, number>, column: Column, purpose: Purpose): void {
-  const values = samples.map(({ distance }) => distance);
-  const isPerLeg = looksPerLeg(values);
-  const isInOrder = !samples.some(({ seconds }, i) => seconds < samples[i - 1]?.seconds);
-  const rule = "it must be the total from the start, in order";
-  let [previous, furthest] = [-Infinity, -Infinity];
-  values.forEach((metres, i) => {
-    // A ride's rows are ordered by their times. A restart is only believed of a device, which also gives positions.
-    const isRestart = hasPosition(samples[i]) && metres < RESTART_SHARE * previous && values[i + 1] < previous;
-    if (metres < previous && (purpose === "course" ? !isRestart : isPerLeg && isInOrder)) {
-      throw new InputError(`distance falls on line ${lines.get(samples[i])}; ${rule}`);
-    }
-    if (!Number.isNaN(metres)) [previous, furthest] = [metres, Math.max(furthest, metres)];
-  });
-  if (isPerLeg && purpose === "course") throw new InputError(`"${column.title}" does not grow; ${rule}`);
-  if (!column.unitSize && furthest > 0 && furthest < SHORTEST_WITHOUT_UNIT) {
-    const fix = "head it distance_m, distance_km or distance_mi";
-    throw new InputError(`"${column.title}" ends at ${furthest} and names no unit; ${fix}`);
-  }
+/** A ride's rows are ordered by their times. */
+function rideSamples(table: Table, lines: Map<Sample, number>, warnings: string[]): Sample[] {
+  const samples = [...lines.keys()];
+  inRideUnits(samples, table.columns);
+  const timed = withoutRepeats(samples, warnings).filter(({ seconds }) => Number.isFinite(seconds));
+  return timed.length > 0 ? timed.sort((a, b) => a.seconds - b.seconds) : samples;
 }
 
 /** A course takes nothing else from its times, so they are read roughly, and only to find rows that come twice. */
-function withoutRepeatedRows(table: Table, lines: Map<Sample, number>, warnings: string[]): Sample[] {
+function courseSamples(table: Table, lines: Map<Sample, number>, warnings: string[]): Sample[] {
   const samples = [...lines.keys()];
   const column = timeColumnIn(table.titles);
   if (!column) return samples;
@@ -158,15 +142,10 @@ export function readCsv(bytes: Uint8Array, purpose: Purpose): Recording {
     lines.set(sample, line);
   });
   inDegrees([...lines.keys()], table.columns, warnings);
-  if (purpose === "ride") inRideUnits([...lines.keys()], table.columns);
-  const samples =
-    purpose === "ride" ? withoutRepeats([...lines.keys()], warnings) : withoutRepeatedRows(table, lines, warnings);
+  const samples = (purpose === "ride" ? rideSamples : courseSamples)(table, lines, warnings);
   const columnFor = (wanted: Quantity) => table.columns.find(({ quantity }) => quantity === wanted);
   const distance = columnFor("distance");
-  if (distance) {
-    squareDistances(samples, distance, warnings);
-    checkDistances(samples, lines, distance, purpose);
-  }
+  if (distance) settleDistances(samples, distance, { purpose, lineOf: (sample) => lines.get(sample), warnings });
   if (columnFor("distance")?.unitSize === MILE_M && columnFor("elevation") && !columnFor("elevation")?.unitSize) {
     throw new InputError("distance is in miles but elevation names no unit; head it elevation_ft or elevation_m");
   }

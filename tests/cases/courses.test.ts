@@ -22,6 +22,9 @@ interface Expected {
 
 // The lists of files lie with the files. Without them, one skipped test stands for each list.
 const messy = hasCases ? Object.entries<Expected>(JSON.parse(bytesOf("messy/expected.json").toString())) : [["*", {}]];
+const devices = hasCases
+  ? Object.entries<Expected>(JSON.parse(bytesOf("devices/expected.json").toString()))
+  : [["*", {}]];
 const real = hasCases
   ? Papa.parse<Record<string, string>>(bytesOf("real/SOURCES.tsv").toString(), { header: true, skipEmptyLines: true })
       .data
@@ -44,6 +47,14 @@ test.for(messy)("messy/%s", ([file, expected]) => {
   expect(warnings.length > 0).toBe(expected.warns === true);
 });
 
+test.for(devices)("devices/%s", ([file, expected]) => {
+  const { course, warnings } = read(`devices/${file}`);
+  const { length, ascent } = describeCourse(course);
+  expect(relativeError(length, expected.length)).toBeLessThan(0.01);
+  if (expected.ascent) expect(relativeError(ascent, expected.ascent)).toBeLessThan(0.1);
+  if (expected.warns) expect(warnings).not.toEqual([]);
+});
+
 test.for(real)("real/$file $outcome", ({ file, outcome, length_m, length_joined_m }) => {
   if (outcome === "refused") {
     expect(() => read(`real/${file}`)).toThrow(InputError);
@@ -56,7 +67,7 @@ test.for(real)("real/$file $outcome", ({ file, outcome, length_m, length_joined_
   const lengths = [Number(length_m), Number(length_joined_m)].filter((metres) => metres < 1.1 * Number(length_m));
   expect(Math.min(...lengths.map((metres) => relativeError(length, metres)))).toBeLessThan(0.01);
   if (outcome === "warns") expect(warnings).not.toEqual([]);
-  else expect(maxGrade).toBeLessThan(0.3);
+  expect(maxGrade).toBeLessThan(0.3);
 });
 
 test("Old La Honda is the same road as FIT and as GPX", () => {
