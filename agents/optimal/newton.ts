@@ -21,7 +21,8 @@
  * u + share·k + K·δx. First derivatives are exact, and l_ij + V_x·f_ij is a finite difference of them.
  */
 import { clamp } from "../../env/core/math.ts";
-import type { SearchModel } from "../../env/pacing/search-model.ts";
+import { type PowerRecord, powerLogFor } from "../../env/pacing/power-log.ts";
+import { highestTarget, type SearchModel } from "../../env/pacing/search-model.ts";
 import {
   BlockRide,
   JOULES_PER_WATT,
@@ -32,15 +33,13 @@ import {
 } from "./smooth-model.ts";
 
 /** A plan, and the state at the start of each block. */
-export interface Path {
+export interface Path extends PowerRecord {
   watts: Float64Array;
   speed: Float64Array;
   balance: Float64Array;
   /** Each block's first derivatives, as `storeSlopes` lays them out. A Newton step starts from them. */
   slopes: Float64Array;
   cost: number;
-  time: number;
-  fourthPowerSum: number;
 }
 
 /** The change of each block's power: `change` is k above, and the two gains are K. */
@@ -79,7 +78,7 @@ type Feedback = (block: number, speed: number, balance: number) => number;
 function extend(model: SearchModel, terms: Terms, path: Path, block: number, wattsFor: Feedback): void {
   const speed = path.speed[block];
   const balance = path.balance[block];
-  const watts = clamp(wattsFor(block, speed, balance), 0, model.rider.maxPower);
+  const watts = clamp(wattsFor(block, speed, balance), 0, highestTarget(model, block));
   rideSmoothBlock(model, terms, block, speed, balance, watts, ride);
   storeSlopes(path.slopes, block);
   path.watts[block] = watts;
@@ -97,12 +96,15 @@ export function ridePath(model: SearchModel, terms: Terms, wattsFor: Feedback): 
   const speed = new Float64Array(blocks + 1);
   const balance = new Float64Array(blocks + 1);
   const slopes = new Float64Array(SLOPES * blocks);
-  const path = { watts, speed, balance, slopes, cost: 0, time: 0, fourthPowerSum: 0 };
+  const powerLog = powerLogFor(model.rider, model.startM[model.cellM.length]);
+  const path = { watts, speed, balance, slopes, cost: 0, time: 0, fourthPowerSum: 0, powerLog };
+  ride.powerLog = powerLog;
   speed[0] = model.start?.speed ?? 0;
   balance[0] = model.start?.wPrimeLeft ?? model.rider.wPrime;
   for (let block = 0; block < blocks; block++) {
     extend(model, terms, path, block, wattsFor);
   }
+  ride.powerLog = null;
   return path;
 }
 
@@ -190,8 +192,19 @@ function chooseChange(step: Step, block: number, rest: Rest, watts: number, maxP
   rest.ww = curvature[3 * BALANCE + BALANCE] + pw * kw;
 }
 
-/** `path` must have been ridden under `terms`. `damping`, in s/W², shortens the step where the quadratic model has proved poor. */
-export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping: number): Step {
+/** Drops any negative curvature from V_xx. Over a long descent it can otherwise grow from block to block without bound. */
+function makeConvex(rest: Rest): void {
+  rest.vv = Math.max(rest.vv, 0);
+  rest.ww = Math.max(rest.ww, 0);
+  const bound = Math.sqrt(rest.vv * rest.ww);
+  rest.vw = clamp(rest.vw, -bound, bound);
+}
+
+/**
+ * `path` must have been ridden under `terms`. `damping`, in s/W², shortens the step where the quadratic model has proved
+ * poor. `keepsConvex` applies `makeConvex` at each block.
+ */
+export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping: number, keepsConvex = false): Step {
   const blocks = path.watts.length;
   const step = {
     change: new Float64Array(blocks),
@@ -206,7 +219,8 @@ export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping
   for (let block = blocks - 1; block >= 0; block--) {
     rideNudged(model, terms, path, block);
     expand(path, block, rest);
-    chooseChange(step, block, rest, path.watts[block], model.rider.maxPower, damping);
+    chooseChange(step, block, rest, path.watts[block], highestTarget(model, block), damping);
+    if (keepsConvex) makeConvex(rest);
   }
   return step;
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { planOver } from "../../env/pacing/plan.ts";
-import { buildSearchModel, type SearchModel } from "../../env/pacing/search-model.ts";
+import type { SearchModel } from "../../env/pacing/search-model.ts";
 import type { Agent, Task } from "../agent.ts";
 import { planSource } from "../export/plan.ts";
+import { planModel } from "../pacing/plan-model.ts";
 import { planSetting, startingWatts } from "../pacing/plan-problem.ts";
 import { repairPlan } from "../pacing/repair.ts";
 import { planFields } from "../search/problem.ts";
@@ -17,7 +18,7 @@ function modelOf(task: Task): SearchModel {
   let model = models.get(task);
   if (!model) {
     const { course, rider, edges } = planSetting(task);
-    model = buildSearchModel(course, rider, edges);
+    model = planModel(course, rider, edges);
     models.set(task, model);
   }
   return model;
@@ -29,7 +30,7 @@ export const optimalAgent: Agent<z.output<typeof settings>, SolverState> = {
   settings,
 
   start(task) {
-    return startSolver(modelOf(task), startingWatts(task));
+    return startSolver(modelOf(task), startingWatts(task), task.settings.safeguards);
   },
 
   advance(state, task) {

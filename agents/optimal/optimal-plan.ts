@@ -2,9 +2,9 @@ import { type Course, courseLength } from "../../env/course/course.ts";
 import { resolveCourse } from "../../env/course/resolve.ts";
 import { checkEdges, equalEdges, type Plan, planOver } from "../../env/pacing/plan.ts";
 import { type Rider, resolveRider } from "../../env/pacing/rider.ts";
-import { buildSearchModel } from "../../env/pacing/search-model.ts";
+import { planModel } from "../pacing/plan-model.ts";
 import { repairPlan } from "../pacing/repair.ts";
-import { solve } from "./solver.ts";
+import { finishSolving, type SolverState, startSolver } from "./solver.ts";
 
 /**
  * Finds the best known plan: a local optimum of the search model, made safe on the exact engine.
@@ -19,6 +19,17 @@ export function optimalPlan(course: Course | string, rider: Partial<Rider> = {},
   const road = resolveCourse(course);
   const wholeRider = resolveRider(rider);
   const ends = edges === undefined ? equalEdges(courseLength(road)) : checkEdges(edges, courseLength(road));
-  const { watts } = solve(buildSearchModel(road, wholeRider, ends));
-  return repairPlan(planOver(ends, watts), road, wholeRider);
+  return solvePlan(road, wholeRider, ends).plan;
+}
+
+/** `optimalPlan` for arguments that are already checked. It also gives the solver's last state. */
+export function solvePlan(
+  course: Course,
+  rider: Rider,
+  edges: readonly number[],
+  safeguards?: boolean,
+): { plan: Plan; state: SolverState } {
+  const model = planModel(course, rider, edges);
+  const state = finishSolving(model, startSolver(model, undefined, safeguards));
+  return { plan: repairPlan(planOver(edges, state.watts), course, rider), state };
 }

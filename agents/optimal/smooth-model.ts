@@ -8,7 +8,7 @@
  *
  * A cell of length d, entered at speed v₀ and balance B₀ with a target of P watts, is ridden in four steps.
  *
- * 1. Fade. The pedals give p = min(P, CP + reach(B₀)).
+ * 1. Fade. The pedals give p = min(P, CP + reach(B₀)), or nothing where the rider coasts.
  * 2. Drive. The sum s = v₀ + v₁ of the speeds at the cell's ends solves the energy balance
  *
  *      F = m/(2d)·s·(s − 2v₀) + road + drag(s/2) − drive(p, s/2) = 0
@@ -20,15 +20,17 @@
  *      B₁   = B₀ + (W′ − B₀)·rt/(1 + rt/2) − ramp(p − CP)·t
  *      cost = t·(1 + λ·((p/maxNp)⁴ − 1))
  *
- *    where λ is the Lagrange multiplier of the cap on normalised power, or 0 without a cap.
+ *    where λ is the Lagrange multiplier of the cap on normalised power, or 0 without a cap and in the finishing effort.
  *
- * The block costs the sum of its cells, plus DEFICIT_PRICE/CP·ramp(floor − B) for its lowest balance B. Derivatives
- * are carried forwards from cell to cell by the chain rule. The forces, the fade and r come from `env/pacing/model/`.
+ * The block costs the sum of its cells, plus DEFICIT_PRICE/CP·ramp(floor − B) for its lowest balance B. In a plan
+ * for a person the legs must not fade, so the floor rises to the balance at which they just give P. Derivatives are
+ * carried forwards from cell to cell by the chain rule. The forces, the fade and r come from `env/pacing/model/`.
  */
 import { STALL_SPEED } from "../../env/pacing/engine.ts";
-import { fadeReach, fadeReachSlope } from "../../env/pacing/model/fade.ts";
+import { balanceToGive, fadeReach, fadeReachSlope } from "../../env/pacing/model/fade.ts";
 import { dragForce, dragSlope, driveSlope, isForceLimited, limitedPowerSlope } from "../../env/pacing/model/forces.ts";
 import { Recovery } from "../../env/pacing/model/recovery.ts";
+import type { PowerLog } from "../../env/pacing/power-log.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import { type SearchModel, speedSum } from "../../env/pacing/search-model.ts";
 
@@ -77,6 +79,8 @@ export class BlockRide {
   readonly cost = new Tangent();
   seconds = NaN;
   fourthPowerSum = NaN;
+  /** Each cell's power is added to this, if it is set. */
+  powerLog: PowerLog | null = null;
 }
 
 /** max(x, 0), with its corner rounded over `width`. */
@@ -92,13 +96,13 @@ const lowest = new Tangent();
 const recovery = new Recovery();
 
 /** Sets `pedal` to the most of `watts` that fading legs give. */
-function fadePedal({ rider }: SearchModel, balance: number, watts: number, softness: number): void {
-  const share = Math.max(balance / rider.wPrime, 1e-9);
-  const reach = fadeReach(rider, share);
-  const excess = watts - rider.cp - reach;
+function fadePedal({ legs }: SearchModel, balance: number, watts: number, softness: number): void {
+  const share = Math.max(balance / legs.wPrime, 1e-9);
+  const reach = fadeReach(legs, share);
+  const excess = watts - legs.cp - reach;
   const cut = ramp(excess, softness);
   const slope = rampSlope(excess, cut);
-  pedal.set(watts - cut, 0, share > 1e-9 ? fadeReachSlope(rider, reach, balance, slope) : 0, 1 - slope);
+  pedal.set(watts - cut, 0, share > 1e-9 ? fadeReachSlope(legs, reach, balance, slope) : 0, 1 - slope);
 }
 
 /**
@@ -122,7 +126,7 @@ function drive(model: SearchModel, cell: number, ride: BlockRide): void {
   // This is Fₛ above. The forces act at the mean speed, s/2, so their slopes are halved.
   const imbalanceBySum =
     2 * inertia * (sum - speed) +
-    dragSlope(model.dragFactor[cell], meanSpeed, model.headwind[cell]) / 2 -
+    dragSlope(model.dragFactor[cell], meanSpeed, model.headwind[cell], model.crosswind[cell]) / 2 -
     driveSlope(rider, pedal.value, meanSpeed) / 2;
   const sumBySpeed = (2 * inertia * sum) / imbalanceBySum;
   const sumByPedal = isLimited ? 0 : (2 * rider.eta) / (sum * imbalanceBySum);
@@ -152,8 +156,8 @@ function obeyLimit(model: SearchModel, cell: number, speed: number, softness: nu
   endSpeed.set(endSpeed.value - braked, kept * endSpeed.bySpeed, kept * endSpeed.byBalance, kept * endSpeed.byPower);
 
   const meanSpeed = (speed + limit) / 2;
-  const drag = dragForce(model.dragFactor[cell], meanSpeed, model.headwind[cell]);
-  const dragBySpeed = dragSlope(model.dragFactor[cell], meanSpeed, model.headwind[cell]) / 2;
+  const drag = dragForce(model.dragFactor[cell], meanSpeed, model.headwind[cell], model.crosswind[cell]);
+  const dragBySpeed = dragSlope(model.dragFactor[cell], meanSpeed, model.headwind[cell], model.crosswind[cell]) / 2;
   const inertia = mass / model.cellM[cell];
   const force = (inertia * (limit * limit - speed * speed)) / 2 + model.roadForce[cell] + drag;
   const needed = (force * meanSpeed) / eta;
@@ -192,9 +196,12 @@ const cellCost = new Tangent();
 const copy = (to: Tangent, from: Tangent): void => to.set(from.value, from.bySpeed, from.byBalance, from.byPower);
 
 /** The time, W′ and cost of the cell whose `pedal` and `endSpeed` are known. */
-function account(model: SearchModel, cell: number, { softness, fatigueWeight }: Terms, ride: BlockRide): void {
-  const { rider, recoveryModel } = model;
-  const { cp, wPrime, maxNp = cp } = rider;
+function account(model: SearchModel, cell: number, terms: Terms, ride: BlockRide): void {
+  const { legs, recoveryModel } = model;
+  const { cp, wPrime } = legs;
+  const { maxNp = cp } = model.rider;
+  const { softness } = terms;
+  const fatigueWeight = cell < model.firstUncappedCell ? terms.fatigueWeight : 0;
   const sum = ride.speed.value + endSpeed.value;
   const seconds = (2 * model.cellM[cell]) / sum;
   const secondsBySum = -seconds / sum;
@@ -209,7 +216,7 @@ function account(model: SearchModel, cell: number, { softness, fatigueWeight }: 
   // The ramp's slope is a rounded step at CP.
   const under = softness > 0 ? 1 - aboveSlope : Number(excess < 0);
   const underSlope = recoveryModel.jumpsAtCp && softness > 0 ? (-2 * aboveSlope * under) / (above + below) : 0;
-  recoveryModel.recover(rider, below, under, underSlope, recovery);
+  recoveryModel.recover(legs, below, under, underSlope, recovery);
   const { rate, slope: rateSlope } = recovery;
   // Within one cell x = rate·seconds is small, so x/(1 + x/2) stands in for 1 − exp(−x).
   const damping = 1 / (1 + (rate * seconds) / 2);
@@ -241,6 +248,7 @@ function account(model: SearchModel, cell: number, { softness, fatigueWeight }: 
   chain(nextSpeed, endSpeed.value, endSpeed.bySpeed, endSpeed.byBalance, endSpeed.byPower, ride);
   ride.seconds += seconds;
   ride.fourthPowerSum += pedal.value * pedal.value * pedal.value * pedal.value * seconds;
+  ride.powerLog?.add(pedal.value, seconds, model.startM[cell]);
 }
 
 /** Adds `value` to the total. The value depends on `part` alone, and `slope` is its derivative by that. */
@@ -249,6 +257,15 @@ function addTo(total: Tangent, value: number, slope: number, part: Tangent): voi
   total.bySpeed += slope * part.bySpeed;
   total.byBalance += slope * part.byBalance;
   total.byPower += slope * part.byPower;
+}
+
+/** Takes from `lowest` the W′ above the floor that fading legs need in order to give `watts`. */
+function raiseFloor({ legs, floorJ }: SearchModel, watts: number, softness: number): void {
+  const needed = balanceToGive(legs, watts);
+  const extra = ramp(needed - floorJ, JOULES_PER_WATT * softness);
+  lowest.value -= extra;
+  if (needed > 0)
+    lowest.byPower -= rampSlope(needed - floorJ, extra) / fadeReachSlope(legs, watts - legs.cp, needed, 1);
 }
 
 /** Rides one block from `speed` and `balance` at `watts`, into `ride`. */
@@ -261,7 +278,9 @@ export function rideSmoothBlock(
   watts: number,
   ride: BlockRide,
 ): void {
-  const { rider, firstCell, isGoverned } = model;
+  const { rider, legs, firstCell, isGoverned } = model;
+  const holdsTarget = rider.fade !== undefined && rider.minStep !== undefined;
+  const fades = rider.fade !== undefined && !holdsTarget;
   ride.speed.set(speed, 1, 0, 0);
   ride.balance.set(balance, 0, 1, 0);
   ride.cost.set(0, 0, 0, 0);
@@ -269,7 +288,9 @@ export function rideSmoothBlock(
   ride.fourthPowerSum = 0;
   lowest.value = Infinity;
   for (let cell = firstCell[block]; cell < firstCell[block + 1]; cell++) {
-    if (rider.fade !== undefined && watts > rider.cp - 10 * terms.softness)
+    legs.cp = model.cp[cell];
+    if (model.coasts[cell]) pedal.set(0, 0, 0, 0);
+    else if (fades && watts > legs.cp - 10 * terms.softness)
       fadePedal(model, ride.balance.value, watts, terms.softness);
     else pedal.set(watts, 0, 0, 1);
     drive(model, cell, ride);
@@ -282,6 +303,7 @@ export function rideSmoothBlock(
     // fading legs change the power within a block, and then the lowest balance must be looked for.
     if (nextBalance.value < lowest.value || !isGoverned) copy(lowest, nextBalance);
   }
+  if (holdsTarget) raiseFloor(model, watts, terms.softness);
   const deficit = model.floorJ - lowest.value;
   const priced = ramp(deficit, JOULES_PER_WATT * terms.softness);
   const price = DEFICIT_PRICE / rider.cp;

@@ -2,15 +2,16 @@ import { InputError } from "../../env/core/errors.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import { type Course, courseLength } from "../../env/course/course.ts";
 import type { PacingOptions } from "../../env/pacing/environment.ts";
-import { normalisedPower } from "../../env/pacing/limits.ts";
-import { equalEdges, type PlanBlock, planOver, resolvePlan } from "../../env/pacing/plan.ts";
+import { type PlanBlock, planOver, resolvePlan } from "../../env/pacing/plan.ts";
+import { cappedPower } from "../../env/pacing/power-log.ts";
 import { type Rider, resolveRider } from "../../env/pacing/rider.ts";
-import { buildSearchModel, rideModel } from "../../env/pacing/search-model.ts";
+import { highestTarget, rideModel } from "../../env/pacing/search-model.ts";
 import type { Task } from "../agent.ts";
 import { planSource } from "../export/plan.ts";
 import type { PlanSettings, SearchProblem } from "../search/problem.ts";
+import { planModel } from "./plan-model.ts";
 import { repairPlan } from "./repair.ts";
-import { terrainSteps } from "./steps.ts";
+import { planEdges } from "./steps.ts";
 
 /** One unit of a search coordinate, as a share of CP. */
 const STEP_SHARE = 0.13;
@@ -30,8 +31,7 @@ export function planSetting({ environment, settings }: Task): { course: Course; 
   }
   const course = typeof given === "string" ? builtInCourse(given) : given;
   const resolved = resolveRider(rider);
-  const { planSteps } = settings as PlanSettings;
-  const edges = planSteps ? terrainSteps(course, resolved, planSteps).edges : equalEdges(courseLength(course), blocks);
+  const edges = planEdges(course, resolved, { ...(settings as PlanSettings), blocks });
   return { course, rider: resolved, edges };
 }
 
@@ -45,26 +45,29 @@ export function startingWatts(task: Task): number[] | undefined {
 
 export function planProblem(task: Task): SearchProblem {
   const { course, rider, edges } = planSetting(task);
-  const model = buildSearchModel(course, rider, edges);
+  const model = planModel(course, rider, edges);
   const unitW = STEP_SHARE * rider.cp;
-  const toCoordinate = (watts: number): number => (watts - rider.cp) / unitW + Math.sign(watts - rider.cp) * FLAT_SPOT;
+  // CP changes with the altitude, so each block takes that of its middle.
+  const cps = edges.map((_, i) => model.cp[Math.floor((model.firstCell[i] + model.firstCell[i + 1]) / 2)]);
+  const toCoordinate = (watts: number, block: number): number =>
+    (watts - cps[block]) / unitW + Math.sign(watts - cps[block]) * FLAT_SPOT;
   const watts = new Float64Array(edges.length);
   const decode = (candidate: ArrayLike<number>): Float64Array => {
     for (let i = 0; i < watts.length; i++) {
       const beyond = Math.max(Math.abs(candidate[i]) - FLAT_SPOT, 0);
-      watts[i] = Math.max(rider.cp + Math.sign(candidate[i]) * beyond * unitW, 0);
+      watts[i] = Math.max(cps[i] + Math.sign(candidate[i]) * beyond * unitW, 0);
     }
     return watts;
   };
-  const start = startingWatts(task) ?? edges.map(() => Math.min(rider.cp, rider.maxNp ?? Infinity));
+  const start = startingWatts(task) ?? cps.map((cp, i) => Math.min(cp, rider.maxNp ?? Infinity, highestTarget(model, i)));
   return {
     start: start.map(toCoordinate),
-    lower: edges.map(() => toCoordinate(0)),
-    upper: edges.map(() => toCoordinate(rider.maxPower)),
+    lower: edges.map((_, i) => toCoordinate(0, i)),
+    upper: edges.map((_, i) => toCoordinate(highestTarget(model, i), i)),
     cost(candidate) {
       const ride = rideModel(model, decode(candidate));
       // A percent of power saves less than a percent of time.
-      const overCap = rider.maxNp === undefined ? 0 : Math.max(normalisedPower(ride) / rider.maxNp - 1, 0);
+      const overCap = rider.maxNp === undefined ? 0 : Math.max(cappedPower(ride) / rider.maxNp - 1, 0);
       return ride.time * (1 + DEFICIT_PRICE * overCap) + (DEFICIT_PRICE * ride.deficit) / rider.cp;
     },
     noisy: false,

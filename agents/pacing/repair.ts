@@ -1,45 +1,106 @@
 import { InputError } from "../../env/core/errors.ts";
 import type { Course } from "../../env/course/course.ts";
 import { rideTo } from "../../env/pacing/engine.ts";
-import { holdToCap, normalisedPower } from "../../env/pacing/limits.ts";
+import { holdToCap } from "../../env/pacing/limits.ts";
+import { fadedPower } from "../../env/pacing/model/fade.ts";
+import { pedalPower } from "../../env/pacing/model/forces.ts";
 import type { Plan } from "../../env/pacing/plan.ts";
+import { cappedPower } from "../../env/pacing/power-log.ts";
 import { highestThat } from "../../env/pacing/presets.ts";
 import { type Rider, wPrimeFloor } from "../../env/pacing/rider.ts";
+import { lowestCp } from "../../env/pacing/road.ts";
 import { RideState } from "../../env/pacing/state.ts";
 
 /** A repaired plan keeps this much W′ above its floor, so that rounding in another ride of it cannot cause a stop. */
 const MARGIN_J = 0.5;
 const MILLIWATTS = 1000;
+/** A person's target must be ridden for this long, or for half of a shorter step. */
+const LEAST_HELD_SECONDS = 10;
+
+/** One block, tried on the engine. */
+interface Attempt {
+  watts: number;
+  end: RideState;
+  seconds: number;
+  /** W′ stays above its floor. In a plan for a person, the legs also never fade below the target. */
+  isSafe: boolean;
+  /** False only in a plan for a person, where bends or the top speed leave too little time at the target. */
+  isHeld: boolean;
+}
+
+function attempt(start: RideState, watts: number, untilM: number): Attempt {
+  const { rider } = start;
+  const isForPerson = rider.minStep !== undefined;
+  const end = start.clone();
+  const seen = { time: start.time, heldSeconds: 0, hasFaded: false };
+  if (isForPerson) {
+    end.onStep = ({ time, physique, legs, effort, speed, wPrimeLeft }) => {
+      if (pedalPower(physique, effort, speed) === watts) seen.heldSeconds += time - seen.time;
+      seen.hasFaded ||= legs.fade !== undefined && fadedPower(legs, watts, wPrimeLeft) < watts;
+      seen.time = time;
+    };
+  }
+  rideTo(end, watts, untilM);
+  const seconds = end.time - start.time;
+  const floor = Math.min(wPrimeFloor(rider) + MARGIN_J, start.wPrimeLeft, start.lowestWPrime);
+  return {
+    watts,
+    end,
+    seconds,
+    isSafe: end.depletions === start.depletions && end.lowestWPrime >= floor && !seen.hasFaded,
+    isHeld: !isForPerson || seen.heldSeconds >= Math.min(LEAST_HELD_SECONDS, seconds / 2),
+  };
+}
+
+const floored = (watts: number): number => Math.floor(watts * MILLIWATTS) / MILLIWATTS;
 
 /**
- * Makes a plan from the search model safe on the exact engine. The best plans end their efforts with W′ all but
+ * Makes a block from the search model safe on the exact engine. The best plans end their efforts with W′ all but
  * empty, so the model's small errors matter: a block that would deplete gets the highest power that does not.
  */
-function repairBlocks(plan: Plan, course: Course, rider: Rider): { repaired: Plan; ride: RideState } {
+function repairBlock(start: RideState, asked: number, untilM: number, cp: number): Attempt {
+  const at = (watts: number): Attempt => attempt(start, watts, untilM);
+  let block = at(Math.min(Math.round(asked * MILLIWATTS) / MILLIWATTS, start.rider.maxPower));
+  if (!block.isSafe) {
+    block = at(Math.max(floored(highestThat((watts) => at(watts).isSafe, cp, block.watts, 1 / MILLIWATTS)), cp));
+  } else if (block.end.done && !block.end.finished && block.watts < cp) {
+    // A coast that just cleared a crest in the model stalls on the engine.
+    block = at(cp);
+  }
+  if (block.isHeld) return block;
+  return at(
+    block.end.work === start.work ? 0 : Math.floor(highestThat((watts) => at(watts).isHeld, 0, block.watts, 1)),
+  );
+}
+
+type TimedPlan = (Plan[number] & { seconds: number })[];
+
+function repairBlocks(plan: Plan, course: Course, rider: Rider): { repaired: TimedPlan; ride: RideState } {
+  const cp = lowestCp(course, rider);
   let ride = new RideState(course, rider);
   const repaired = plan.map(({ untilM, watts: asked }) => {
-    const after = (watts: number): RideState => {
-      const copy = ride.clone();
-      rideTo(copy, watts, untilM);
-      return copy;
-    };
-    const floor = Math.min(wPrimeFloor(rider) + MARGIN_J, ride.wPrimeLeft, ride.lowestWPrime);
-    const isSafe = (end: RideState): boolean => end.depletions === ride.depletions && end.lowestWPrime >= floor;
-    let watts = Math.min(Math.round(asked * MILLIWATTS) / MILLIWATTS, rider.maxPower);
-    let end = after(watts);
-    if (!isSafe(end)) {
-      const highest = highestThat((power) => isSafe(after(power)), rider.cp, watts, 1 / MILLIWATTS);
-      watts = Math.max(Math.floor(highest * MILLIWATTS) / MILLIWATTS, rider.cp);
-      end = after(watts);
-    } else if (end.done && !end.finished && watts < rider.cp) {
-      // A coast that just cleared a crest in the model stalls on the engine.
-      watts = rider.cp;
-      end = after(watts);
-    }
+    const { watts, seconds, end } = repairBlock(ride, asked, untilM, cp);
     ride = end;
-    return { untilM, watts };
+    return { untilM, watts, seconds };
   });
   return { repaired, ride };
+}
+
+/** Joins each block that is too short to the next one, or the last to the one before, at their mean power. */
+function joinShortBlocks(plan: TimedPlan, leastSeconds: number): Plan {
+  const joined: TimedPlan = [];
+  for (const [i, block] of plan.entries()) {
+    let step = block;
+    const mustJoin = (before: TimedPlan[number]): boolean =>
+      before.seconds < leastSeconds || (i === plan.length - 1 && step.seconds < leastSeconds);
+    while (joined.length > 0 && mustJoin(joined[joined.length - 1])) {
+      const before = joined.pop() as TimedPlan[number];
+      const seconds = before.seconds + step.seconds;
+      step = { ...step, seconds, watts: (before.watts * before.seconds + step.watts * step.seconds) / seconds };
+    }
+    joined.push(step);
+  }
+  return joined;
 }
 
 /** Holding to the cap can cause a stall, and lifting a stall can break the cap. After this many turns it is hopeless. */
@@ -47,11 +108,14 @@ const MOST_REPAIRS = 3;
 
 /** A plan that keeps to all the rider's limits on the exact engine. */
 export function repairPlan(plan: Plan, course: Course, rider: Rider): Plan {
-  const { maxNp = Infinity } = rider;
+  const { maxNp = Infinity, minStep = 0 } = rider;
   for (let pass = 0, asked = plan; pass < MOST_REPAIRS; pass++) {
     const { repaired, ride } = repairBlocks(asked, course, rider);
-    if (normalisedPower(ride) <= maxNp) return repaired;
-    asked = holdToCap(repaired, course, rider, maxNp / normalisedPower(ride) - 1e-4);
+    const joined = ride.finished ? joinShortBlocks(repaired, minStep) : repaired;
+    if (joined.length < repaired.length) return repairPlan(joined, course, rider);
+    const blocks = repaired.map(({ untilM, watts }) => ({ untilM, watts }));
+    if (cappedPower(ride) <= maxNp) return blocks;
+    asked = holdToCap(blocks, course, rider, maxNp / cappedPower(ride) - 1e-4);
   }
   throw new InputError("the rider stalls at the power that maxNp allows, given this mass, maxForce, wind and road");
 }

@@ -3,9 +3,14 @@ import { InputError } from "../../env/core/errors.ts";
 import { square } from "../../env/core/math.ts";
 import { type Course, courseLength } from "../../env/course/course.ts";
 import { type Cue, rideCues } from "../../env/pacing/cues.ts";
-import type { Rider } from "../../env/pacing/rider.ts";
+import { equalEdges } from "../../env/pacing/plan.ts";
+import { changedRider } from "../../env/pacing/realism.ts";
+import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
+import { buildSearchModel } from "../../env/pacing/search-model.ts";
 import { RideState } from "../../env/pacing/state.ts";
-import { optimalPlan } from "../optimal/optimal-plan.ts";
+import { solvePlan } from "../optimal/optimal-plan.ts";
+import type { PlanSettings } from "../search/problem.ts";
+import { briskRide } from "./plan-model.ts";
 
 /** Distances that read well on a cue sheet, coarsest first. */
 const ROUND_METRES = [5000, 2000, 1000, 500, 200, 100, 50, 20, 10, 5, 2, 1];
@@ -39,8 +44,13 @@ function spreadOf(cues: readonly Cue[], value: (cue: Cue) => number): (first: nu
     squares[end] - squares[first] - square(sums[end] - sums[first]) / (seconds[end] - seconds[first]);
 }
 
-/** The ends of the `steps` runs of cues within which power and grade vary least, by dynamic programming. */
-export function groupedEdges(cues: readonly Cue[], steps: number, cp: number): number[] {
+/**
+ * The ends of the `steps` runs of cues within which power and grade vary least, by dynamic programming. Each run lasts
+ * at least `leastSeconds`, so there may be fewer.
+ */
+export function groupedEdges(cues: readonly Cue[], steps: number, cp: number, leastSeconds = 0): number[] {
+  const clock = [0];
+  for (const [i, { seconds }] of cues.entries()) clock.push(clock[i] + seconds);
   const powerSpread = spreadOf(cues, ({ meanWatts }) => meanWatts / cp);
   const gradeSpread = spreadOf(cues, ({ grade }) => GRADE_WEIGHT * grade);
   // least[end] is the lowest spread of the cues before `end`, in the steps placed so far.
@@ -50,37 +60,91 @@ export function groupedEdges(cues: readonly Cue[], steps: number, cp: number): n
     const next = new Float64Array(least.length).fill(Infinity);
     const firstCue = new Int32Array(least.length);
     for (let end = step + 1; end <= cues.length; end++) {
-      for (let first = step; first < end; first++) {
+      for (let first = step; first < end && clock[end] - clock[first] >= leastSeconds; first++) {
         const spread = least[first] + powerSpread(first, end) + gradeSpread(first, end);
         if (spread < next[end]) [next[end], firstCue[end]] = [spread, first];
       }
     }
+    if (next[cues.length] === Infinity) break;
     least = next;
     firstCues.push(firstCue);
   }
+  if (firstCues.length === 0) return [cues[cues.length - 1].untilM];
   const edges: number[] = [];
-  for (let step = steps - 1, end = cues.length; step >= 0; end = firstCues[step--][end]) {
+  for (let step = firstCues.length - 1, end = cues.length; step >= 0; end = firstCues[step--][end]) {
     edges.unshift(cues[end - 1].untilM);
   }
   return edges;
 }
 
-export interface Steps {
-  edges: number[];
-  /** The best known plan on short, round blocks, from which the steps were drawn. */
-  fullPlan: { blocks: number; time: number };
+/** One run asks for the same plans many times, and each takes a solve, so the last few are kept. */
+const lastRides = new Map<string, Cue[]>();
+const RIDES_KEPT = 2;
+
+/** The ride of the best known plan on short, round blocks. */
+function fullRide(course: Course, rider: Rider, steps: number, safeguards?: boolean): Cue[] {
+  const key = JSON.stringify([course, rider, steps, safeguards]);
+  const known = lastRides.get(key);
+  if (known) return known;
+  const edges = roundEdges(courseLength(course), steps);
+  // The short blocks are for no person to ride, so they may be of any length and ask for any power.
+  const { plan } = solvePlan(course, { ...rider, minStep: undefined }, edges, safeguards);
+  const ride = new RideState(course, rider);
+  const cues = rideCues(ride, plan);
+  if (!ride.finished) throw new InputError(`the rider stalls at ${Math.round(ride.distance)} m on the best known plan`);
+  if (lastRides.size === RIDES_KEPT) lastRides.delete([...lastRides.keys()][0]);
+  lastRides.set(key, cues);
+  return cues;
 }
 
-let last: { key: string; steps: Steps } | undefined;
+/** How many blocks the full plan has, and its time. The steps' cost is measured against it. */
+export function fullPlanOf(course: Course, rider: Rider, steps: number, safeguards?: boolean): FullPlan {
+  const cues = fullRide(course, rider, steps, safeguards);
+  return { blocks: cues.length, time: cues[cues.length - 1].elapsedSeconds };
+}
 
-/** Divides the road into `count` steps. That takes a solve, and a run asks many times, so the last answer is kept. */
-export function terrainSteps(course: Course, rider: Rider, count: number): Steps {
-  const key = JSON.stringify([course, rider, count]);
-  if (last?.key === key) return last.steps;
-  const ride = new RideState(course, rider);
-  const cues = rideCues(ride, optimalPlan(course, rider, roundEdges(courseLength(course), count)));
-  if (!ride.finished) throw new InputError(`the rider stalls at ${Math.round(ride.distance)} m on the best known plan`);
-  const steps = { edges: groupedEdges(cues, count, rider.cp), fullPlan: { blocks: cues.length, time: ride.time } };
-  last = { key, steps };
-  return steps;
+export interface FullPlan {
+  blocks: number;
+  time: number;
+}
+
+/** A rider may be faster than the one that the steps are drawn for, so steps are drawn this much longer than needed. */
+const LENGTH_MARGIN = 1.3;
+
+/** This rider, with the default rider's power for each kilogram. */
+function withStandardLegs(course: Course, rider: Rider): Rider {
+  const { mass, cp, wPrime, maxPower } = DEFAULT_RIDER;
+  const size = rider.mass / mass;
+  return changedRider(course, rider, { cp: size * cp, wPrime: size * wPrime, maxPower: size * maxPower });
+}
+
+/**
+ * Divides the road into `count` steps, or fewer if the rider's `minStep` leaves no room for so many. With a `minStep`
+ * they are drawn for standard legs. They then stay put when CP changes, and the finish time changes smoothly.
+ */
+export function stepEdges(course: Course, rider: Rider, count: number, safeguards?: boolean): number[] {
+  const drawnFor = rider.minStep === undefined ? rider : withStandardLegs(course, rider);
+  const cues = fullRide(course, drawnFor, count, safeguards);
+  return groupedEdges(cues, count, drawnFor.cp, LENGTH_MARGIN * (rider.minStep ?? 0));
+}
+
+/** Equal blocks, with those that would pass too quickly for the rider's `minStep` joined. */
+function blockEdges(course: Course, rider: Rider, blocks?: number): number[] {
+  const edges = equalEdges(courseLength(course), blocks);
+  if (!rider.minStep) return edges;
+  const kept: number[] = [];
+  let seconds = 0;
+  for (const [i, block] of briskRide(buildSearchModel(course, rider, edges)).entries()) {
+    seconds += block.seconds;
+    if (seconds < LENGTH_MARGIN * rider.minStep) continue;
+    kept.push(edges[i]);
+    seconds = 0;
+  }
+  return [...kept.slice(0, -1), courseLength(course)];
+}
+
+/** Where the blocks of a plan end: at steps that follow the terrain, or else at equal distances. */
+export function planEdges(course: Course, rider: Rider, division: PlanSettings & { blocks?: number }): number[] {
+  const { planSteps, safeguards, blocks } = division;
+  return planSteps ? stepEdges(course, rider, planSteps, safeguards) : blockEdges(course, rider, blocks);
 }

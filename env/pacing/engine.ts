@@ -1,5 +1,5 @@
 import { square } from "../core/math.ts";
-import { brakeToLimit, governedPower } from "./governor.ts";
+import { brakeToLimit, governedPower, readRoad } from "./governor.ts";
 import { recoveryRate } from "./model/recovery.ts";
 import { type Motion, resistance, tryStep } from "./physics.ts";
 import { type RideState, STEP_SECONDS } from "./state.ts";
@@ -14,14 +14,16 @@ const EVENT_TOLERANCE = 1e-9;
 
 function applyEffort(ride: RideState): void {
   ride.effort = ride.recovering ? 0 : ride.target;
-  ride.effortRecoveryRate = recoveryRate(ride.rider, ride.effort);
+  ride.effortRecoveryRate = recoveryRate(ride.legs, ride.effort);
 }
 
 function govern(ride: RideState, seconds: number): void {
+  const cpBefore = ride.legs.cp;
+  readRoad(ride);
   const effort = governedPower(ride, ride.recovering ? 0 : ride.target, seconds);
-  if (effort === ride.effort) return;
+  if (effort === ride.effort && ride.legs.cp === cpBefore) return;
   ride.effort = effort;
-  ride.effortRecoveryRate = recoveryRate(ride.rider, effort);
+  ride.effortRecoveryRate = recoveryRate(ride.legs, effort);
 }
 
 export function setTarget(ride: RideState, watts: number): void {
@@ -77,7 +79,11 @@ const amountOf = (motion: Motion, quantity: "distance" | "wPrimeLeft"): number =
   quantity === "distance" ? motion.distance : motion.wPrimeLeft;
 
 function moveTo(ride: RideState, motion: Motion, seconds: number): void {
-  if (seconds > 0) ride.fourthPowerSum += square(square((motion.work - ride.work) / seconds)) * seconds;
+  if (seconds > 0) {
+    const watts = (motion.work - ride.work) / seconds;
+    ride.fourthPowerSum += square(square(watts)) * seconds;
+    ride.powerLog?.add(watts, seconds, ride.distance);
+  }
   if (motion.wPrimeLeft < ride.lowestWPrime) ride.lowestWPrime = Math.max(motion.wPrimeLeft, 0);
   ride.distance = motion.distance;
   ride.speed = motion.speed;

@@ -1,23 +1,31 @@
-/** Applies the realism options to a step of the engine: fading legs, changing air and speed limits. */
+/** Applies the realism options to a step of the engine: changing air, fading legs, coasting and speed limits. */
 
 import { fadedPower } from "./model/fade.ts";
 import { resistance } from "./physics.ts";
-import { along } from "./road.ts";
+import { along, coastsAt } from "./road.ts";
 import type { RideState } from "./state.ts";
+
+/** Sets the air and CP to what they are where the rider is. */
+export function readRoad(ride: RideState): void {
+  const { road, distance } = ride;
+  if (road === null) return;
+  ride.headwind = along(road.headwind, distance);
+  ride.dragFactor = along(road.dragFactor, distance);
+  if (road.crosswind !== null) ride.crosswind = along(road.crosswind, distance);
+  if (road.cpShare !== null) ride.legs.cp = ride.rider.cp * along(road.cpShare, distance);
+}
 
 /** The most of `watts` that the rider gives in the next `seconds`: the legs fade, and nobody pedals into the brakes. */
 export function governedPower(ride: RideState, watts: number, seconds: number): number {
-  const { rider, road, speed, distance } = ride;
+  const { rider, legs, road, speed, distance } = ride;
   let power = watts;
-  if (rider.fade !== undefined && power > rider.cp) {
+  if (legs.fade !== undefined && power > legs.cp) {
     // The power is held for a whole step, which could overdraw W′. So one step spends at most half of what is left.
-    const mostToSpend = rider.cp + ride.wPrimeLeft / (2 * ride.stepSeconds);
-    power = Math.min(fadedPower(rider, power, ride.wPrimeLeft), mostToSpend);
+    const mostToSpend = legs.cp + ride.wPrimeLeft / (2 * ride.stepSeconds);
+    power = Math.min(fadedPower(legs, power, ride.wPrimeLeft), mostToSpend);
   }
-  if (road === null) return power;
-  ride.headwind = along(road.headwind, distance);
-  ride.dragFactor = along(road.dragFactor, distance);
-  if (road.limitSquared === null) return power;
+  if (road === null || road.limitSquared === null) return power;
+  if (coastsAt(road, distance)) return 0;
   const room = along(road.limitSquared, distance + speed * seconds) - speed * speed;
   // Even a free fall at full power could not reach the limit in this step, so the forces need not be worked out.
   if (room * rider.mass > 2 * seconds * (power + 10 * rider.mass * speed)) return power;

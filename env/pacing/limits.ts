@@ -3,6 +3,7 @@ import { square } from "../core/math.ts";
 import type { Course } from "../course/course.ts";
 import { rideTo } from "./engine.ts";
 import type { Plan } from "./plan.ts";
+import { cappedPower } from "./power-log.ts";
 import type { Rider } from "./rider.ts";
 import { RideState } from "./state.ts";
 
@@ -11,10 +12,6 @@ export function ridePlan(course: Course, rider: Rider, plan: Plan): RideState {
   for (const { watts, untilM } of plan) rideTo(ride, watts, untilM);
   return ride;
 }
-
-/** The fourth root of the mean fourth power. Without a head unit's 30 s average, it errs on the high side. */
-export const normalisedPower = ({ fourthPowerSum, time }: { fourthPowerSum: number; time: number }): number =>
-  time > 0 ? Math.sqrt(Math.sqrt(fourthPowerSum / time)) : 0;
 
 export const fourthPower = (watts: number): number => square(square(watts));
 
@@ -31,7 +28,7 @@ export function holdToCap(plan: Plan, course: Course, rider: Rider, guess = 1): 
   // A slower ride spends longer on its climbs, so the measure falls a little less than the watts do.
   for (let factor = guess, eagerness = 1.25; ; eagerness *= 2) {
     const trial = factor === 1 ? plan : scaled(plan, factor);
-    const excess = normalisedPower(ridePlan(course, rider, trial)) / cap - 1;
+    const excess = cappedPower(ridePlan(course, rider, trial)) / cap - 1;
     if (excess <= 0) return trial;
     factor /= 1 + eagerness * excess + 1e-5;
   }

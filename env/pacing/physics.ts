@@ -28,7 +28,7 @@ function gradeUnder(ride: RideState, distance: number): number {
 
 /** The force that resists the rider here and now, in newtons. */
 export function resistance(ride: RideState): number {
-  const drag = dragForce(ride.dragFactor, ride.speed, ride.headwind);
+  const drag = dragForce(ride.dragFactor, ride.speed, ride.headwind, ride.crosswind);
   return resistingForce(ride.physique, drag, gradeUnder(ride, ride.distance));
 }
 
@@ -45,10 +45,10 @@ const next: Motion = { distance: NaN, speed: NaN, wPrimeLeft: NaN, work: NaN, dr
  * by seconds/6 · (k₀ + 2·(k₁ + k₂) + k₃), where kᵢ is its rate at stage i. Stored runs depend on that order of the sum.
  */
 export function tryStep(ride: RideState, seconds: number): Motion {
-  const { rider, effort, effortRecoveryRate, dragFactor, headwind, speedHeld, profile, interval } = ride;
+  const { legs, effort, effortRecoveryRate, dragFactor, headwind, crosswind, speedHeld, profile, interval } = ride;
   // All that the stages share is read once.
   const { physique } = ride;
-  const { cp, wPrime } = physique;
+  const { cp, wPrime } = legs;
   const { distance: startDistance, speed: startSpeed, wPrimeLeft: startWPrime } = ride;
   const knot = profile.knots[interval];
   const nextKnot = profile.knots[interval + 1];
@@ -67,14 +67,14 @@ export function tryStep(ride: RideState, seconds: number): Motion {
       distance < nextKnot ? slopeOfCubic(linear, quadratic, cubic, distance - knot) : gradeUnder(ride, distance);
     const spent = wPrime - (startWPrime + secondsAhead * wPrimeRate);
     speed = Math.max(startSpeed + secondsAhead * acceleration, 0);
-    const drag = dragForce(dragFactor, speed, headwind);
+    const drag = dragForce(dragFactor, speed, headwind, crosswind);
     const rolling = rollingForce(physique, grade);
     const power = pedalPower(physique, effort, speed);
     const drive = driveForce(physique, effort, speed);
     acceleration = speedHeld ? 0 : netForce(physique, drive, drag, rolling, grade) / physique.mass;
     if (power > cp) wPrimeRate = cp - power;
     else if (power === effort) wPrimeRate = spent * effortRecoveryRate;
-    else wPrimeRate = spent * recoveryRate(rider, power);
+    else wPrimeRate = spent * recoveryRate(legs, power);
     rates[stage] = speed;
     rates[4 + stage] = acceleration;
     rates[8 + stage] = wPrimeRate;

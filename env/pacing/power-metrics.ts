@@ -30,15 +30,15 @@ export function averagePower(watts: ArrayLike<number>): number {
  * Coggan's normalised power, from one sample a second. Only whole windows count, so the first ends at 30 s. A shorter
  * ride has none, and gives its average.
  */
-export function cogganPower(watts: ArrayLike<number>): number {
-  if (watts.length < ROLLING_SECONDS) return averagePower(watts);
+export function cogganPower(watts: ArrayLike<number>, windowSeconds = ROLLING_SECONDS): number {
+  if (watts.length < windowSeconds) return averagePower(watts);
   let windowJoules = 0;
   let fourthPowerSum = 0;
   for (let second = 0; second < watts.length; second++) {
-    windowJoules += watts[second] - (second >= ROLLING_SECONDS ? watts[second - ROLLING_SECONDS] : 0);
-    if (second >= ROLLING_SECONDS - 1) fourthPowerSum += square(square(windowJoules / ROLLING_SECONDS));
+    windowJoules += watts[second] - (second >= windowSeconds ? watts[second - windowSeconds] : 0);
+    if (second >= windowSeconds - 1) fourthPowerSum += square(square(windowJoules / windowSeconds));
   }
-  return Math.sqrt(Math.sqrt(fourthPowerSum / (watts.length - ROLLING_SECONDS + 1)));
+  return Math.sqrt(Math.sqrt(fourthPowerSum / (watts.length - windowSeconds + 1)));
 }
 
 /**

@@ -2,11 +2,13 @@ import { clamp } from "../core/math.ts";
 import { unknownName } from "../core/validate.ts";
 import { type Course, courseLength } from "../course/course.ts";
 import { elevationAt, profileOf } from "../course/profile.ts";
-import { holdToCap, normalisedPower, ridePlan } from "./limits.ts";
+import { holdToCap, ridePlan } from "./limits.ts";
 import { dragFactorOf, dragForce, weightOf } from "./model/forces.ts";
 import { DEFAULT_BLOCKS, equalEdges, type Plan, planOver } from "./plan.ts";
+import { cappedPower } from "./power-log.ts";
 import { type PacingPolicy, planPolicy, type Ride } from "./ride.ts";
 import { type Rider, wPrimeFloor } from "./rider.ts";
+import { lowestCp } from "./road.ts";
 import { buildSearchModel, rideModel, type SearchModel } from "./search-model.ts";
 
 /** The highest value from `low` to `high` that `holds`, to within `tolerance`. `low` is taken to hold. */
@@ -28,7 +30,7 @@ function overspends(course: Course, rider: Rider, plan: Plan): boolean {
 function factorForCap(model: SearchModel, watts: number[]): number {
   const { maxNp = Infinity } = model.rider;
   const isWithin = (factor: number): boolean =>
-    normalisedPower(
+    cappedPower(
       rideModel(
         model,
         watts.map((power) => factor * power),
@@ -73,19 +75,24 @@ function climbRecover(course: Course, rider: Rider, blocks: number): Plan {
   // A headwind takes away part of a descent, and a gale would hold a coasting rider still.
   // The drag factor is applied last, because stored baselines depend on how that rounds.
   const windGrade = (dragFactorOf(rider) * dragForce(1, 0, Math.max(rider.wind, 0))) / weightOf(rider);
+  const cp = lowestCp(course, rider);
   return hardestSafePlan(course, rider, edges, (surplus) =>
     grades.map((grade) =>
       grade < -0.005
-        ? rider.cp * clamp(1 + (grade + windGrade) / 0.12, 0, 1)
-        : Math.min(rider.cp + surplus * (0.2 + 20 * grade), rider.maxPower),
+        ? cp * clamp(1 + (grade + windGrade) / 0.12, 0, 1)
+        : Math.min(cp + surplus * (0.2 + 20 * grade), rider.maxPower),
     ),
   );
 }
 
 const PRESETS = {
   "steady-cp": (course, rider) => [{ untilM: courseLength(course), watts: rider.cp }],
-  "best-constant": (course, rider) =>
-    hardestSafePlan(course, rider, [courseLength(course)], (surplus) => [Math.min(rider.cp + surplus, rider.maxPower)]),
+  "best-constant": (course, rider) => {
+    const cp = lowestCp(course, rider);
+    return hardestSafePlan(course, rider, [courseLength(course)], (surplus) => [
+      Math.min(cp + surplus, rider.maxPower),
+    ]);
+  },
   "climb-recover": climbRecover,
 } satisfies Record<string, (course: Course, rider: Rider, blocks: number) => Plan>;
 

@@ -1,43 +1,110 @@
-import { pow } from "../core/math.ts";
+/** What `--realistic` chooses where the rider has not. */
+import { z } from "zod";
+import { mean, pow } from "../core/math.ts";
 import { under, validate } from "../core/validate.ts";
 import { type Course, courseLength } from "../course/course.ts";
 import { resolveCourse } from "../course/resolve.ts";
+import { ROLLING_SECONDS } from "./power-metrics.ts";
 import { DEFAULT_RIDER, type Rider, resolveRider, riderFields } from "./rider.ts";
 import { buildSearchModel, rideModel } from "./search-model.ts";
 
 /** Chosen, for a careful rider on a dry road. */
-const REALISTIC = { cornering: 4, topSpeed: 22, fade: 0.6, reserve: 0.1 };
+const CAREFUL = { cornering: 4, topSpeed: 22, fade: 0.6, reserve: 0.1 };
+const RACE_DAY = { eta: 0.976, crosswind: 1, cpAltitude: 0, coasting: 300, npWindow: ROLLING_SECONDS, minStep: 20 };
 const MILD_CELSIUS = 15;
-/** CP lasts about this long. Beyond it, the power that a rider can hold falls as a power of the duration. */
+const FINAL_EFFORT_M = 2000;
+/** CP lasts about this long. The power that a rider can hold goes as a power of the duration. */
 const SECONDS_AT_CP = 1800;
 const FATIGUE_EXPONENT = 0.1;
 
-/** The normalised power that the rider can hold for as long as the course takes at that power. */
-function enduranceCap(course: Course, rider: Rider): number | undefined {
+const fatigueFactor = (seconds: number): number => pow(SECONDS_AT_CP / seconds, FATIGUE_EXPONENT);
+
+function carefulRider(given: Partial<Rider>): Rider {
+  // Conflicts between fields are checked afterwards, since the realistic options can settle them.
+  const hasOwnDensity = validate(riderFields, given, under("rider")).rho !== DEFAULT_RIDER.rho;
+  return resolveRider({ ...CAREFUL, ...(!hasOwnDensity && { temperature: MILD_CELSIUS }), ...given });
+}
+
+/** The cap of derny 0.1.0, which starts at 30 minutes. */
+function longRideCap(course: Course, rider: Rider): number | undefined {
   const model = buildSearchModel(course, rider, [courseLength(course)]);
   let watts = rider.cp;
   for (let pass = 0; pass < 4; pass++) {
     const { time } = rideModel(model, [watts]);
     if (time <= SECONDS_AT_CP) return undefined;
-    watts = rider.cp * pow(SECONDS_AT_CP / time, FATIGUE_EXPONENT);
+    watts = rider.cp * fatigueFactor(time);
   }
   return Math.round(watts);
 }
 
 /**
- * Switches on each realism option that the rider has not set. A given air density stays in place of a temperature.
+ * Switches on the temperature, cornering, top speed, fade, reserve and power cap, where the rider has not set them. A
+ * given air density stays in place of a temperature. `raceDayRider` adds the newer options.
  *
  * @param course A course, or the name of a built-in one. A long one brings a cap on normalised power.
  * @param given The fields that differ from `DEFAULT_RIDER`.
- * @returns The whole rider that `--realistic` gives.
+ * @returns The whole rider that `--realistic` gave in derny 0.1.0.
  */
 export function realisticRider(course: Course | string, given: Partial<Rider> = {}): Rider {
   const road = resolveCourse(course);
-  // Conflicts between fields are checked afterwards, since the realistic options can settle them.
-  const hasOwnDensity = validate(riderFields, given, under("rider")).rho !== DEFAULT_RIDER.rho;
-  const rider = resolveRider({ ...REALISTIC, ...(!hasOwnDensity && { temperature: MILD_CELSIUS }), ...given });
-  const maxNp = rider.maxNp ?? enduranceCap(road, rider);
+  const rider = carefulRider(given);
+  const maxNp = rider.maxNp ?? longRideCap(road, rider);
   return maxNp === undefined ? rider : resolveRider({ ...rider, maxNp });
+}
+
+const toCap = (watts: number): number => Math.round(100 * watts) / 100;
+
+/**
+ * The normalised power that the rider can hold for the T seconds that the course takes at that power:
+ * CP·(1800/T)^0.1 + W′/T, with the course's mean CP. It has no jump, so neither has the finish time.
+ */
+export function enduranceCap(course: Course, rider: Rider): number {
+  const model = buildSearchModel(course, rider, [courseLength(course)]);
+  const cp = mean(model.cp);
+  let watts = cp;
+  for (let pass = 0; pass < 4; pass++) {
+    const { time } = rideModel(model, [watts]);
+    watts = Math.min(cp * fatigueFactor(time) + rider.wPrime / time, rider.maxPower);
+  }
+  return toCap(Math.max(watts, 20));
+}
+
+export const intensitySchema = z
+  .number()
+  .refine((share) => share >= 0.3 && share <= 1.5, {
+    error: ({ input }) => `is a share of CP from 0.3 to 1.5, such as 0.75, not ${input}`,
+  })
+  .optional();
+
+/** These fields, with the whole ride's normalised power capped at `intensity` times CP in place of any other cap. */
+export function withIntensity(given: Partial<Rider>, intensity: number | undefined): Partial<Rider> {
+  const share = validate(intensitySchema, intensity, under("intensity"));
+  if (share === undefined) return given;
+  const { finalEffort: _finalEffort, ...others } = given;
+  return { npWindow: ROLLING_SECONDS, ...others, maxNp: toCap(share * (given.cp ?? DEFAULT_RIDER.cp)) };
+}
+
+/**
+ * Switches on each realism option that the rider has not set. Without a given `maxNp` it chooses a cap from the ride's
+ * duration, and leaves a finishing effort outside that cap.
+ *
+ * @param course A course, or the name of a built-in one.
+ * @param given The fields that differ from `DEFAULT_RIDER`. Each of them stays as it is.
+ * @returns The whole rider that `--realistic` gives.
+ */
+export function raceDayRider(course: Course | string, given: Partial<Rider> = {}): Rider {
+  const road = resolveCourse(course);
+  const rider = carefulRider({ ...RACE_DAY, ...given });
+  if (rider.maxNp !== undefined) return rider;
+  return resolveRider({ finalEffort: FINAL_EFFORT_M, ...rider, maxNp: enduranceCap(road, rider) });
+}
+
+/** The rider with some fields changed. A cap that was chosen for them is chosen again, and any other follows CP. */
+export function changedRider(course: Course, rider: Rider, change: Partial<Rider>): Rider {
+  const changed = { ...rider, ...change };
+  if (rider.maxNp === undefined) return changed;
+  const wasChosen = rider.maxNp === enduranceCap(course, rider);
+  return { ...changed, maxNp: wasChosen ? enduranceCap(course, changed) : (rider.maxNp * changed.cp) / rider.cp };
 }
 
 /**

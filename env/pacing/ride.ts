@@ -8,10 +8,10 @@ import { resolveCourse } from "../course/resolve.ts";
 import type { Challenge } from "./challenge.ts";
 import { advance, isStranded, rideTo, setTarget } from "./engine.ts";
 import { type Ghost, ghostDistanceAt, steadyCpGhost } from "./ghost.ts";
-import { normalisedPower } from "./limits.ts";
 import { pedalPower, weightOf } from "./model/forces.ts";
 import { observe, type PacingObservation } from "./observation.ts";
 import { DEFAULT_BLOCKS, equalEdges, MAX_BLOCKS, type Plan } from "./plan.ts";
+import { normalisedPower } from "./power-log.ts";
 import { type Rider, resolveRider } from "./rider.ts";
 import { RideState, STEP_SECONDS } from "./state.ts";
 import { recordTelemetry, type Telemetry } from "./telemetry.ts";
@@ -195,7 +195,7 @@ export interface RideSummary {
   wPrimeLeft: number;
   lowestWPrime: number;
   depletions: number;
-  /** The fourth root of the mean fourth power, in watts. */
+  /** In watts. Coggan's if the rider has an `npWindow`, and otherwise the fourth root of the mean fourth power. */
   normalisedPower: number;
   /** The ledger, in joules: the work at the pedals equals the sum of the six entries after it. */
   work: number;

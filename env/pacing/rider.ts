@@ -39,6 +39,15 @@ export const riderFields = z.strictObject({
   fade: option(0.5, 2, "", "Exponent by which the highest power fades with W′, as 0.6 does in the sprint"),
   maxNp: option(20, 3000, "W", "Cap on a plan's normalised power"),
   reserve: option(0, 0.9, "", "Share of W′ that a plan leaves untouched"),
+  crosswind: option(0, 1, "", "Share of the wind across the road that counts in the air speed"),
+  cpAltitude: option(0, 5000, "m", "Altitude at which CP was measured; CP then follows the road's altitude"),
+  coasting: option(0, 2000, "m", "How far before a tight bend the rider coasts on a descent"),
+  npWindow: ranged(1, 600, "s")
+    .int()
+    .optional()
+    .describe("Seconds of the rolling mean in normalised power; a head unit takes 30"),
+  finalEffort: option(0, 50_000, "m", "Length of the finishing effort, which the cap on normalised power leaves out"),
+  minStep: option(0, 600, "s", "Makes a plan for a person, whose targets can be held. Its shortest step"),
 });
 
 /** Pairs of fields that cannot be met together. `name` gives the user's word for a field. */

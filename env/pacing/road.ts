@@ -1,15 +1,21 @@
-/** What changes along a real road: the wind that the rider meets, the air, and the highest safe speed. */
-import { cos, pow, radians, square } from "../core/math.ts";
+/** What changes along a real road: the wind that the rider meets, the air, CP, and the highest safe speed. */
+import { cos, pow, radians, sin, square } from "../core/math.ts";
 import { bendsAt } from "../course/bends.ts";
 import { type Course, courseLength } from "../course/course.ts";
-import { elevationAt, profileOf } from "../course/profile.ts";
-import { dragFactorOf } from "./model/forces.ts";
+import { elevationAt, profileOf, slopeAt } from "../course/profile.ts";
+import { altitudeShare } from "./model/altitude.ts";
+import { dragFactorOf, dragForce, roadForce } from "./model/forces.ts";
 import type { Rider } from "./rider.ts";
 
-const SPACING_M = 5;
+export const SPACING_M = 5;
 export const DEFAULT_BRAKING = 3.5;
 /** Stands for no limit, and keeps the interpolation finite. */
 const FREE_SPEED = 1000;
+/** A bend is tight if its radius is under this. At 4 m/s² that means under 39 km/h. */
+export const TIGHT_RADIUS_M = 30;
+/** A rider coasts only on a descent at least this steep, and only if the wind lets the bike roll at this many m/s. */
+const COASTING_GRADE = -0.04;
+const COASTING_SPEED = 5;
 
 export const WIND_SHIFT_SPACING_M = 2000;
 
@@ -22,10 +28,18 @@ export interface RiderOnTheDay extends Rider {
 /** Values at every `SPACING_M` from the start. */
 export interface Road {
   headwind: Float64Array;
+  /** The wind across the road, without a sign. Null if it does not count. */
+  crosswind: Float64Array | null;
   /** ½·ρ·CdA. */
   dragFactor: Float64Array;
   /** Corners, the top speed, and the braking before each. Null if nothing limits the speed. */
   limitSquared: Float64Array | null;
+  /** 1/m. Null unless corners limit the speed. */
+  curvature: Float64Array | null;
+  /** 1 where the rider coasts whatever the target, and otherwise 0. Null if there is no such place. */
+  coasts: Float64Array | null;
+  /** CP at the road's altitude, as a share of the rider's. Null if it does not change. */
+  cpShare: Float64Array | null;
 }
 
 export function along(values: Float64Array, metres: number, spacingM = SPACING_M): number {
@@ -33,6 +47,8 @@ export function along(values: Float64Array, metres: number, spacingM = SPACING_M
   const i = Math.min(Math.floor(place), values.length - 2);
   return values[i] + Math.min(place - i, 1) * (values[i + 1] - values[i]);
 }
+
+export const coastsAt = ({ coasts }: Road, metres: number): boolean => coasts !== null && along(coasts, metres) > 0.5;
 
 const LAPSE_K_PER_M = 0.0065;
 
@@ -60,8 +76,18 @@ function speedLimits(rider: Rider, curvature: Float64Array): Float64Array {
   return limits;
 }
 
+/** Marks each place where the bike `rolls` and a tight bend lies at most `reachM` ahead. */
+function coastingPlaces(curvature: Float64Array, reachM: number, rolls: (i: number) => boolean): Float64Array | null {
+  const coasts = new Float64Array(curvature.length);
+  for (let i = coasts.length - 1, toBendM = Infinity; i >= 0; i--) {
+    toBendM = curvature[i] * TIGHT_RADIUS_M > 1 ? 0 : toBendM + SPACING_M;
+    if (toBendM <= reachM && rolls(i)) coasts[i] = 1;
+  }
+  return coasts.includes(1) ? coasts : null;
+}
+
 function surveyRoad(course: Course, rider: Rider): Road {
-  const { wind, windFrom, temperature, cornering, topSpeed } = rider;
+  const { wind, windFrom, temperature, cornering, topSpeed, crosswind, cpAltitude, coasting } = rider;
   const lengthM = courseLength(course);
   const distances = Float64Array.from({ length: Math.ceil(lengthM / SPACING_M) + 1 }, (_, i) =>
     Math.min(i * SPACING_M, lengthM),
@@ -74,14 +100,26 @@ function surveyRoad(course: Course, rider: Rider): Road {
     return airDensity(elevationM, temperature - LAPSE_K_PER_M * (elevationM - profile.height[0]));
   };
   const isLimited = topSpeed !== undefined || (cornering !== undefined && bends !== undefined);
+  const windAngles = windFrom === undefined ? undefined : bends?.heading.map((heading) => heading - radians(windFrom));
+  const headwind = distances.map((_, i) => (windAngles ? wind * cos(windAngles[i]) : wind));
+  const dragFactor = distances.map((metres) => dragFactorOf(rider, densityAt(metres)));
+  const curvature = isLimited ? curvatureOf(course, bends?.curvature ?? new Float64Array(distances.length)) : null;
+  const corners = cornering !== undefined && bends ? curvature : null;
+  const rolls = (i: number): boolean => {
+    const grade = slopeAt(profile, distances[i]);
+    return (
+      grade <= COASTING_GRADE && roadForce(rider, grade) + dragForce(dragFactor[i], COASTING_SPEED, headwind[i]) < 0
+    );
+  };
   return {
-    headwind: distances.map((_, i) =>
-      bends && windFrom !== undefined ? wind * cos(bends.heading[i] - radians(windFrom)) : wind,
-    ),
-    dragFactor: distances.map((metres) => dragFactorOf(rider, densityAt(metres))),
-    limitSquared: isLimited
-      ? speedLimits(rider, curvatureOf(course, bends?.curvature ?? new Float64Array(distances.length)))
-      : null,
+    headwind,
+    crosswind: crosswind && windAngles ? windAngles.map((angle) => crosswind * wind * Math.abs(sin(angle))) : null,
+    dragFactor,
+    limitSquared: curvature && speedLimits(rider, curvature),
+    curvature: corners,
+    coasts: corners && coasting ? coastingPlaces(corners, coasting, rolls) : null,
+    cpShare:
+      cpAltitude === undefined ? null : distances.map((at) => altitudeShare(elevationAt(profile, at), cpAltitude)),
   };
 }
 
@@ -98,13 +136,19 @@ const lastRoads = new WeakMap<Course, { key: string; road: Road }>();
 
 /** Null under the plain model, where nothing changes along the road. Each course keeps the one last asked for. */
 export function roadOf(course: Course, rider: RiderOnTheDay): Road | null {
-  const { windFrom, temperature, cornering, topSpeed, extraHeadwind } = rider;
-  if ((windFrom ?? temperature ?? cornering ?? topSpeed ?? extraHeadwind) === undefined) return null;
-  const key =
-    String([windFrom, temperature, cornering, topSpeed, rider.braking, rider.wind, rider.rho, rider.cda]) +
-    extraHeadwind;
+  const { windFrom, temperature, cornering, topSpeed, cpAltitude, coasting, extraHeadwind } = rider;
+  if ((windFrom ?? temperature ?? cornering ?? topSpeed ?? cpAltitude ?? extraHeadwind) === undefined) return null;
+  const air = [windFrom, temperature, rider.wind, rider.crosswind, rider.rho, rider.cda];
+  const limits = [cornering, topSpeed, rider.braking, coasting, coasting && rider.mass, coasting && rider.crr];
+  const key = String([air, limits, cpAltitude, extraHeadwind]);
   const last = lastRoads.get(course);
   const road = last?.key === key ? last.road : withExtraHeadwind(surveyRoad(course, rider), extraHeadwind);
   lastRoads.set(course, { key, road });
   return road;
+}
+
+/** The rider's lowest CP anywhere on the course, in watts. Riding at it never draws on W′. */
+export function lowestCp(course: Course, rider: Rider): number {
+  const shares = roadOf(course, rider)?.cpShare;
+  return shares ? rider.cp * shares.reduce((lowest, share) => Math.min(lowest, share)) : rider.cp;
 }

@@ -2,7 +2,7 @@
  * The ride stepped in distance, for searching: about a hundred times faster than the engine, and continuous
  * where the engine jumps. Across a cell of length d, from speed v₀ to v₁ with s = v₀ + v₁, energy balances:
  *
- *   m/2 · s·(s − 2v₀) + (road + k·(s/2 + wind)·|s/2 + wind|)·d = drive·d,   drive = min(2ηP/s, maxForce)
+ *   m/2 · s·(s − 2v₀) + (road + drag(s/2))·d = drive·d,   drive = min(2ηP/s, maxForce)
  *
  * and the cell takes 2d/s seconds. The rule is implicit, so it stays stable on slow, steep climbs. An empty W′
  * does not stop the rider: the missing joules add up as a deficit, which the search pays for in seconds.
@@ -14,9 +14,11 @@ import { STALL_SPEED } from "./engine.ts";
 import { fourthPower } from "./limits.ts";
 import { fadedPower } from "./model/fade.ts";
 import { dragFactorOf, dragForce, dragSlope, isForceLimited, pedalPower, roadForce } from "./model/forces.ts";
+import { Legs } from "./model/legs.ts";
 import { balanceAfter, RECOVERY_MODELS, type RecoveryModel } from "./model/recovery.ts";
+import { cappedMetres, type PowerRecord, powerLogFor } from "./power-log.ts";
 import { type Rider, wPrimeFloor } from "./rider.ts";
-import { along, roadOf } from "./road.ts";
+import { along, coastsAt, roadOf } from "./road.ts";
 
 const CELL_M = 10;
 /** Cells start this short at the launch, where the speed changes fastest, and grow with the distance. */
@@ -26,20 +28,33 @@ const CELL_GROWTH = 0.25;
 export interface SearchModel {
   rider: Rider;
   recoveryModel: RecoveryModel;
+  /** Scratch space: a ride of the model sets its `cp` for each cell. */
+  legs: Legs;
   /** Block `b` holds the cells from `firstCell[b]` up to `firstCell[b + 1]`. */
   firstCell: Int32Array;
   cellM: Float64Array;
+  /** Where each cell begins, and then the finish. */
+  startM: Float64Array;
+  /** The cells from this one on are the finishing effort, which the cap leaves out. */
+  firstUncappedCell: number;
   /** Gravity and rolling resistance, in newtons. */
   roadForce: Float64Array;
-  /** k above: ½·ρ·CdA. */
+  /** ½·ρ·CdA. */
   dragFactor: Float64Array;
   headwind: Float64Array;
+  crosswind: Float64Array;
+  /** CP at each cell's altitude. */
+  cp: Float64Array;
+  /** 1 for a cell where the rider coasts whatever the target. */
+  coasts: Uint8Array;
   /** The speed limit at each cell's end, or infinity. */
   speedLimit: Float64Array;
-  /** A speed limit or fading legs may cut the power within a block. */
+  /** The power or CP may change within a block. */
   isGoverned: boolean;
   /** W′ below this counts as a deficit. */
   floorJ: number;
+  /** The highest target of each block, where that is not the rider's `maxPower`. */
+  highestWatts?: Float64Array;
   /** The state at the first cell, for a plan made on the way. By default the rider is at rest, with a full W′. */
   start?: { speed: number; wPrimeLeft: number };
 }
@@ -62,27 +77,35 @@ export function buildSearchModel(course: Course, rider: Rider, edges: readonly n
   const road = roadOf(course, rider);
   const limits = road?.limitSquared;
   const middleOf = (cell: number): number => (nodes[cell] + nodes[cell + 1]) / 2;
+  const cappedM = cappedMetres(rider, nodes[nodes.length - 1]);
   return {
     rider,
+    legs: new Legs(rider),
+    startM: Float64Array.from(nodes),
+    firstUncappedCell: nodes.findIndex((metres) => metres >= cappedM),
     recoveryModel: RECOVERY_MODELS[rider.recovery],
     firstCell: Int32Array.from(firstCell),
     cellM,
     roadForce: cellM.map((_, i) => roadForce(rider, gradeOf(i))),
     dragFactor: cellM.map((_, i) => (road ? along(road.dragFactor, middleOf(i)) : dragFactorOf(rider))),
     headwind: cellM.map((_, i) => (road ? along(road.headwind, middleOf(i)) : rider.wind)),
+    crosswind: cellM.map((_, i) => (road?.crosswind ? along(road.crosswind, middleOf(i)) : 0)),
+    cp: cellM.map((_, i) => (road?.cpShare ? rider.cp * along(road.cpShare, middleOf(i)) : rider.cp)),
+    coasts: Uint8Array.from(cellM, (_, i) => Number(road !== null && coastsAt(road, middleOf(i)))),
     speedLimit: cellM.map((_, i) => (limits ? Math.sqrt(along(limits, nodes[i + 1])) : Infinity)),
-    isGoverned: Boolean(limits) || rider.fade !== undefined,
+    isGoverned: Boolean(limits) || (rider.fade ?? rider.cpAltitude) !== undefined,
     floorJ: wPrimeFloor(rider),
   };
 }
 
-export interface ModelRide {
-  time: number;
+export const highestTarget = ({ highestWatts, rider }: SearchModel, block: number): number =>
+  highestWatts?.[block] ?? rider.maxPower;
+
+export interface ModelRide extends PowerRecord {
   speed: number;
   wPrimeLeft: number;
   /** Joules that the rider did not have: W′ below its floor, and the push that kept a stalling bike moving. */
   deficit: number;
-  fourthPowerSum: number;
 }
 
 /** The sum of the speeds at a cell's two ends, by Newton's method on the balance above. */
@@ -98,13 +121,15 @@ export function speedSum(
   const road = model.roadForce[cell];
   const dragFactor = model.dragFactor[cell];
   const headwind = model.headwind[cell];
+  const crosswind = model.crosswind[cell];
   const slowest = startSpeed + STALL_SPEED;
   let sum = Math.max(2 * startSpeed, 1);
   for (let pass = 0; pass < 30; pass++) {
     const meanSpeed = sum / 2;
-    const needed = inertia * sum * (sum - 2 * startSpeed) + road + dragForce(dragFactor, meanSpeed, headwind);
+    const needed =
+      inertia * sum * (sum - 2 * startSpeed) + road + dragForce(dragFactor, meanSpeed, headwind, crosswind);
     // The mean speed is half the sum. Halving the factor, and not the slope, keeps that work out of the loop.
-    const neededSlope = 2 * inertia * (sum - startSpeed) + dragSlope(dragFactor / 2, meanSpeed, headwind);
+    const neededSlope = 2 * inertia * (sum - startSpeed) + dragSlope(dragFactor / 2, meanSpeed, headwind, crosswind);
     // Short of the force limit, the drive is 2ηP/s. Multiplying the balance through by s spares that division.
     // The rare case's arithmetic stays outside the branch, or V8 would compile this again on first meeting it.
     const overLimit = needed - rider.maxForce;
@@ -119,18 +144,18 @@ export function speedSum(
 }
 
 /** The pedal power that takes the rider from `startSpeed` to just the cell's limit; none, if that needs the brakes. */
-function wattsToLimit(model: SearchModel, cell: number, startSpeed: number): number {
+export function wattsToLimit(model: SearchModel, cell: number, startSpeed: number): number {
   const { mass, eta } = model.rider;
   const limit = model.speedLimit[cell];
   const meanSpeed = (startSpeed + limit) / 2;
-  const drag = dragForce(model.dragFactor[cell], meanSpeed, model.headwind[cell]);
+  const drag = dragForce(model.dragFactor[cell], meanSpeed, model.headwind[cell], model.crosswind[cell]);
   const inertia = (mass * (limit - startSpeed) * meanSpeed) / model.cellM[cell];
   return Math.max(((inertia + model.roadForce[cell] + drag) * meanSpeed) / eta, 0);
 }
 
 /** Adds a stretch at one pedal power to the ride: its time, its W′ and any deficit. */
-function book({ rider, floorJ }: SearchModel, ride: ModelRide, watts: number, seconds: number): void {
-  const balance = balanceAfter(rider, ride.wPrimeLeft, watts, seconds);
+function book({ legs, floorJ }: SearchModel, ride: ModelRide, watts: number, seconds: number): void {
+  const balance = balanceAfter(legs, ride.wPrimeLeft, watts, seconds);
   ride.time += seconds;
   ride.fourthPowerSum += fourthPower(watts) * seconds;
   ride.wPrimeLeft = Math.max(balance, floorJ);
@@ -138,16 +163,21 @@ function book({ rider, floorJ }: SearchModel, ride: ModelRide, watts: number, se
 }
 
 export function rideModel(model: SearchModel, watts: ArrayLike<number>): ModelRide {
-  const { rider, firstCell, cellM, speedLimit } = model;
-  const ride = { time: 0, speed: 0, wPrimeLeft: rider.wPrime, deficit: 0, fourthPowerSum: 0, ...model.start };
+  const { rider, legs, firstCell, cellM, startM, speedLimit } = model;
+  const powerLog = powerLogFor(rider, startM[cellM.length]);
+  const ride = { time: 0, speed: 0, wPrimeLeft: rider.wPrime, deficit: 0, fourthPowerSum: 0, powerLog, ...model.start };
+  const hasOneCp = rider.cpAltitude === undefined;
   for (let block = 0; block < watts.length; block++) {
     const target = watts[block];
-    const fades = rider.fade !== undefined && target > rider.cp;
     let speed = ride.speed;
-    // Cells ridden at the target are booked together, which spares an exponential for each.
+    // Cells ridden at the target and at one CP are booked together, which spares an exponential for each.
     let secondsAtTarget = 0;
     for (let cell = firstCell[block]; cell < firstCell[block + 1]; cell++) {
-      let power = fades ? fadedPower(rider, target, ride.wPrimeLeft - (target - rider.cp) * secondsAtTarget) : target;
+      legs.cp = model.cp[cell];
+      let power = model.coasts[cell] ? 0 : target;
+      if (legs.fade !== undefined && power > legs.cp) {
+        power = fadedPower(legs, target, ride.wPrimeLeft - (target - legs.cp) * secondsAtTarget);
+      }
       let sum = speedSum(model, cell, speed, rider.eta * power, 1e-4);
       power = pedalPower(rider, power, sum / 2);
       if (sum - speed > speedLimit[cell]) {
@@ -160,7 +190,8 @@ export function rideModel(model: SearchModel, watts: ArrayLike<number>): ModelRi
         const needed = 0.5 * rider.mass * (next * next - speed * speed) + model.roadForce[cell] * cellM[cell];
         ride.deficit += Math.max(needed - rider.eta * power * seconds, 0);
       }
-      if (power === target) secondsAtTarget += seconds;
+      powerLog?.add(power, seconds, startM[cell]);
+      if (power === target && hasOneCp) secondsAtTarget += seconds;
       else {
         if (secondsAtTarget > 0) book(model, ride, target, secondsAtTarget);
         secondsAtTarget = 0;

@@ -1,6 +1,8 @@
 import { type Course, courseLength } from "../course/course.ts";
 import { type Profile, profileOf } from "../course/profile.ts";
 import { type Body, dragFactorOf } from "./model/forces.ts";
+import { Legs } from "./model/legs.ts";
+import { type PowerLog, powerLogFor } from "./power-log.ts";
 import type { Rider } from "./rider.ts";
 import { type Road, roadOf } from "./road.ts";
 
@@ -13,11 +15,9 @@ class Physique implements Body {
   crr = NaN;
   eta = NaN;
   maxForce = NaN;
-  cp = NaN;
-  wPrime = NaN;
 
-  constructor({ mass, crr, eta, maxForce, cp, wPrime }: Rider) {
-    Object.assign(this, { mass, crr, eta, maxForce, cp, wPrime });
+  constructor({ mass, crr, eta, maxForce }: Rider) {
+    Object.assign(this, { mass, crr, eta, maxForce });
   }
 }
 
@@ -59,9 +59,12 @@ export class RideState {
 
   /** @internal */ readonly profile: Profile;
   /** @internal */ readonly physique: Physique;
+  /** @internal */ readonly legs: Legs;
   /** @internal */ readonly road: Road | null;
   /** @internal The road or the legs may cut the power. */ readonly isGoverned: boolean;
   /** @internal ½·ρ·CdA where the rider is. */ dragFactor = NaN;
+  /** @internal The wind across the road there, where it counts. */ crosswind = NaN;
+  /** @internal Null unless something needs the power of each second. */ powerLog: PowerLog | null;
   /** @internal The integral of the fourth power of the pedals' watts. */ fourthPowerSum = NaN;
   /** @internal The profile's interval under the rider. */ interval = 0;
   /** @internal Whole steps taken. Events split a step, but never move the next one. */ steps = 0;
@@ -79,6 +82,8 @@ export class RideState {
     this.stepSeconds = stepSeconds;
     this.profile = profileOf(course);
     this.physique = new Physique(rider);
+    this.legs = new Legs(rider);
+    this.powerLog = powerLogFor(rider, this.length);
     this.time = this.stepUsed = this.activeSeconds = this.distance = this.speed = 0;
     this.target = this.effort = this.effortRecoveryRate = 0;
     this.work = this.dragEnergy = this.rollingEnergy = this.brakedEnergy = this.fourthPowerSum = 0;
@@ -87,11 +92,13 @@ export class RideState {
     this.road = roadOf(course, rider);
     this.isGoverned = this.road !== null || rider.fade !== undefined;
     this.headwind = this.road?.headwind[0] ?? rider.wind;
+    this.crosswind = this.road?.crosswind?.[0] ?? 0;
     this.dragFactor = this.road?.dragFactor[0] ?? dragFactorOf(rider);
   }
 
   /** @internal A copy to try a block on. */
   clone(): RideState {
-    return Object.assign(new RideState(this.course, this.rider), this, { marks: this.marks.slice() });
+    const own = { marks: this.marks.slice(), legs: new Legs(this.legs), powerLog: this.powerLog?.clone() ?? null };
+    return Object.assign(new RideState(this.course, this.rider), this, own);
   }
 }

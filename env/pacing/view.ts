@@ -44,6 +44,8 @@ export function viewOf(ride: Ride): Ride {
   const riderFields = Object.keys(announced) as (keyof Ride["rider"])[];
   const rider = Object.freeze(Object.defineProperties({}, exposeReadOnly("rider", gettersOf(announced, riderFields))));
   const getters = {
+    // `summary` reads this one too.
+    powerLog: () => ride.powerLog?.clone() ?? null,
     ...gettersOf(ride, LIVE_FIELDS),
     wPrimeLeft: () => felt(ride.wPrimeLeft),
     lowestWPrime: () => felt(ride.lowestWPrime),

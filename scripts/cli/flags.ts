@@ -2,11 +2,18 @@ import { z } from "zod";
 import { InputError } from "../../env/core/errors.ts";
 import { validate } from "../../env/core/validate.ts";
 import { DEFAULT_SMOOTH_M } from "../../env/course/clean.ts";
+import { courseLength } from "../../env/course/course.ts";
 import { MAX_SMOOTH_M } from "../../env/course/limits.ts";
+import { routeOver } from "../../env/course/route.ts";
 import { type LoadedCourse, loadCourse } from "../../experiments/games/pacing/load-course.ts";
 import { type Flags, valued } from "./command.ts";
 
 export const textFlag = (flags: Flags, name: string): string | undefined => flags[name] as string | undefined;
+
+/** A field's name as a flag's, without the dashes in front. */
+export const dashed = (field: PropertyKey): string =>
+  String(field).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export const flagOf = (field: PropertyKey): string => `--${dashed(field)}`;
 
 export function typedNumber(flags: Flags, name: string): number | undefined {
   const text = textFlag(flags, name);
@@ -32,9 +39,37 @@ export const smoothOption = {
   }),
 };
 
+const ROUTE_GROUP = "Route (applied in this order):";
+export const routeOptions = {
+  from: valued("Start this far along the course, such as 12.5km or 800m", { group: ROUTE_GROUP }),
+  to: valued("Finish this far along the course", { group: ROUTE_GROUP }),
+  "out-and-back": { type: "boolean", describe: "Turn at the end, and ride back to the start", group: ROUTE_GROUP },
+  laps: valued("Ride all of that this many times", { group: ROUTE_GROUP }),
+} as const;
+/** What every command that takes a course offers, and `courseFrom` reads. */
+export const courseOptions = { ...smoothOption, ...routeOptions };
+
+/** In metres. A bare number is metres, unless it is so small that it could be kilometres of this course. */
+function distanceFlag(flags: Flags, name: string, lengthM: number): number | undefined {
+  const text = textFlag(flags, name);
+  if (text === undefined) return undefined;
+  const [, digits, unit] = /^\s*(\d+\.?\d*|\.\d+)\s*(km|m)?\s*$/i.exec(text) ?? [];
+  if (!digits)
+    throw new InputError(`--${name} must be a distance from the start, such as 12.5km or 800m, not "${text}"`);
+  const value = Number(digits);
+  if (!unit && value > 0 && value <= Math.ceil(lengthM / 1000)) {
+    throw new InputError(`--${name} ${digits} could be kilometres or metres; write ${digits}km or ${digits}m`);
+  }
+  return unit?.toLowerCase() === "km" ? Math.round(1e6 * value) / 1000 : value;
+}
+
 export async function courseFrom(source: string, flags: Flags): Promise<LoadedCourse> {
   const smoothM = numberFlag(flags, "smooth", z.number().min(0).max(MAX_SMOOTH_M).optional());
   const loaded = await loadCourse(source, { smoothM });
-  for (const warning of loaded.warnings) warn(`${source}: ${warning}`);
-  return loaded;
+  const [from, to] = ["from", "to"].map((name) => distanceFlag(flags, name, courseLength(loaded.course)));
+  const route = { from, to, outAndBack: flags["out-and-back"] === true, laps: typedNumber(flags, "laps") };
+  const routed = routeOver(loaded.course, route, flagOf);
+  const warnings = [...loaded.warnings, ...routed.warnings];
+  for (const warning of warnings) warn(`${source}: ${warning}`);
+  return { course: routed.course, warnings };
 }

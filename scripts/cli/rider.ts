@@ -9,14 +9,11 @@ import { DEFAULT_BRAKING } from "../../env/pacing/road.ts";
 import { readJson } from "../../experiments/store/files.ts";
 import { realismInWords } from "../../web/realism.ts";
 import { type Flags, valued } from "./command.ts";
-import { textFlag, typedNumber, warn } from "./flags.ts";
+import { dashed, flagOf, textFlag, typedNumber, warn } from "./flags.ts";
 import { table } from "./table.ts";
 
 const FIELDS = Object.keys(riderFields.shape) as (keyof Rider)[];
 const REALISM_GROUP = "Realism (each is off unless given):";
-
-const dashed = (field: PropertyKey): string => String(field).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-export const flagOf = (field: PropertyKey): string => `--${dashed(field)}`;
 
 function optionFor(field: keyof Rider): Options {
   const fallback = field === "braking" ? `${DEFAULT_BRAKING} with --cornering` : DEFAULT_RIDER[field];

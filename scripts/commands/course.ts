@@ -1,17 +1,18 @@
 import { BUILT_IN_COURSES } from "../../env/course/built-in.ts";
 import { describeCourse } from "../../env/course/describe.ts";
 import type { Command } from "../cli/command.ts";
-import { COURSE_ARGUMENT, courseFrom, smoothOption } from "../cli/flags.ts";
+import { COURSE_ARGUMENT, courseFrom, courseOptions } from "../cli/flags.ts";
 import { table } from "../cli/table.ts";
 
 export const course: Command = {
   usage: "course <course>",
   summary: "Read and clean a course, and say what was repaired",
   positionals: { course: `${COURSE_ARGUMENT}: ${BUILT_IN_COURSES.join(", ")}` },
-  options: smoothOption,
+  options: courseOptions,
   examples: [
     ["derny course race.gpx", "Length, climbing and repairs"],
     ["derny course profile.csv --smooth 0 --json", "The file's samples, unsmoothed"],
+    ["derny course race.gpx --from 2km --to 10km --out-and-back --laps 2", "A part of it, there and back, twice"],
   ],
   async run(flags) {
     const { course, warnings } = await courseFrom(flags.course as string, flags);

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { SOLVER_STAGES, type SolverState, solve, type Unmet } from "../../agents/optimal/solver.ts";
-import { terrainSteps } from "../../agents/pacing/steps.ts";
+import type { Unmet } from "../../agents/optimal/minimise.ts";
+import { SOLVER_STAGES, type SolverState, solve } from "../../agents/optimal/solver.ts";
+import { fullPlanOf, stepEdges } from "../../agents/pacing/steps.ts";
 import { planFields } from "../../agents/search/problem.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { courseLength } from "../../env/course/course.ts";
@@ -18,8 +19,8 @@ import { type RideTest, rideSettingOf } from "../../experiments/store/records.ts
 import { formatFinish, percent, signed } from "../../web/format.ts";
 import { baselineRows, steadyCpBreaksCap } from "../../web/report/ride.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
-import { COURSE_ARGUMENT, courseFrom, numberFlag, smoothOption, textFlag, warn } from "../cli/flags.ts";
-import { flagOf, realismTable, riderFrom, riderOptions } from "../cli/rider.ts";
+import { COURSE_ARGUMENT, courseFrom, courseOptions, flagOf, numberFlag, textFlag, warn } from "../cli/flags.ts";
+import { realismTable, riderFrom, riderOptions } from "../cli/rider.ts";
 import { runInTerminal, runOptions, seedFrom } from "../cli/running.ts";
 import { table } from "../cli/table.ts";
 
@@ -104,7 +105,7 @@ export const pace: Command = {
     blocks: valued("Equal blocks of road in the plan", { defaultDescription: String(DEFAULT_BLOCKS) }),
     steps: valued("In place of --blocks, this many steps that follow the terrain and end at round distances"),
     rides: valued("Candidate plans for CMA-ES to try", { defaultDescription: String(DEFAULT_RIDES) }),
-    ...smoothOption,
+    ...courseOptions,
     ...runOptions,
     ...riderOptions,
   },
@@ -141,9 +142,10 @@ export const pace: Command = {
     );
     const test = result.trials[0].test as RideTest;
     const stored = rideSettingOf(spec, result.trials[0]);
-    const steps = planSteps === undefined ? null : terrainSteps(stored.course, stored.rider, planSteps);
-    const fullPlan = steps?.fullPlan ?? null;
-    const edges = steps?.edges ?? equalEdges(courseLength(stored.course), blocks);
+    const fullPlan = planSteps ? fullPlanOf(stored.course, stored.rider, planSteps) : null;
+    const edges = planSteps
+      ? stepEdges(stored.course, stored.rider, planSteps)
+      : equalEdges(courseLength(stored.course), blocks);
     // A run's folder does not say whether it converged. For one that was already finished, solving again finds it out.
     const converged = isOptimal
       ? checkConvergence(

@@ -10,7 +10,7 @@ import { recordTelemetry, telemetryCsv } from "../../env/pacing/telemetry.ts";
 import { readJson, writeWhole } from "../../experiments/store/files.ts";
 import { formatDuration, kilojoules } from "../../web/format.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
-import { COURSE_ARGUMENT, courseFrom, smoothOption, textFlag, warn } from "../cli/flags.ts";
+import { COURSE_ARGUMENT, courseFrom, courseOptions, routeOptions, textFlag, warn } from "../cli/flags.ts";
 import { realismTable, riderFrom, riderOptions } from "../cli/rider.ts";
 import { table } from "../cli/table.ts";
 
@@ -30,6 +30,10 @@ function readPlanFile(path: string): PlanFile {
 async function chooseCourse(flags: Flags, stored: Course | undefined): Promise<Course> {
   const source = textFlag(flags, "course") ?? (stored && textFlag(flags, "plan"));
   if (!source) throw new InputError("name a course to ride, or give a challenge file as --plan");
+  const routeFlag = Object.keys(routeOptions).find((name) => flags[name] !== undefined);
+  if (routeFlag && flags.course === undefined) {
+    throw new InputError(`a challenge's plan is for its own road; to use --${routeFlag}, name a course as well`);
+  }
   const { course } = await courseFrom(source, flags);
   if (!stored) return course;
   const isSameRoad = course.name === stored.name && Math.abs(courseLength(course) / courseLength(stored) - 1) < 0.01;
@@ -86,7 +90,7 @@ export const ride: Command = {
   options: {
     plan: valued(`A preset (${PRESET_NAMES.join(", ")}), a plan as JSON, or a challenge file`, { demandOption: true }),
     csv: valued("Write the telemetry, a row a second, to this file"),
-    ...smoothOption,
+    ...courseOptions,
     ...riderOptions,
   },
   examples: [

@@ -3,7 +3,8 @@ import { InputError } from "../../env/core/errors.ts";
 import { riderFileJson } from "../../env/pacing/rider-file.ts";
 import { writeWhole } from "../../experiments/store/files.ts";
 import type { Command } from "../cli/command.ts";
-import { fieldOptions, flagOf, givenFields, readRiderFile } from "../cli/rider.ts";
+import { flagOf } from "../cli/flags.ts";
+import { fieldOptions, givenFields, readRiderFile } from "../cli/rider.ts";
 import { table } from "../cli/table.ts";
 
 export const rider: Command = {

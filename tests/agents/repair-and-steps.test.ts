@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { repairPlan } from "../../agents/pacing/repair.ts";
-import { groupedEdges, terrainSteps } from "../../agents/pacing/steps.ts";
-import { normalisedPower, ridePlan } from "../../env/pacing/limits.ts";
+import { fullPlanOf, groupedEdges, stepEdges } from "../../agents/pacing/steps.ts";
+import { ridePlan } from "../../env/pacing/limits.ts";
 import { planOver } from "../../env/pacing/plan.ts";
+import { normalisedPower } from "../../env/pacing/power-log.ts";
 import { resolveRider } from "../../env/pacing/rider.ts";
 
 const flat = { name: "flat", distance: [0, 1500], elevation: [0, 0] };
@@ -65,18 +66,18 @@ describe("steps", () => {
   });
 
   test("follow a hill at round distances, and are found afresh for another rider or count", () => {
-    const { edges, fullPlan } = terrainSteps(hill, resolveRider(), 5);
+    const [edges, fullPlan] = [stepEdges, fullPlanOf].map((of) => of(hill, resolveRider(), 5));
     expect([edges.length, edges.at(-1), fullPlan.blocks]).toEqual([5, 1600, 80]);
     expect(edges.filter((metres) => metres % 20)).toEqual([]);
     for (const bend of [600, 1000]) expect(edges.some((metres) => Math.abs(metres - bend) <= 60)).toBe(true);
     const weaker = resolveRider({ cp: 200 });
-    expect(terrainSteps(hill, weaker, 5).fullPlan.time).toBeGreaterThan(fullPlan.time + 10);
-    expect(terrainSteps(hill, weaker, 2).edges).toHaveLength(2);
+    expect(fullPlanOf(hill, weaker, 5).time).toBeGreaterThan(fullPlan.time + 10);
+    expect(stepEdges(hill, weaker, 2)).toHaveLength(2);
   });
 
   test("end at the finish of a course that is not a round length, and are refused if too many", () => {
     const odd = { ...flat, distance: [0, 203.7] };
-    expect(terrainSteps(odd, resolveRider(), 3).edges.at(-1)).toBe(203.7);
-    expect(() => terrainSteps(odd, resolveRider(), 300)).toThrow(/204 m is too short for 300 steps/);
+    expect(stepEdges(odd, resolveRider(), 3).at(-1)).toBe(203.7);
+    expect(() => stepEdges(odd, resolveRider(), 300)).toThrow(/204 m is too short for 300 steps/);
   });
 });

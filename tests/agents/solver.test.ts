@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { advanceSolver, hasRunAllStages, solve, startSolver } from "../../agents/optimal/solver.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import { courseLength } from "../../env/course/course.ts";
-import { normalisedPower } from "../../env/pacing/limits.ts";
 import { equalEdges } from "../../env/pacing/plan.ts";
+import { normalisedPower } from "../../env/pacing/power-log.ts";
 import { resolveRider } from "../../env/pacing/rider.ts";
 import { buildSearchModel, rideModel } from "../../env/pacing/search-model.ts";
 

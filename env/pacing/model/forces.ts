@@ -1,11 +1,11 @@
 /**
  * The forces on a time-trial rider, in newtons, for the engine, the search model and the solver. With speed v,
- * headwind w, power P at the pedals, and a grade of sin θ:
+ * headwind w, crosswind c, power P at the pedals, and a grade of sin θ:
  *
  *   m·dv/dt = drive − drag − rolling − hill
  *
- *   drive   = min(ηP/v, maxForce)        rolling = Crr·m·g·cos θ
- *   drag    = k·(v + w)·|v + w|          hill    = m·g·sin θ
+ *   drive   = min(ηP/v, maxForce)          rolling = Crr·m·g·cos θ
+ *   drag    = k·(v + w)·√((v + w)² + c²)   hill    = m·g·sin θ
  *
  * where k = ½·ρ·CdA is the drag factor. A force that depends on the speed has its slope, the derivative by the speed,
  * beside it. Stored runs depend on the last bit of each result, so keep the order of the arithmetic.
@@ -19,14 +19,17 @@ export type Body = Pick<Rider, "mass" | "crr" | "eta" | "maxForce">;
 /** k above, in kg/m, for an air density in kg/m³. */
 export const dragFactorOf = (rider: Rider, density = rider.rho): number => 0.5 * density * rider.cda;
 
-/** Negative when a tailwind outruns the rider. */
-export function dragForce(dragFactor: number, speed: number, headwind: number): number {
-  const airSpeed = speed + headwind;
-  return dragFactor * airSpeed * Math.abs(airSpeed);
+/** The part of the drag that acts along the road. It is negative when a tailwind outruns the rider. */
+export function dragForce(dragFactor: number, speed: number, headwind: number, crosswind = 0): number {
+  const ahead = speed + headwind;
+  return dragFactor * ahead * (crosswind === 0 ? Math.abs(ahead) : Math.sqrt(ahead * ahead + crosswind * crosswind));
 }
 
-export function dragSlope(dragFactor: number, speed: number, headwind: number): number {
-  return 2 * dragFactor * Math.abs(speed + headwind);
+export function dragSlope(dragFactor: number, speed: number, headwind: number, crosswind = 0): number {
+  const ahead = speed + headwind;
+  if (crosswind === 0) return 2 * dragFactor * Math.abs(ahead);
+  const airSpeed = Math.sqrt(ahead * ahead + crosswind * crosswind);
+  return dragFactor * (airSpeed + (ahead * ahead) / airSpeed);
 }
 
 export function rollingForce(rider: Body, grade: number): number {

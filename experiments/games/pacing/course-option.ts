@@ -2,10 +2,11 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { under, validate } from "../../../env/core/validate.ts";
 import { BUILT_IN_COURSES } from "../../../env/course/built-in.ts";
+import { routeFields, routeOver } from "../../../env/course/route.ts";
 import type { FileOption } from "../game.ts";
 import { loadCourse } from "./load-course.ts";
 
-const courseFileSchema = z.strictObject({ file: z.string(), smooth: z.number().min(0).optional() });
+const courseFileSchema = z.strictObject({ file: z.string(), smooth: z.number().min(0).optional(), ...routeFields });
 
 /** A spec may name a course's file. The run then stores the cleaned course itself. */
 export const COURSE_OPTION: FileOption = {
@@ -13,10 +14,11 @@ export const COURSE_OPTION: FileOption = {
   async embed(course, { baseDir, onWarning }) {
     const reference = typeof course === "string" && course !== "generated" ? { file: course } : course;
     if (!(reference instanceof Object && "file" in reference)) return course;
-    const { file, smooth } = validate(courseFileSchema, reference, under("environment", "course"));
+    const { file, smooth, ...route } = validate(courseFileSchema, reference, under("environment", "course"));
     const isName = BUILT_IN_COURSES.includes(file) || /^[\w-]+$/.test(file);
     const loaded = await loadCourse(isName ? file : resolve(baseDir, file), { smoothM: smooth });
-    for (const warning of loaded.warnings) onWarning?.(`${file}: ${warning}`);
-    return loaded.course;
+    const routed = routeOver(loaded.course, route, (field) => `environment.course.${field}`);
+    for (const warning of [...loaded.warnings, ...routed.warnings]) onWarning?.(`${file}: ${warning}`);
+    return routed.course;
   },
 };
