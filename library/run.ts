@@ -13,11 +13,12 @@ import { pagesOf } from "../web/report/index.ts";
  * as a pacing run's plan. Gives the folder's path, digest and contents.
  */
 export function run(spec: Spec, options: RunOptions = {}): Promise<Run> {
-  return runSpec(spec, options, async (finished) => {
+  return runSpec(spec, options, async (finished, specWarnings) => {
     const { environment } = variantOf(finished.spec, bestTrial(finished.result).variant);
     gameOf(environment.id)?.writeFiles?.(finished);
     const comparison = finished.result.trials.length > 1 ? compareRuns([finished]) : undefined;
-    const pages = await pagesOf(finished, await loadPolicies(join(finished.dir, "policies.mjs")), comparison);
+    const warnings = [...specWarnings, ...(options.pageWarnings?.(finished) ?? [])];
+    const pages = await pagesOf(finished, await loadPolicies(join(finished.dir, "policies.mjs")), comparison, warnings);
     for (const [name, text] of Object.entries(pages)) writeWhole(join(finished.dir, name), text);
   });
 }

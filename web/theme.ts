@@ -25,6 +25,10 @@ section { background: #fff; border: 1px solid var(--line); border-radius: 10px; 
 summary { cursor: pointer; font-weight: 600; }
 figure { margin: 0; overflow-x: auto; }
 figure svg { display: block; width: 100%; min-width: 560px; height: auto; }
+.narrow-chart { display: none; }
+.narrow-chart svg { display: block; width: 100%; max-width: 440px; height: auto; margin: 0 auto; }
+@media screen and (max-width: 640px) { .wide-chart { display: none; } .narrow-chart { display: block; } }
+@media print { figure, tr, .tiles { break-inside: avoid; } h2 { break-after: avoid; } body { background: #fff; } }
 :focus-visible { outline: 3px solid var(--rival); outline-offset: 2px; }
 .kicker { color: var(--you); font-weight: 700; letter-spacing: 0.08em; text-transform: uppercase; font-size: 0.8rem; margin: 0; }
 .muted, footer { color: var(--muted); font-size: 0.9rem; }

@@ -3,13 +3,16 @@ import type { Plan } from "../../env/pacing/plan.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import { literal, type PolicyAbout, type PolicySource } from "./source.ts";
 
-/** Tells roads apart, whatever they are called: 32-bit FNV-1a over the profile's numbers. */
-export function courseFingerprint({ distance, elevation }: Course): string {
-  const text = JSON.stringify([distance, elevation]);
+/** 32-bit FNV-1a over a value's JSON, in hexadecimal. */
+export function fingerprint(value: unknown): string {
+  const text = JSON.stringify(value);
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
+
+/** Tells roads apart, whatever they are called. */
+export const courseFingerprint = ({ distance, elevation }: Course): string => fingerprint([distance, elevation]);
 
 export function planSource(plan: Plan, course: Course, rider: Rider): PolicySource {
   const about: PolicyAbout = {

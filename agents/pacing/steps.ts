@@ -1,15 +1,17 @@
 /** Where the few steps of a plan for a person should end. */
 import { InputError } from "../../env/core/errors.ts";
 import { square } from "../../env/core/math.ts";
+import { under, validate } from "../../env/core/validate.ts";
 import { type Course, courseLength } from "../../env/course/course.ts";
 import { type Cue, rideCues } from "../../env/pacing/cues.ts";
 import { equalEdges } from "../../env/pacing/plan.ts";
 import { changedRider } from "../../env/pacing/realism.ts";
+import { blocksSchema } from "../../env/pacing/ride.ts";
 import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
 import { buildSearchModel } from "../../env/pacing/search-model.ts";
 import { RideState } from "../../env/pacing/state.ts";
 import { solvePlan } from "../optimal/optimal-plan.ts";
-import type { PlanSettings } from "../search/problem.ts";
+import { type PlanSettings, planFields } from "../search/problem.ts";
 import { briskRide } from "./plan-model.ts";
 
 /** Distances that read well on a cue sheet, coarsest first. */
@@ -141,6 +143,27 @@ function blockEdges(course: Course, rider: Rider, blocks?: number): number[] {
     seconds = 0;
   }
   return [...kept.slice(0, -1), courseLength(course)];
+}
+
+export const DEFAULT_STEPS = 12;
+
+export interface DivisionRequest {
+  /** This many steps that follow the terrain. A plan for a person has `DEFAULT_STEPS`, unless `blocks` is given. */
+  steps?: number;
+  /** In place of steps, this many equal blocks. */
+  blocks?: number;
+}
+
+/** The settings with which a new plan divides the road and is solved. */
+export function divisionFor(rider: Rider, { steps, blocks }: DivisionRequest): PlanSettings & { blocks: number } {
+  if (steps !== undefined && blocks !== undefined) throw new InputError("give steps or blocks, and not both");
+  const isForPerson = rider.minStep !== undefined && blocks === undefined;
+  const planSteps = validate(planFields.planSteps, steps, under("steps")) ?? (isForPerson ? DEFAULT_STEPS : undefined);
+  return {
+    blocks: validate(blocksSchema, blocks, under("blocks")),
+    ...(planSteps && { planSteps }),
+    ...((rider.maxNp ?? rider.minStep) !== undefined && { safeguards: true }),
+  };
 }
 
 /** Where the blocks of a plan end: at steps that follow the terrain, or else at equal distances. */

@@ -83,6 +83,7 @@ function moveTo(ride: RideState, motion: Motion, seconds: number): void {
     const watts = (motion.work - ride.work) / seconds;
     ride.fourthPowerSum += square(square(watts)) * seconds;
     ride.powerLog?.add(watts, seconds, ride.distance);
+    ride.meterLog?.add(watts, seconds, ride.distance);
   }
   if (motion.wPrimeLeft < ride.lowestWPrime) ride.lowestWPrime = Math.max(motion.wPrimeLeft, 0);
   ride.distance = motion.distance;

@@ -99,6 +99,19 @@ export function raceDayRider(course: Course | string, given: Partial<Rider> = {}
   return resolveRider({ finalEffort: FINAL_EFFORT_M, ...rider, maxNp: enduranceCap(road, rider) });
 }
 
+export interface RealismChoice {
+  /** Switches on each realism option that the rider has not set. */
+  realistic?: boolean;
+  /** Caps the whole ride's normalised power at this share of CP. */
+  intensity?: number;
+}
+
+/** The whole rider that the given fields and these two choices make. */
+export function chosenRider(course: Course, given: Partial<Rider>, { realistic, intensity }: RealismChoice): Rider {
+  const fields = withIntensity(given, intensity);
+  return realistic ? raceDayRider(course, fields) : resolveRider(fields);
+}
+
 /** The rider with some fields changed. A cap that was chosen for them is chosen again, and any other follows CP. */
 export function changedRider(course: Course, rider: Rider, change: Partial<Rider>): Rider {
   const changed = { ...rider, ...change };

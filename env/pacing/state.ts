@@ -65,6 +65,8 @@ export class RideState {
   /** @internal ½·ρ·CdA where the rider is. */ dragFactor = NaN;
   /** @internal The wind across the road there, where it counts. */ crosswind = NaN;
   /** @internal Null unless something needs the power of each second. */ powerLog: PowerLog | null;
+  /** @internal A head unit's log, for display. Unlike `powerLog`, it has no say in any limit. */ meterLog: PowerLog | null =
+    null;
   /** @internal The integral of the fourth power of the pedals' watts. */ fourthPowerSum = NaN;
   /** @internal The profile's interval under the rider. */ interval = 0;
   /** @internal Whole steps taken. Events split a step, but never move the next one. */ steps = 0;
@@ -98,7 +100,12 @@ export class RideState {
 
   /** @internal A copy to try a block on. */
   clone(): RideState {
-    const own = { marks: this.marks.slice(), legs: new Legs(this.legs), powerLog: this.powerLog?.clone() ?? null };
+    const own = {
+      marks: this.marks.slice(),
+      legs: new Legs(this.legs),
+      powerLog: this.powerLog?.clone() ?? null,
+      meterLog: null,
+    };
     return Object.assign(new RideState(this.course, this.rider), this, own);
   }
 }

@@ -47,6 +47,8 @@ export interface RunOptions extends ResolveOptions {
   onProgress?: (progress: RunProgress) => void;
   /** @internal Where trials run, if not on this machine's threads. */
   executor?: Executor;
+  /** @internal Gives further warnings for the pages of a plan. */
+  pageWarnings?: (run: Run) => string[];
 }
 
 export interface Run extends RunRecord {
@@ -94,10 +96,22 @@ export async function runTrials(trials: Trial[], dir: string, options: RunOption
   return trials.map(({ index }) => trialStore(dir, index).loadOutcome() as TrialOutcome);
 }
 
-/** Runs, resumes or just reads the run of a spec. `derive` adds further files while the folder is still locked. */
-export async function runSpec(written: Spec, options: RunOptions, derive?: (run: Run) => Promise<void>): Promise<Run> {
+/**
+ * Runs, resumes or just reads the run of a spec. `derive` adds further files while the folder is still locked, and is
+ * told what reading the spec warned of.
+ */
+export async function runSpec(
+  written: Spec,
+  options: RunOptions,
+  derive?: (run: Run, specWarnings: string[]) => Promise<void>,
+): Promise<Run> {
   const executor = executorOf(options);
-  const { spec, code } = await resolveSpec(written, options);
+  const specWarnings: string[] = [];
+  const onWarning = (warning: string): void => {
+    specWarnings.push(warning);
+    options.onWarning?.(warning);
+  };
+  const { spec, code } = await resolveSpec(written, { ...options, onWarning });
   const trials = trialsOf(spec, code);
   await preflight(trials, options);
   const dir = options.out ?? defaultFolder(spec);
@@ -121,7 +135,7 @@ export async function runSpec(written: Spec, options: RunOptions, derive?: (run:
     clearWork(dir);
     const record = readRun(dir);
     const run = { ...record, dir, digest: record.manifest.digest as string };
-    await derive?.(run);
+    await derive?.(run, specWarnings);
     return run;
   } finally {
     release();

@@ -62,6 +62,11 @@ export function defaultFolder(spec: ResolvedSpec): string {
   return join("runs", `${stem}-${sha256(FOLDER_HASH_PREFIX + JSON.stringify(spec)).slice(0, 8)}`);
 }
 
+export function holdsRunOf(dir: string, spec: ResolvedSpec): boolean {
+  const specPath = join(dir, "spec.json");
+  return existsSync(specPath) && readText(specPath) === prettyJson(spec);
+}
+
 function claim(dir: string, spec: ResolvedSpec): void {
   const specPath = join(dir, "spec.json");
   // A kill may have left only a lock, or the temporary file of the first write.
@@ -70,7 +75,7 @@ function claim(dir: string, spec: ResolvedSpec): void {
   );
   if (isEmpty) writeWhole(specPath, prettyJson(spec));
   else if (!existsSync(specPath)) throw new InputError(`${dir} holds other files; choose an empty or new folder`);
-  else if (readText(specPath) !== prettyJson(spec)) {
+  else if (!holdsRunOf(dir, spec)) {
     throw new InputError(`${dir} holds a different run, which is left as it is; choose another folder`);
   }
   if (!existsSync(join(dir, MANIFEST))) writeManifest(dir, null, []);

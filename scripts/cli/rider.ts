@@ -2,17 +2,20 @@ import type { Options } from "yargs";
 import { InputError } from "../../env/core/errors.ts";
 import { validate } from "../../env/core/validate.ts";
 import type { Course } from "../../env/course/course.ts";
-import { realisticRider, unappliedOptions } from "../../env/pacing/realism.ts";
+import type { PowerMetrics } from "../../env/pacing/power-metrics.ts";
+import { chosenRider, intensitySchema, realisticRider, withIntensity } from "../../env/pacing/realism.ts";
 import { DEFAULT_RIDER, type Rider, riderConflict, riderFields } from "../../env/pacing/rider.ts";
 import { parseRiderFile } from "../../env/pacing/rider-file.ts";
 import { DEFAULT_BRAKING } from "../../env/pacing/road.ts";
 import { readJson } from "../../experiments/store/files.ts";
-import { realismInWords } from "../../web/realism.ts";
+import { realismInWords } from "../../web/race-day/conditions.ts";
+import { settingWarnings } from "../../web/race-day/warnings.ts";
 import { type Flags, valued } from "./command.ts";
-import { dashed, flagOf, textFlag, typedNumber, warn } from "./flags.ts";
+import { dashed, flagOf, numberFlag, textFlag, typedNumber, warn } from "./flags.ts";
 import { table } from "./table.ts";
 
 const FIELDS = Object.keys(riderFields.shape) as (keyof Rider)[];
+export const FIRST_RELEASE = "0.1.0";
 const REALISM_GROUP = "Realism (each is off unless given):";
 
 function optionFor(field: keyof Rider): Options {
@@ -31,9 +34,16 @@ export const riderOptions: Record<string, Options> = {
   rider: valued("A rider file, as derny rider writes it; flags override it", { group: "Rider:" }),
   realistic: {
     type: "boolean",
-    describe: "Choose the temperature, cornering, top speed, fade, power cap and reserve, where not given",
+    describe: "A plan that a person can ride: chooses each option below, and --eta, where not given",
     group: REALISM_GROUP,
   },
+  intensity: valued("Cap the ride's normalised power at this share of CP, such as 0.75 before a run", {
+    group: REALISM_GROUP,
+  }),
+  defaults: valued("Choose as this release did: what --realistic sets, and how the solver meets a cap", {
+    choices: [FIRST_RELEASE],
+    group: REALISM_GROUP,
+  }),
   ...fieldOptions,
 };
 
@@ -65,18 +75,34 @@ export function givenFields(flags: Flags, files: readonly RiderSource[]): Partia
 }
 
 /** The rider for a course: a challenge's, under the rider file, under the flags. `--realistic` fills what is left. */
-export function riderFrom(flags: Flags, course: Course, challenge?: RiderSource): Rider {
+export function riderOf(flags: Flags, course: Course, challenge?: RiderSource): Rider {
   const path = textFlag(flags, "rider");
   const files = [challenge, path === undefined ? undefined : readRiderFile(path)].filter((file) => file !== undefined);
   const given = givenFields(flags, files);
-  const rider = flags.realistic ? realisticRider(course, given) : riderFields.parse(given);
-  for (const warning of unappliedOptions(course, rider)) warn(warning);
-  if (rider.windFrom !== undefined && rider.wind === 0) warn("--wind-from has no effect without a speed in --wind");
+  const intensity = numberFlag(flags, "intensity", intensitySchema);
+  if (intensity !== undefined && flags["max-np"] !== undefined) {
+    throw new InputError("--intensity and --max-np both cap the normalised power; give only one of them");
+  }
+  const realistic = flags.realistic === true;
+  if (realistic && flags.defaults === FIRST_RELEASE) return realisticRider(course, withIntensity(given, intensity));
+  return chosenRider(course, given, { realistic, intensity });
+}
+
+/** `riderOf`, with a warning of each option that has no effect. */
+export function riderFrom(flags: Flags, course: Course, challenge?: RiderSource): Rider {
+  const rider = riderOf(flags, course, challenge);
+  for (const warning of settingWarnings(course, rider)) warn(warning);
   return rider;
 }
 
-/** The realism options that are on, as the flags that would set them, and a blank line. */
-export function realismTable(rider: Rider): string {
-  const rows = realismInWords(rider).map(([field, meaning]) => [`${flagOf(field)} ${rider[field]}`, meaning]);
+/** The realism options that apply, as the flags that would set them, and a blank line. */
+export function realismTable(course: Course, rider: Rider): string {
+  const rows = realismInWords(course, rider).map(([field, meaning]) => [`${flagOf(field)} ${rider[field]}`, meaning]);
   return rows.length > 0 ? `${table(rows, 2)}\n\n` : "";
 }
+
+/** A head unit's figures for `--json`. A ride's own `normalisedPower` is Coggan's only under an `npWindow`. */
+export const metricFields = ({ normalisedPower, ...others }: PowerMetrics) => ({
+  ...others,
+  cogganPower: normalisedPower,
+});

@@ -1,71 +1,78 @@
 import { join } from "node:path";
 import { z } from "zod";
-import type { Unmet } from "../../agents/optimal/minimise.ts";
-import { SOLVER_STAGES, type SolverState, solve } from "../../agents/optimal/solver.ts";
-import { fullPlanOf, stepEdges } from "../../agents/pacing/steps.ts";
+import { HEAD_UNIT_STEPS, MAX_FIT_STEPS } from "../../agents/export/workouts.ts";
+import { solvePlan } from "../../agents/optimal/optimal-plan.ts";
+import { SOLVER_STAGES, type SolverState } from "../../agents/optimal/solver.ts";
+import { DEFAULT_STEPS, divisionFor, fullPlanOf, planEdges } from "../../agents/pacing/steps.ts";
 import { planFields } from "../../agents/search/problem.ts";
 import { InputError } from "../../env/core/errors.ts";
-import { courseLength } from "../../env/course/course.ts";
+import type { Course } from "../../env/course/course.ts";
 import { steadyCpGhost } from "../../env/pacing/ghost.ts";
-import { DEFAULT_BLOCKS, equalEdges } from "../../env/pacing/plan.ts";
+import { DEFAULT_BLOCKS } from "../../env/pacing/plan.ts";
 import { blocksSchema } from "../../env/pacing/ride.ts";
-import type { Rider } from "../../env/pacing/rider.ts";
-import { buildSearchModel } from "../../env/pacing/search-model.ts";
 import { thisThread } from "../../experiments/executors/pool.ts";
-import { HEAD_UNIT_STEPS, MAX_FIT_STEPS } from "../../experiments/games/pacing/workouts.ts";
 import { workersSchema } from "../../experiments/runner/run.ts";
+import { resolveSpec } from "../../experiments/spec/resolve.ts";
 import type { Spec } from "../../experiments/spec/spec.ts";
-import { type RideTest, rideSettingOf } from "../../experiments/store/records.ts";
+import type { RideTest } from "../../experiments/store/records.ts";
+import { defaultFolder, holdsRunOf, isComplete } from "../../experiments/store/run-folder.ts";
 import { formatFinish, percent, signed } from "../../web/format.ts";
+import { briefingOf, metricRows } from "../../web/race-day/briefing.ts";
+import { doubtWarnings, presetWarnings, settingWarnings, solverWarnings } from "../../web/race-day/warnings.ts";
 import { baselineRows, steadyCpBreaksCap } from "../../web/report/ride.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
 import { COURSE_ARGUMENT, courseFrom, courseOptions, flagOf, numberFlag, textFlag, warn } from "../cli/flags.ts";
-import { realismTable, riderFrom, riderOptions } from "../cli/rider.ts";
+import { FIRST_RELEASE, metricFields, realismTable, riderOf, riderOptions } from "../cli/rider.ts";
 import { runInTerminal, runOptions, seedFrom } from "../cli/running.ts";
 import { table } from "../cli/table.ts";
 
 const DEFAULT_COURSE = "rolling-12km";
 const DEFAULT_RIDES = 48_000;
 
-function searchFrom(flags: Flags, planSteps: number | undefined): Pick<Spec, "agent" | "budget"> {
-  const agent = { type: flags.method as string, ...(planSteps && { planSteps }) };
-  if (flags.method !== "optimal") {
-    return { agent, budget: { steps: numberFlag(flags, "rides", z.int().min(1).default(DEFAULT_RIDES)) } };
-  }
+function budgetFrom(flags: Flags): Spec["budget"] {
+  if (flags.method !== "optimal") return { steps: numberFlag(flags, "rides", z.int().min(1).default(DEFAULT_RIDES)) };
   if (flags.rides !== undefined) throw new InputError("--rides is for --method cma-es; --method optimal needs none");
-  return { agent, budget: { steps: SOLVER_STAGES } };
+  return { steps: SOLVER_STAGES };
+}
+
+/** The spec that the flags ask for, and its rider and division of the road. */
+function jobFrom(flags: Flags, course: Course) {
+  if (flags.steps !== undefined && flags.blocks !== undefined) {
+    throw new InputError("--steps and --blocks both divide the road; give only one of them");
+  }
+  const rider = riderOf(flags, course);
+  const division = divisionFor(rider, {
+    steps: numberFlag(flags, "steps", planFields.planSteps),
+    blocks: flags.blocks === undefined ? undefined : numberFlag(flags, "blocks", blocksSchema),
+  });
+  if (flags.defaults === FIRST_RELEASE) delete division.safeguards;
+  const { blocks, ...settings } = division;
+  const spec: Spec = {
+    name: course.name.slice(0, 200),
+    environment: { id: "Pacing-v1", course, rider, blocks },
+    agent: { type: flags.method as string, ...settings },
+    budget: budgetFrom(flags),
+    seeds: [seedFrom(flags) ?? 0],
+  };
+  return { spec, rider, division };
+}
+
+/** The job of these flags. If the first release began a run by the same command, it is that run's job instead. */
+async function jobToRun(flags: Flags, course: Course): Promise<ReturnType<typeof jobFrom>> {
+  const job = jobFrom(flags, course);
+  if (!job.division.safeguards) return job;
+  const earlier = jobFrom({ ...flags, defaults: FIRST_RELEASE }, course);
+  const { spec } = await resolveSpec(earlier.spec);
+  const dir = textFlag(flags, "out") ?? defaultFolder(spec);
+  if (!holdsRunOf(dir, spec) || (flags.out === undefined && isComplete(dir))) return job;
+  warn(`${dir} holds this run with the defaults of derny ${FIRST_RELEASE}, and keeps them; another --out plans afresh`);
+  return earlier;
 }
 
 /** The solver's error names the rider's fields as a spec does. This names them as flags. */
 function rewordStall(error: unknown): never {
   const [stall] = (error instanceof InputError && /the rider stalls .*/.exec(error.message)) || [];
   throw stall ? new InputError(stall.replace(/\b(cp|maxNp|mass|maxForce|wind)\b/g, flagOf)) : error;
-}
-
-const UNMET: Record<Unmet, string> = {
-  tolerance: "its last stage ran out of iterations",
-  cap: `its last stage did not settle on ${flagOf("maxNp")}`,
-};
-
-/** Whether the solver converged, with a warning if not. */
-function checkConvergence({ converged, unmet }: SolverState): boolean {
-  if (unmet) {
-    warn(
-      `the solver did not converge: ${UNMET[unmet]}. The plan keeps your limits and its time is exact, ` +
-        "but a faster one may exist; compare it with --method cma-es",
-    );
-  }
-  return converged;
-}
-
-/** Under this, a baseline's lead is rounding, and the table shows none. */
-const NOTABLE_LOSS_SECONDS = 0.05;
-
-function losesToBaseline(test: RideTest, rider: Rider): boolean {
-  const { steadyCp, ...others } = test.baselines;
-  return [...Object.values(others), steadyCpBreaksCap(test, rider) ? null : steadyCp].some(
-    (seconds) => seconds !== null && seconds < (test.time ?? Infinity) - NOTABLE_LOSS_SECONDS,
-  );
 }
 
 function stepsCost({ time, plan }: RideTest, fullPlan: { blocks: number; time: number }): string {
@@ -89,7 +96,8 @@ function filesIn(dir: string, { plan }: RideTest): string {
     files.map(([label, name]) => [label, join(dir, name)]),
     2,
   );
-  if (plan.length <= HEAD_UNIT_STEPS) return list;
+  if (plan.length <= HEAD_UNIT_STEPS)
+    return `${list}\n\nCopy workout.fit by USB into a Garmin's NewFiles folder; Garmin Connect refuses it.`;
   return `${list}\n\nMany head units take at most ${HEAD_UNIT_STEPS} steps, and this plan has ${plan.length}. For one to ride, try --steps 12.`;
 }
 
@@ -103,7 +111,9 @@ export const pace: Command = {
       default: "cma-es",
     }),
     blocks: valued("Equal blocks of road in the plan", { defaultDescription: String(DEFAULT_BLOCKS) }),
-    steps: valued("In place of --blocks, this many steps that follow the terrain and end at round distances"),
+    steps: valued("In place of --blocks, this many steps that follow the terrain and end at round distances", {
+      defaultDescription: `${DEFAULT_STEPS} with --realistic`,
+    }),
     rides: valued("Candidate plans for CMA-ES to try", { defaultDescription: String(DEFAULT_RIDES) }),
     ...courseOptions,
     ...runOptions,
@@ -113,50 +123,38 @@ export const pace: Command = {
     ["derny pace", `A plan for ${DEFAULT_COURSE}`],
     ["derny pace race.gpx --mass 74 --cp 265 --w-prime 18000", "Your course and your legs"],
     ["derny pace race.gpx --rider me.json --method optimal --realistic --steps 12", "A plan to take to the start"],
+    ["derny pace lap.gpx --laps 2 --method optimal --realistic --intensity 0.75", "The bike leg of a triathlon"],
   ],
   async run(flags) {
-    if (flags.steps !== undefined && flags.blocks !== undefined) {
-      throw new InputError("--steps and --blocks both divide the road; give only one of them");
-    }
-    const blocks = numberFlag(flags, "blocks", blocksSchema);
-    const planSteps = numberFlag(flags, "steps", planFields.planSteps);
-    const search = searchFrom(flags, planSteps);
-    const { course, warnings } = await courseFrom(textFlag(flags, "course") ?? DEFAULT_COURSE, flags);
-    const rider = riderFrom(flags, course);
+    const { course, warnings: courseWarnings } = await courseFrom(textFlag(flags, "course") ?? DEFAULT_COURSE, flags);
+    const { spec, rider, division } = await jobToRun(flags, course);
+    const { planSteps, safeguards } = division;
+    for (const warning of settingWarnings(course, rider)) warn(warning);
     // Refuses a course that this rider cannot finish before the search, not after it.
     steadyCpGhost(course, rider);
-    const written: Spec = {
-      name: course.name.slice(0, 200),
-      environment: { id: "Pacing-v1", course, rider, blocks },
-      ...search,
-      seeds: [seedFrom(flags) ?? 0],
-    };
     const isOptimal = flags.method === "optimal";
-    let lastState: unknown;
+    let solver: SolverState | undefined;
     const alone = thisThread(({ agent }) => {
-      lastState = agent;
+      if (isOptimal) solver = agent as SolverState;
     });
     const executor = isOptimal || numberFlag(flags, "workers", workersSchema) === 1 ? alone : undefined;
-    const { dir, digest, spec, result } = await runInTerminal("Searching", written, flags, { executor }).catch(
+    const pageWarnings = (): string[] => {
+      // A run's folder does not say whether it converged. For one that was already finished, solving again finds it out.
+      if (isOptimal) solver ??= solvePlan(course, rider, planEdges(course, rider, division), safeguards).state;
+      return [...courseWarnings, ...solverWarnings(solver?.unmet)];
+    };
+    const { dir, digest, result } = await runInTerminal("Searching", spec, flags, { executor, pageWarnings }).catch(
       rewordStall,
     );
     const test = result.trials[0].test as RideTest;
-    const stored = rideSettingOf(spec, result.trials[0]);
-    const fullPlan = planSteps ? fullPlanOf(stored.course, stored.rider, planSteps) : null;
-    const edges = planSteps
-      ? stepEdges(stored.course, stored.rider, planSteps)
-      : equalEdges(courseLength(stored.course), blocks);
-    // A run's folder does not say whether it converged. For one that was already finished, solving again finds it out.
-    const converged = isOptimal
-      ? checkConvergence(
-          (lastState as SolverState | undefined) ?? solve(buildSearchModel(stored.course, stored.rider, edges)),
-        )
-      : null;
-    if (test.doubt) warn(test.doubt.reason);
-    if (losesToBaseline(test, rider)) {
-      const moreRides = isOptimal ? "" : "more --rides or ";
-      warn(`a preset is faster than this plan; try ${moreRides}more ${planSteps ? "--steps" : "--blocks"}`);
-    }
+    const fullPlan = planSteps ? fullPlanOf(course, rider, planSteps, safeguards) : null;
+    const planWarnings = [
+      ...solverWarnings(solver?.unmet),
+      ...doubtWarnings(test.doubt),
+      ...presetWarnings(test.time, test.baselines),
+    ];
+    for (const warning of planWarnings) warn(warning);
+    const { metrics, cues } = briefingOf({ course, rider, plan: test.plan });
     const { kind: _kind, score: _score, ...facts } = test;
     const times = [
       ["", "Time", "Plan gains"],
@@ -166,15 +164,18 @@ export const pace: Command = {
     return {
       json: {
         ...facts,
+        ...metricFields(metrics),
+        cues,
         steadyCpBreaksCap: steadyCpBreaksCap(test, rider),
         fullPlan,
-        converged,
+        converged: solver?.converged ?? null,
         rider,
-        warnings,
+        warnings: courseWarnings,
+        planWarnings: [...settingWarnings(course, rider), ...planWarnings],
         dir,
         digest,
       },
-      text: `${realismTable(rider)}${table(times)}\n\n${fullPlan ? stepsCost(test, fullPlan) : ""}${filesIn(dir, test)}`,
+      text: `${realismTable(course, rider)}${table(times)}\n\n${table(metricRows(metrics))}\n\n${fullPlan ? stepsCost(test, fullPlan) : ""}${filesIn(dir, test)}`,
     };
   },
 };

@@ -3,15 +3,19 @@ import { InputError, readingFrom } from "../../env/core/errors.ts";
 import { type Course, courseLength } from "../../env/course/course.ts";
 import { type Challenge, parseChallenge } from "../../env/pacing/challenge.ts";
 import { resolvePlan } from "../../env/pacing/plan.ts";
+import { cappedPower } from "../../env/pacing/power-log.ts";
+import type { PowerMetrics } from "../../env/pacing/power-metrics.ts";
 import { isPreset, PRESET_NAMES, presetPlan } from "../../env/pacing/presets.ts";
 import { createRide, finishRide, planPolicy, type RideSummary, summary } from "../../env/pacing/ride.ts";
-import { type Rider, wPrimeFloor } from "../../env/pacing/rider.ts";
+import { wPrimeFloor } from "../../env/pacing/rider.ts";
+import type { RideState } from "../../env/pacing/state.ts";
 import { recordTelemetry, telemetryCsv } from "../../env/pacing/telemetry.ts";
 import { readJson, writeWhole } from "../../experiments/store/files.ts";
 import { formatDuration, kilojoules } from "../../web/format.ts";
+import { meter, metricRows } from "../../web/race-day/briefing.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
 import { COURSE_ARGUMENT, courseFrom, courseOptions, routeOptions, textFlag, warn } from "../cli/flags.ts";
-import { realismTable, riderFrom, riderOptions } from "../cli/rider.ts";
+import { metricFields, realismTable, riderFrom, riderOptions } from "../cli/rider.ts";
 import { table } from "../cli/table.ts";
 
 type PlanFile = Partial<Omit<Challenge, "plan">> & { plan: unknown };
@@ -52,7 +56,7 @@ async function challengeFrom(flags: Flags): Promise<Challenge> {
   return { course, rider, plan };
 }
 
-function describeRide(ride: RideSummary): string {
+function describeRide(ride: RideSummary, metrics: PowerMetrics): string {
   const { time, finishSpeed, distance } = ride;
   const outcome =
     time === null || finishSpeed === null
@@ -65,7 +69,7 @@ function describeRide(ride: RideSummary): string {
   return table([
     ...outcome,
     ["Work", kilojoules(ride.work)],
-    ["Normalised power", `${ride.normalisedPower.toFixed(0)} W`],
+    ...metricRows(metrics),
     ["W′ left", kilojoules(ride.wPrimeLeft)],
     ["Lowest W′", kilojoules(ride.lowestWPrime)],
     ["Depletions", String(ride.depletions)],
@@ -74,7 +78,9 @@ function describeRide(ride: RideSummary): string {
 }
 
 /** The engine rides any plan as it is given, so it only measures these limits. */
-function warnOfBrokenLimits({ normalisedPower, lowestWPrime }: RideSummary, rider: Rider): void {
+function warnOfBrokenLimits(ride: RideState): void {
+  const { rider, lowestWPrime } = ride;
+  const normalisedPower = cappedPower(ride);
   if (normalisedPower > (rider.maxNp ?? Infinity)) {
     warn(`this ride's normalised power of ${normalisedPower.toFixed(1)} W breaks --max-np ${rider.maxNp}`);
   }
@@ -101,11 +107,16 @@ export const ride: Command = {
   async run(flags) {
     const { course, rider, plan } = await challengeFrom(flags);
     const ride = createRide({ course, rider });
+    const readMetrics = meter(ride);
     const csvPath = textFlag(flags, "csv");
     const telemetry = csvPath ? recordTelemetry(ride) : undefined;
     const result = summary(finishRide(ride, planPolicy(plan)));
     if (csvPath && telemetry) writeWhole(csvPath, telemetryCsv(telemetry));
-    warnOfBrokenLimits(result, rider);
-    return { json: { ...result, rider }, text: realismTable(rider) + describeRide(result) };
+    warnOfBrokenLimits(ride);
+    const metrics = readMetrics();
+    return {
+      json: { ...result, ...metricFields(metrics), rider },
+      text: realismTable(course, rider) + describeRide(result, metrics),
+    };
   },
 };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { advanceSolver, hasRunAllStages, solve, startSolver } from "../../agents/optimal/solver.ts";
+import { advanceSolver, finishSolving, hasRunAllStages, solve, startSolver } from "../../agents/optimal/solver.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import { courseLength } from "../../env/course/course.ts";
 import { equalEdges } from "../../env/pacing/plan.ts";
@@ -56,9 +56,12 @@ test("a last stage that runs out of iterations has not converged", () => {
   });
 });
 
-test("a plan held well under a cap that binds has not converged", () => {
+test("a cap that only just binds needs the safeguards, and without them it says that it has not converged", () => {
   const model = modelOf("climb-6km", { maxNp: 320 });
   const state = solve(model);
   expect(normalisedPowerOf(model, state)).toBeLessThan(310);
   expect(state).toMatchObject({ converged: false, unmet: "cap" });
+  const safeguarded = finishSolving(model, startSolver(model, undefined, true));
+  expect(safeguarded.converged).toBe(true);
+  expect(normalisedPowerOf(model, safeguarded)).toBeCloseTo(320, 0);
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { derny, scratchFolder } from "../support/cli.ts";
 
@@ -6,15 +7,26 @@ const path = scratchFolder();
 async function solve(name, ...flags) {
   const args = ["climb-6km", "--method", "optimal", "--blocks", 12, "--out", path(name), "--json", ...flags];
   const { stdout, stderr } = await derny("pace", ...args);
-  return { converged: JSON.parse(stdout).converged, stderr };
+  const { converged, time } = JSON.parse(stdout);
+  return { converged, time, stderr };
 }
 
 test("pace says that the solver converged, and gives no warning", async () => {
-  expect(await solve("settled")).toEqual({ converged: true, stderr: expect.not.stringContaining("warning") });
+  expect(await solve("settled")).toMatchObject({ converged: true, stderr: expect.not.stringContaining("warning") });
 });
 
-test("pace warns that the solver did not converge, also when it only reads the run back", async () => {
-  const unsettled = { converged: false, stderr: expect.stringMatching(/the solver did not converge: .*--max-np/) };
-  expect(await solve("unsettled", "--max-np", 320)).toEqual(unsettled);
-  expect(await solve("unsettled", "--max-np", 320)).toEqual(unsettled);
+test("a cap that only just binds costs next to nothing", async () => {
+  const [free, capped] = [await solve("settled"), await solve("capped", "--max-np", 320)];
+  expect(capped).toMatchObject({ converged: true, stderr: expect.not.stringContaining("warning") });
+  expect(capped.time).toBeGreaterThan(free.time - 0.05);
+  expect(capped.time).toBeLessThan(free.time + 0.5);
+});
+
+test("pace and its pages warn that the solver did not converge, also when it only reads the run back", async () => {
+  const unsettled = { converged: false, stderr: expect.stringMatching(/the solver did not converge: .*iterations/) };
+  expect(await solve("unsettled", "--recovery", "empirical")).toMatchObject(unsettled);
+  expect(await solve("unsettled", "--recovery", "empirical")).toMatchObject(unsettled);
+  for (const page of ["report", "cue-sheet"]) {
+    expect(readFileSync(path(`unsettled/${page}.html`), "utf8")).toContain("The solver did not converge");
+  }
 });

@@ -60,9 +60,18 @@ describe.each(RELEASES)("programs written for $version", (release) => {
 
   test.concurrent.for(release.json("printed/commands.json"))("derny $line", async (pinned, { expect }) => {
     const { json, path } = projectOf(release);
-    const printed = JSON.stringify(await json(...pinned.line.split(" "))).replaceAll(`${path()}/`, "");
+    // What --realistic chooses may improve, and --defaults brings back a release's own choices.
+    const defaults = pinned.line.includes("--realistic") ? ["--defaults", release.version] : [];
+    const printed = JSON.stringify(await json(...pinned.line.split(" "), ...defaults)).replaceAll(`${path()}/`, "");
     expect(withoutNewBoards(JSON.parse(printed), pinned.printed)).toMatchObject(owed(pinned.printed));
     expect(pinned.writes.filter((name) => !existsSync(path(name)))).toEqual([]);
+  });
+
+  const realistic = release.json("printed/commands.json").filter(({ line }) => line.includes("--realistic"));
+  test.concurrent.for(realistic)("keep each field and given value of $line", async ({ line, printed }, { expect }) => {
+    const now = await projectOf(release).json(...line.split(" "));
+    expect(Object.keys(now)).toEqual(expect.arrayContaining(Object.keys(printed)));
+    expect(now).toMatchObject({ finished: true, rider: printed.rider });
   });
 });
 

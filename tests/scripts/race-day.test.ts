@@ -2,13 +2,14 @@ import { readFileSync } from "node:fs";
 import FitParser from "fit-file-parser";
 import { SaxesParser } from "saxes";
 import { beforeEach, describe, expect, test, vi } from "vitest";
+import { fitWorkout, zwoWorkout } from "../../dist/agents/export/workouts.js";
 import { InputError } from "../../dist/env/core/errors.js";
 import { DEFAULT_RIDER } from "../../dist/env/pacing/rider.js";
-import { fitWorkout, zwoWorkout } from "../../dist/experiments/games/pacing/workouts.js";
 import { pace } from "../../dist/scripts/commands/pace.js";
 import { ride } from "../../dist/scripts/commands/ride.js";
 import { rider } from "../../dist/scripts/commands/rider.js";
-import { renderCueSheet } from "../../dist/web/cue-sheet.js";
+import { briefingOf } from "../../dist/web/race-day/briefing.js";
+import { renderCueSheet } from "../../dist/web/race-day/cue-sheet.js";
 import { whatIfs } from "../../dist/web/report/what-if.js";
 import { scratchFolder } from "../support/cli.ts";
 
@@ -57,7 +58,7 @@ test("under a power cap, steady CP is marked and does not beat the plan", async 
   const { json, text } = await pace.run(flags);
   expect(json.normalisedPower).toBeLessThanOrEqual(220);
   expect(json.baselines.steadyCp).toBeLessThan(json.time);
-  expect(text).toMatch(/--reserve 0.1.*Steady CP \(breaks the power cap\).*at most 50 steps/s);
+  expect(text).toMatch(/--reserve 0.1.*Steady CP \(breaks the power cap\).*USB/s);
   expect(stderr()).toContain("has no positions, so corner speed limits are not applied");
   expect(stderr()).not.toContain("a preset is faster");
   expect(readFileSync(`${json.dir}/report.html`, "utf8")).toMatch(/What if.*capped at 220 W/s);
@@ -78,6 +79,12 @@ const riderFile = (name, fields) => path(name, { format: "derny-rider", version:
 
 test.each([
   [pace, { steps: "5", blocks: "5" }, /--steps and --blocks/],
+  [pace, { intensity: "75" }, /--intensity is a share of CP .* 0.75, not 75/],
+  [pace, { intensity: "0.8", "max-np": "200" }, /--intensity and --max-np/],
+  [pace, { from: "3" }, /--from 3 could be kilometres or metres/],
+  [pace, { to: "13km" }, /--to lies beyond the end of rolling-12km/],
+  [pace, { from: "5km", to: "4km" }, /--from must lie .* before the end, at 4 km/],
+  [pace, { laps: "1.5" }, /--laps/],
   [pace, { steps: "0" }, /--steps must be at least 1/],
   [pace, { method: "optimal", rides: "5" }, /--rides is for --method cma-es/],
   [pace, { temperature: "20", rho: "1.1" }, /--temperature .* --rho/],
@@ -95,9 +102,9 @@ test.each([
 
 describe("exports", () => {
   const name = `<b>Tom & "Jerry"</b> ${"é".repeat(40)}`;
-  const cue = { grade: 0, wPrimeLeft: 0, seconds: 100.4 };
+  const cue = { grade: 0, wPrimeLeft: 0, seconds: 100.4, bends: [] };
   const cues = [
-    { ...cue, fromM: 0, untilM: 1200, watts: 155, meanWatts: 150, elapsedSeconds: 100.4 },
+    { ...cue, fromM: 0, untilM: 1200, watts: 155, meanWatts: 140, elapsedSeconds: 100.4 },
     { ...cue, fromM: 1200, untilM: 2000.5, watts: 0, meanWatts: 0, elapsedSeconds: 200.8 },
   ];
 
@@ -120,14 +127,14 @@ describe("exports", () => {
     parser.write(zwoWorkout(`${name}\u0001`, cues, 300)).close();
     expect(texts).toContain(`${name} `);
     expect(steps).toEqual([
-      { Duration: "100", Power: "0.5000" },
+      { Duration: "100", Power: "0.5167" },
       { Duration: "101", Power: "0.0000" },
     ]);
   });
 
   test("the cue sheet keeps a name as text", () => {
     const course = { name, distance: [0, 2000.5], elevation: [0, 0] };
-    const sheet = renderCueSheet({ course, rider: DEFAULT_RIDER, plan: cues }, cues);
+    const sheet = renderCueSheet(briefingOf({ course, rider: DEFAULT_RIDER, plan: [{ untilM: 2000.5, watts: 155 }] }));
     expect(sheet).toContain("150–160");
     expect(sheet).not.toContain("<b>Tom");
   });

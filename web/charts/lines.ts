@@ -1,9 +1,8 @@
-import type { TopLevelSpec } from "vega-lite";
 import { type Html, html } from "../html.ts";
 import { COLORS } from "../theme.ts";
 import { legend, PALETTE } from "./legend.ts";
 import { type Better, type Edge, edgeOf, outlierNote } from "./outliers.ts";
-import { drawChart, WIDTH } from "./svg.ts";
+import { drawPanels, WIDTH } from "./svg.ts";
 
 export interface Series {
   name: string;
@@ -99,7 +98,7 @@ export async function lineChart(xTitle: string, panels: readonly Panel[], names 
         field: "x",
         type: "quantitative",
         scale: xScale,
-        axis: { tickCount: 10 },
+        axis: { tickCount: { expr: "max(width / 82, 4)" } },
         title: row === panels.length - 1 ? xTitle : null,
       },
       detail: { field: "line" },
@@ -108,6 +107,6 @@ export async function lineChart(xTitle: string, panels: readonly Panel[], names 
     layer: layersOf(panel, pointsOf(panel, edges[row])),
   }));
   const description = `${panels.map(({ title }) => title).join(", ")}, against ${xTitle}`;
-  const chart = await drawChart(description, { vconcat } as TopLevelSpec);
+  const chart = await drawPanels(description, vconcat);
   return html`${legend(names)}${chart}${panels.map(({ title }, row) => outlierNote(title, edges[row]))}`;
 }

@@ -1,9 +1,11 @@
+import type { View } from "vega";
 import type { TopLevelSpec } from "vega-lite";
 import { Html, html } from "../html.ts";
 import { COLORS, FONT } from "../theme.ts";
 
 /** Of the plot, without its axes, in pixels. */
 export const WIDTH = 820;
+const PHONE_WIDTH = 250;
 
 const config: TopLevelSpec["config"] = {
   font: FONT,
@@ -21,10 +23,15 @@ const config: TopLevelSpec["config"] = {
   legend: { orient: "top", title: null, labelFontSize: 13, labelLimit: 260, symbolStrokeWidth: 3 },
 };
 
-/** A chart as the text of an SVG file. The libraries take a while to load, so only a command that draws pays for them. */
-export async function svgOf(spec: TopLevelSpec): Promise<string> {
+/** The libraries take a while to load, so only a command that draws pays for them. */
+async function viewOf(spec: TopLevelSpec): Promise<View> {
   const [vega, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
-  const view = new vega.View(vega.parse(compile({ ...spec, config }).spec), { renderer: "none" });
+  return new vega.View(vega.parse(compile({ ...spec, config }).spec), { renderer: "none" });
+}
+
+/** A chart as the text of an SVG file. */
+export async function svgOf(spec: TopLevelSpec): Promise<string> {
+  const view = await viewOf(spec);
   const svg = await view.toSVG();
   view.finalize();
   return svg;
@@ -33,4 +40,14 @@ export async function svgOf(spec: TopLevelSpec): Promise<string> {
 /** A chart as inline SVG. */
 export async function drawChart(description: string, spec: TopLevelSpec): Promise<Html> {
   return html`<figure role="img" aria-label="${description}">${new Html(await svgOf(spec))}</figure>`;
+}
+
+/** Panels one above the other, laid out twice: at `WIDTH`, and for a phone. The page's style shows one of the two. */
+export async function drawPanels(description: string, vconcat: object[]): Promise<Html> {
+  const view = await viewOf({ vconcat } as TopLevelSpec);
+  const wide = await view.toSVG();
+  const narrow = await (await view.signal("width", PHONE_WIDTH).resize().runAsync()).toSVG();
+  view.finalize();
+  return html`<figure class="wide-chart" role="img" aria-label="${description}">${new Html(wide)}</figure>
+<div class="narrow-chart" role="img" aria-label="${description}">${new Html(narrow)}</div>`;
 }

@@ -1,6 +1,4 @@
 import type { Policy } from "../../agents/export/source.ts";
-import { rideCues } from "../../env/pacing/cues.ts";
-import { RideState } from "../../env/pacing/state.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import type { Comparison } from "../../experiments/analysis/compare/types.ts";
 import {
@@ -12,24 +10,33 @@ import {
 } from "../../experiments/store/records.ts";
 import { learningCurves } from "../charts/curves.ts";
 import { comparisonSections } from "../comparison/page.ts";
-import { renderCueSheet } from "../cue-sheet.ts";
 import { type Html, html, htmlTable, page, tiles } from "../html.ts";
+import { type Briefing, briefingOf } from "../race-day/briefing.ts";
+import { renderCueSheet } from "../race-day/cue-sheet.ts";
+import { presetWarnings } from "../race-day/warnings.ts";
 import { BASE_CSS } from "../theme.ts";
 import { leagueSections } from "./league.ts";
-import { rideSections } from "./ride.ts";
+import { RIDE_CSS, rideSections } from "./ride.ts";
 import { type SprintEnvironment, sprintSections } from "./sprint.ts";
 
-function testSections(run: RunRecord, trial: TrialResult, policy: Policy): Promise<Html> | Html {
+function testSections(run: RunRecord, trial: TrialResult, policy: Policy, briefing?: Briefing): Promise<Html> | Html {
   const { test } = trial;
-  if (test.kind === "ride") {
-    const { course, rider } = rideSettingOf(run.spec, trial);
-    return rideSections(test, course, rider);
-  }
+  if (test.kind === "ride") return rideSections(test, briefing as Briefing);
   if (test.kind === "sprint") {
     const options = variantOf(run.spec, trial.variant).environment as unknown as SprintEnvironment;
     return sprintSections(test, policy as SprintPolicy, options);
   }
   return tiles([[test.score.toFixed(2), `Mean score over ${test.episodes} test seeds`]]);
+}
+
+/**
+ * A search for one plan shows only its best time so far. The solver shows nothing: each of its stages solves another
+ * problem, so their times need not fall, and a warning says if it did not converge.
+ */
+async function convergenceSection(run: RunRecord, best: TrialResult): Promise<Html | false> {
+  if (variantOf(run.spec, best.variant).agent.type === "optimal") return false;
+  const isPlanSearch = run.metrics.some((row) => "modelTime" in row);
+  return html`<section><h2>Convergence</h2>${await learningCurves(run, isPlanSearch ? ["modelTime"] : undefined)}</section>`;
 }
 
 function trialsSection({ result }: RunRecord): Html {
@@ -46,10 +53,11 @@ function trialsSection({ result }: RunRecord): Html {
  * One HTML file that shows a run. It follows from the run's files, and stays outside the digest. `comparison` is that
  * of the run's own trials, if it has several.
  */
-export async function renderReport(
+async function renderReport(
   run: RunRecord,
   policies: Record<string, Policy>,
   comparison?: Comparison,
+  briefing?: Briefing,
 ): Promise<string> {
   const { spec, manifest, result } = run;
   const best = bestTrial(result);
@@ -61,25 +69,32 @@ export async function renderReport(
 <h1>${spec.name}</h1>
 ${comparison && (await comparisonSections(comparison, { withCharts: isGrid }))}
 ${hasSeveral && html`<p>The best of ${result.trials.length} trials on validation: ${best.name}.</p>`}
-${await testSections(run, best, policies[best.name])}
+${await testSections(run, best, policies[best.name], briefing)}
 ${await leagueSections(run)}
-${!isGrid && html`<section><h2>Convergence</h2>${await learningCurves(run)}</section>`}
+${!isGrid && (await convergenceSection(run, best))}
 ${hasSeveral && trialsSection(run)}
 <footer>derny ${manifest.derny} · digest <code>${manifest.digest}</code></footer>
 </main>`;
-  return page({ title: `${spec.name} · derny`, css: BASE_CSS, body });
+  return page({ title: `${spec.name} · derny`, css: briefing ? BASE_CSS + RIDE_CSS : BASE_CSS, body });
 }
 
-/** The pages of a run's folder, by file name: its report, and the cue sheet of a plan for one ride. */
+/**
+ * The pages of a run's folder, by file name: its report, and the cue sheet of a plan for one ride. Such a plan's pages
+ * carry `warnings`, which are those that the run's files cannot show.
+ */
 export async function pagesOf(
   run: RunRecord,
   policies: Record<string, Policy>,
   comparison?: Comparison,
+  warnings: readonly string[] = [],
 ): Promise<Record<string, string>> {
   const best = bestTrial(run.result);
-  const pages = { "report.html": await renderReport(run, policies, comparison) };
-  if (best.test.kind !== "ride") return pages;
-  const challenge = { ...rideSettingOf(run.spec, best), plan: best.test.plan };
-  const cues = rideCues(new RideState(challenge.course, challenge.rider), challenge.plan);
-  return { ...pages, "cue-sheet.html": renderCueSheet(challenge, cues) };
+  if (best.test.kind !== "ride") return { "report.html": await renderReport(run, policies, comparison) };
+  const { plan, time, baselines } = best.test;
+  const challenge = { ...rideSettingOf(run.spec, best), plan };
+  const briefing = briefingOf(challenge, [...warnings, ...presetWarnings(time, baselines)]);
+  return {
+    "report.html": await renderReport(run, policies, comparison, briefing),
+    "cue-sheet.html": renderCueSheet(briefing),
+  };
 }

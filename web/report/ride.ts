@@ -1,8 +1,5 @@
-import type { Course } from "../../env/course/course.ts";
 import { describeCourse } from "../../env/course/describe.ts";
-import type { Plan } from "../../env/pacing/plan.ts";
 import { presetPlan } from "../../env/pacing/presets.ts";
-import { unappliedOptions } from "../../env/pacing/realism.ts";
 import { telemetryOf } from "../../env/pacing/ride.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import type { Telemetry } from "../../env/pacing/telemetry.ts";
@@ -10,8 +7,19 @@ import type { RideTest } from "../../experiments/store/records.ts";
 import { lineChart, type Series } from "../charts/lines.ts";
 import { formatFinish, kilojoules, kilometres, signed } from "../format.ts";
 import { type Html, html, htmlTable, tiles } from "../html.ts";
-import { realismInWords } from "../realism.ts";
+import { type Briefing, metricRows } from "../race-day/briefing.ts";
+import { CUE_NOTE, CUE_TABLE_CSS, cueTable, HEAD_UNIT_NOTE } from "../race-day/cue-table.ts";
+import { ROUTE_MAP_CSS, routeMap } from "../race-day/route-map.ts";
+import { warningsSection } from "../race-day/warnings.ts";
 import { whatIfSection } from "./what-if.ts";
+
+export const RIDE_CSS = `${CUE_TABLE_CSS}${ROUTE_MAP_CSS}
+tbody th { white-space: normal; }
+@media screen { .long { max-height: 70vh; overflow-y: auto; } }
+@media (max-width: 480px) { .tiles { grid-template-columns: 1fr 1fr; } .tiles dd { font-size: 1.35rem; } thead th { white-space: normal; } }
+`;
+/** On a screen, a plan of more steps than this scrolls in its own box. */
+const LONG_PLAN = 24;
 
 const BASELINE_NAMES = {
   climbRecover: "Climb/recover preset",
@@ -31,13 +39,20 @@ export function baselineRows(test: RideTest, rider: Rider): [name: string, time:
     const seconds = baselines[key as keyof typeof BASELINE_NAMES];
     if (key === "steadyCp" && steadyCpBreaksCap(test, rider))
       return [`${name} (breaks the power cap)`, formatFinish(seconds), ""];
+    // High up, the rider's CP is more than they can hold.
+    if (
+      key === "steadyCp" &&
+      rider.cpAltitude !== undefined &&
+      (seconds ?? Infinity) < (baselines.bestConstant ?? 0) - 0.05
+    )
+      return [`${name} (too hard at this altitude)`, formatFinish(seconds), ""];
     return [name, formatFinish(seconds), seconds === null || time === null ? "" : `${signed(seconds - time, 1)} s`];
   });
 }
 
-function rideChart(plan: Plan, course: Course, rider: Rider): Promise<Html> {
+function rideChart({ challenge: { course, rider }, telemetry }: Briefing): Promise<Html> {
   const rides = Object.entries({
-    "This plan": telemetryOf({ course, rider, plan }),
+    "This plan": telemetry,
     [BASELINE_NAMES.climbRecover]: telemetryOf({ course, rider, plan: presetPlan("climb-recover", course, rider) }),
   });
   const seriesOf = (column: keyof Telemetry, factor = 1): Series[] =>
@@ -66,47 +81,25 @@ function ledger(test: RideTest): Html {
     ["Drivetrain", test.drivetrainEnergy],
     ["Brakes", test.brakedEnergy],
   ];
-  return htmlTable([entries.map(([name]) => name), entries.map(([, joules]) => kilojoules(joules))]);
+  return htmlTable([["", "Energy"], ...entries.map(([name, joules]) => [name, kilojoules(joules)])]);
 }
 
-function planTable(plan: Plan, { cp }: Rider): Html {
-  const rows = plan.map(({ untilM, watts }, i) => [
-    i + 1,
-    kilometres(plan[i - 1]?.untilM ?? 0),
-    kilometres(untilM),
-    `${watts.toFixed(0)} W`,
-    `${((100 * watts) / cp).toFixed(0)}%`,
-  ]);
-  return htmlTable([["Block", "From", "To", "Power", "Of CP"], ...rows]);
-}
-
-function realismSection(test: RideTest, course: Course, rider: Rider): Html | false {
-  const options = realismInWords(rider).map(([, meaning]) => html`<li>${meaning}</li>`);
-  return (
-    options.length > 0 &&
-    html`<section><h2>Realism</h2><ul>${options}</ul>
-${unappliedOptions(course, rider).map((warning) => html`<p class="warning">${warning}.</p>`)}
-<p class="muted">This plan's normalised power is ${test.normalisedPower.toFixed(0)} W, and its lowest W′ is
-${kilojoules(test.lowestWPrime)}.</p></section>`
-  );
-}
-
-export async function rideSections(test: RideTest, course: Course, rider: Rider): Promise<Html> {
+export async function rideSections(test: RideTest, briefing: Briefing): Promise<Html> {
+  const { challenge, cues, metrics, conditions, warnings } = briefing;
+  const { course, rider } = challenge;
   const { length, ascent } = describeCourse(course);
-  const { doubt, plan } = test;
   const gains = baselineRows(test, rider).map(([name, time, gain]) => [gain || "–", `${name}, ${time}`] as const);
+  const map = routeMap(briefing);
   return html`<p class="muted">${course.name}${course.generated && " (generated)"}: ${kilometres(length)},
-${ascent.toFixed(0)} m of ascent. Rider and bike ${rider.mass} kg, CdA ${rider.cda} m², CP ${rider.cp} W,
-W′ ${kilojoules(rider.wPrime)}, ${rider.recovery} recovery. Depletions: ${test.depletions}.</p>
-${tiles([[formatFinish(test.time), "This plan"], ...gains])}
-${
-  doubt &&
-  html`<section class="warning"><h2>Do not race this plan</h2><p>${doubt.reason} Under the default model:
-${formatFinish(doubt.underDefault.time)}, depletions: ${doubt.underDefault.depletions}.</p></section>`
-}
-<section><h2>The ride</h2>${await rideChart(plan, course, rider)}</section>
-${whatIfSection({ course, rider, plan }, test)}
-${realismSection(test, course, rider)}
-<section><h2>Where the work went</h2>${ledger(test)}</section>
-<section><details><summary>The plan, in ${plan.length} blocks</summary>${planTable(plan, rider)}</details></section>`;
+${ascent.toFixed(0)} m of ascent. Lowest W′: ${kilojoules(test.lowestWPrime)}. Depletions: ${test.depletions}.</p>
+${tiles([[formatFinish(test.time), "This plan"], ...gains, ...metricRows(metrics).map(([name, value]) => [value, name] as const)])}
+${warningsSection(warnings)}
+<section><h2>The ride</h2>${await rideChart(briefing)}</section>
+${map && html`<section><h2>The route</h2>${map}</section>`}
+<section class="plan"><h2>The plan, in ${cues.length} ${cues.length === 1 ? "step" : "steps"}</h2>
+${cues.length > LONG_PLAN ? html`<div class="long" tabindex="0">${cueTable(briefing)}</div>` : cueTable(briefing)}
+<p class="muted">${CUE_NOTE} ${HEAD_UNIT_NOTE}</p></section>
+${whatIfSection(challenge, test.time)}
+<section><h2>Conditions</h2><ul>${conditions.map((condition) => html`<li>${condition}</li>`)}</ul></section>
+<section><h2>Where the work went</h2>${ledger(test)}</section>`;
 }

@@ -1,14 +1,68 @@
+/** Days that differ from the one that a plan was made for: what each costs, and whether the same watts would survive it. */
+import { solvePlan } from "../../agents/optimal/optimal-plan.ts";
+import { InputError } from "../../env/core/errors.ts";
 import type { Challenge } from "../../env/pacing/challenge.ts";
 import { rideTo } from "../../env/pacing/engine.ts";
+import { ridePlan } from "../../env/pacing/limits.ts";
 import { RECOVERY_NAMES } from "../../env/pacing/model/recovery.ts";
-import { type Rider, wPrimeFloor } from "../../env/pacing/rider.ts";
+import { changedRider } from "../../env/pacing/realism.ts";
+import type { Rider } from "../../env/pacing/rider.ts";
 import { RideState } from "../../env/pacing/state.ts";
-import type { RideTest } from "../../experiments/store/records.ts";
 import { formatFinish, kilojoules, kilometres, signed } from "../format.ts";
 import { type Html, html, htmlTable } from "../html.ts";
 
 const CP_SHARE = 0.97;
 const MORE_WIND = 2;
+/** A balance under this is shown as 0.0 kJ, so it counts as empty. */
+const EMPTY_J = 50;
+
+type Change = [name: string, change: Partial<Rider>];
+
+function harderDays({ course, rider }: Challenge): Change[] {
+  const cp = CP_SHARE * rider.cp;
+  const hasDirection = rider.windFrom !== undefined && course.latitude;
+  const wind = hasDirection ? `wind from ${rider.windFrom}°` : "headwind";
+  return [
+    [`CP 3% lower, at ${cp.toFixed(0)} W`, { cp }],
+    [`${MORE_WIND} m/s more ${wind}`, { wind: rider.wind + MORE_WIND }],
+  ];
+}
+
+export interface Price {
+  name: string;
+  /** How much longer the best plan takes. Null if the solver finds none that finishes. */
+  seconds: number | null;
+}
+
+/** The time of the best known plan on these blocks, for the rider with some fields changed. */
+function bestTime({ course, rider, plan }: Challenge, change: Partial<Rider>): number | null {
+  const changed = changedRider(course, rider, change);
+  const edges = plan.map(({ untilM }) => untilM);
+  try {
+    const ride = ridePlan(course, changed, solvePlan(course, changed, edges, true).plan);
+    return ride.finished ? ride.time : null;
+  } catch (error) {
+    // The rider stalls.
+    if (error instanceof InputError) return null;
+    throw error;
+  }
+}
+
+/** Plans again for each change. The unchanged day is planned again too, since the plan may not be the solver's. */
+export function prices(challenge: Challenge): Price[] {
+  const { mass, cda, crr } = challenge.rider;
+  const changes: Change[] = [
+    ...harderDays(challenge),
+    ["1 kg more", { mass: mass + 1 }],
+    ["0.01 m² more CdA", { cda: cda + 0.01 }],
+    ["0.001 more Crr", { crr: crr + 0.001 }],
+  ];
+  const unchanged = bestTime(challenge, {});
+  return changes.map(([name, change]) => {
+    const time = unchanged && bestTime(challenge, change);
+    return { name, seconds: time === null || unchanged === null ? null : time - unchanged };
+  });
+}
 
 export interface WhatIf {
   name: string;
@@ -18,27 +72,17 @@ export interface WhatIf {
   emptyAtM: number | null;
 }
 
-function changesTo({ course, rider }: Challenge): [name: string, change: Partial<Rider>][] {
-  const cp = CP_SHARE * rider.cp;
-  const otherModels = RECOVERY_NAMES.filter((name) => name !== rider.recovery);
-  const hasDirection = rider.windFrom !== undefined && course.latitude;
-  const wind = hasDirection ? `wind from ${rider.windFrom}°` : "headwind";
-  return [
-    [`CP 3% lower, at ${cp.toFixed(0)} W`, { cp }],
-    [`${MORE_WIND} m/s more ${wind}`, { wind: rider.wind + MORE_WIND }],
-    ...otherModels.map((recovery): [string, Partial<Rider>] => [`The ${recovery} recovery model`, { recovery }]),
-  ];
-}
-
-/** The same watts, on days that differ from the one that the plan was made for. */
+/** Rides the same watts on harder days, and under the other recovery model. */
 export function whatIfs(challenge: Challenge): WhatIf[] {
   const { course, rider, plan } = challenge;
-  const emptyJ = wPrimeFloor({ ...rider, reserve: 0 });
-  return changesTo(challenge).map(([name, change]) => {
+  const otherModels = RECOVERY_NAMES.filter((name) => name !== rider.recovery).map(
+    (recovery): Change => [`The ${recovery} recovery model`, { recovery }],
+  );
+  return [...harderDays(challenge), ...otherModels].map(([name, change]) => {
     const ride = new RideState(course, { ...rider, ...change });
     let emptyAtM: number | null = null;
     ride.onStep = () => {
-      if (ride.wPrimeLeft <= emptyJ) emptyAtM ??= ride.distance;
+      if (ride.wPrimeLeft < EMPTY_J) emptyAtM ??= ride.distance;
     };
     for (const { watts, untilM } of plan) rideTo(ride, watts, untilM);
     return { name, time: ride.finished ? ride.time : null, lowestWPrime: ride.lowestWPrime, emptyAtM };
@@ -50,16 +94,21 @@ function whenEmpty({ fade, depletion }: Rider): string {
   return depletion === "stop" ? "the rider stops to recover" : "the rider coasts to recover";
 }
 
-export function whatIfSection(challenge: Challenge, planned: RideTest): Html {
-  const rows = whatIfs(challenge).map(({ name, time, lowestWPrime, emptyAtM }) => [
+export function whatIfSection(challenge: Challenge, plannedTime: number | null): Html {
+  const priced = prices(challenge).map(({ name, seconds }) => [
     name,
-    formatFinish(time),
-    time === null || planned.time === null ? "" : `${signed(time - planned.time, 1)} s`,
+    formatFinish(seconds === null || plannedTime === null ? null : plannedTime + seconds),
+    seconds === null ? "" : `${signed(seconds, 1)} s`,
+  ]);
+  const ridden = whatIfs(challenge).map(({ name, lowestWPrime, emptyAtM }) => [
+    name,
     kilojoules(lowestWPrime),
     emptyAtM === null ? "never" : `at ${kilometres(emptyAtM)}`,
   ]);
+  const hasCap = challenge.rider.maxNp !== undefined;
   return html`<section><h2>What if</h2>
-${htmlTable([["The same watts, with", "Time", "Change", "Lowest W′", "W′ runs out"], ...rows])}
-<p class="muted">Where W′ runs out, ${whenEmpty(challenge.rider)}, and the time includes that.
-${challenge.rider.maxNp !== undefined && "These rides ignore the power cap: with a lower CP, you can hold less than it too."}</p></section>`;
+${htmlTable([["Planned again, with", "Time", "Change"], ...priced])}
+<p class="muted">Each row is a new best plan on the same steps.${hasCap && " The power cap falls with CP."}</p>
+${htmlTable([["The same watts, with", "Lowest W′", "W′ runs out"], ...ridden])}
+<p class="muted">Where W′ runs out, ${whenEmpty(challenge.rider)}.</p></section>`;
 }

@@ -1,6 +1,6 @@
 /** A plan as a workout, for a head unit (FIT) or an indoor trainer (ZWO). */
 import { FitBaseType, FitEncoder, type FitEncoderField } from "fit-file-parser/encoder";
-import { type Cue, powerRange, terrainOf } from "../../../env/pacing/cues.ts";
+import { adviceFor, bendsInWords, type Cue, isCoast, powerRange, terrainOf } from "../../env/pacing/cues.ts";
 
 /** Garmin's limit for a workout. */
 export const HEAD_UNIT_STEPS = 50;
@@ -21,13 +21,18 @@ const STEP = {
   low: 5,
   high: 6,
   intensity: 7,
+  notes: 8,
 };
 const VALUE = { workoutFile: 5, development: 255, cycling: 2, distance: 1, power: 4, customZone: 0, active: 0 };
 /** A power target up to this is a percentage of FTP. Above it, it is watts plus this. */
 const WATTS_OFFSET = 1000;
 const NAME_BYTES = 32;
-/** Fixed, so that a run's files do not depend on the day. The serial number tells workouts apart. */
-const CREATED = new Date("2020-01-01T00:00:00Z");
+const NOTES_BYTES = 200;
+/**
+ * The start of 2020, in seconds from FIT's epoch of 31 December 1989. It is fixed, so that a plan's file does not depend
+ * on the day. The serial number tells workouts apart.
+ */
+const CREATED = 946_771_200;
 
 const sized =
   (baseType: FitBaseType, size: number) =>
@@ -38,26 +43,34 @@ const uint32 = sized(FitBaseType.Uint32, 4);
 const nonZeroUint32 = sized(FitBaseType.Uint32z, 4);
 
 /** Cut between characters, and ended by a zero. */
-function text(number: number, words: string): FitEncoderField {
-  const value = new Uint8Array(NAME_BYTES);
+function text(number: number, words: string, size = NAME_BYTES): FitEncoderField {
+  const value = new Uint8Array(size);
   new TextEncoder().encodeInto(words, value.subarray(0, -1));
-  return { number, size: NAME_BYTES, baseType: FitBaseType.String, value };
+  return { number, size, baseType: FitBaseType.String, value };
 }
 
 /** XML cannot hold these characters, and a device cannot show them. */
 const printable = (name: string): string => name.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ");
-const stepName = (cue: Cue): string => `${terrainOf(cue)} to ${Number((cue.untilM / 1000).toFixed(2))} km`;
+const stepName = (cue: Cue): string =>
+  `${isCoast(cue) ? "Coast" : terrainOf(cue)} to ${Number((cue.untilM / 1000).toFixed(2))} km`;
+
+/** The step's advice and as many whole bends as a FIT string holds. Both are ASCII, so a character is a byte. */
+function stepNotes(cue: Cue): string {
+  const notes = [adviceFor(cue), bendsInWords(cue)].filter(Boolean).join(". ");
+  return notes.length < NOTES_BYTES ? notes : `${notes.slice(0, notes.lastIndexOf(",", NOTES_BYTES - 6))}, ...`;
+}
+
 const centimetres = (metres: number): number => Math.round(100 * metres);
 
-/** Steps end by distance, with a range in watts. `digest` is the run's, in hexadecimal. */
-export function fitWorkout(name: string, cues: readonly Cue[], digest: string): Uint8Array {
+/** Steps end by distance, with a range in watts. `serial` is in hexadecimal, and tells this plan from others. */
+export function fitWorkout(name: string, cues: readonly Cue[], serial: string): Uint8Array {
   const encoder = new FitEncoder()
     .writeMessage(MESSAGE.fileId, [
       choice(FILE_ID.type, VALUE.workoutFile),
       uint16(FILE_ID.manufacturer, VALUE.development),
       uint16(FILE_ID.product, 0),
-      nonZeroUint32(FILE_ID.serialNumber, 1 + Number.parseInt(digest.slice(-7), 16)),
-      uint32(FILE_ID.timeCreated, FitEncoder.toFitTimestamp(CREATED)),
+      nonZeroUint32(FILE_ID.serialNumber, 1 + Number.parseInt(serial.slice(-7), 16)),
+      uint32(FILE_ID.timeCreated, CREATED),
     ])
     .writeMessage(MESSAGE.workout, [
       choice(WORKOUT.sport, VALUE.cycling),
@@ -77,6 +90,7 @@ export function fitWorkout(name: string, cues: readonly Cue[], digest: string): 
       uint32(STEP.low, WATTS_OFFSET + Math.max(low, 1)),
       uint32(STEP.high, WATTS_OFFSET + high),
       choice(STEP.intensity, VALUE.active),
+      text(STEP.notes, stepNotes(cue), NOTES_BYTES),
     ]);
   }
   return encoder.close();
@@ -85,13 +99,13 @@ export function fitWorkout(name: string, cues: readonly Cue[], digest: string): 
 const XML_ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 const xmlText = (words: string): string => printable(words).replace(/[&<>]/g, (sign) => XML_ENTITIES[sign]);
 
-/** A trainer has no road, so each step lasts its predicted time, at the mean power that the pedals gave in it. */
+/** A trainer has no road, so each step lasts its predicted time. */
 export function zwoWorkout(name: string, cues: readonly Cue[], cp: number): string {
   const ftp = Math.round(cp);
   const steps = cues.flatMap((cue, i) => {
     const seconds = Math.round(cue.elapsedSeconds) - Math.round(cues[i - 1]?.elapsedSeconds ?? 0);
     if (seconds === 0) return [];
-    return `    <SteadyState Duration="${seconds}" Power="${(cue.meanWatts / ftp).toFixed(4)}">
+    return `    <SteadyState Duration="${seconds}" Power="${(cue.watts / ftp).toFixed(4)}">
       <textevent timeoffset="0" message="${stepName(cue)}"/>
     </SteadyState>`;
   });

@@ -1,0 +1,53 @@
+/** What a rider should know before trusting a plan. The command line and every page take their wording from here. */
+import type { Unmet } from "../../agents/optimal/minimise.ts";
+import type { Course } from "../../env/course/course.ts";
+import type { Doubt } from "../../env/pacing/doubts.ts";
+import { unappliedOptions } from "../../env/pacing/realism.ts";
+import type { Rider } from "../../env/pacing/rider.ts";
+import type { Baselines } from "../../experiments/store/records.ts";
+import { formatFinish } from "../format.ts";
+import { type Html, html } from "../html.ts";
+
+/** What the rider asks for that has no effect on this course. */
+export function settingWarnings(course: Course, rider: Rider): string[] {
+  const isCalm = rider.windFrom !== undefined && rider.wind === 0;
+  return [
+    ...unappliedOptions(course, rider),
+    ...(isCalm ? ["the wind's direction has no effect without its speed"] : []),
+  ];
+}
+
+export function doubtWarnings(doubt: Doubt | null): string[] {
+  if (!doubt) return [];
+  const { time, depletions } = doubt.underDefault;
+  return [
+    `Do not race this plan. ${doubt.reason} Under the default model: ${formatFinish(time)}, depletions: ${depletions}`,
+  ];
+}
+
+const UNMET: Record<Unmet, string> = {
+  tolerance: "its last stage ran out of iterations",
+  cap: "its last stage did not settle on the power cap",
+};
+
+export function solverWarnings(unmet: Unmet | undefined): string[] {
+  const outcome = "The plan keeps your limits and its time is exact, but a faster one may exist";
+  return unmet ? [`the solver did not converge: ${UNMET[unmet]}. ${outcome}`] : [];
+}
+
+/** Under this, a preset's lead is rounding, and a table shows none. */
+const NOTABLE_LOSS_SECONDS = 0.05;
+
+/** Steady CP has no say: where it keeps the rider's limits, the best constant power is at least as fast. */
+export function presetWarnings(time: number | null, presets: Omit<Baselines, "steadyCp">): string[] {
+  const fastest = Math.min(presets.bestConstant ?? Infinity, presets.climbRecover ?? Infinity);
+  const isBeaten = fastest < (time ?? Infinity) - NOTABLE_LOSS_SECONDS;
+  return isBeaten ? ["a preset is faster than this plan; try more steps or blocks, or a longer search"] : [];
+}
+
+const asSentence = (warning: string): string =>
+  `${warning.replace(/^(the|a|an|without) /, (word) => word[0].toUpperCase() + word.slice(1))}.`;
+
+export const warningsSection = (warnings: readonly string[]): Html | false =>
+  warnings.length > 0 &&
+  html`<section class="warning"><h2>Warnings</h2><ul>${warnings.map((warning) => html`<li>${asSentence(warning)}</li>`)}</ul></section>`;
