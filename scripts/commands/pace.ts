@@ -151,7 +151,7 @@ export const pace: Command = {
     const planWarnings = [
       ...solverWarnings(solver?.unmet),
       ...doubtWarnings(test.doubt),
-      ...presetWarnings(test.time, test.baselines),
+      ...presetWarnings(test.time, test.baselines, isOptimal ? "more --steps or --blocks" : "more --rides"),
     ];
     for (const warning of planWarnings) warn(warning);
     const { metrics, cues } = briefingOf({ course, rider, plan: test.plan });

@@ -39,10 +39,14 @@ export function solverWarnings(unmet: Unmet | undefined): string[] {
 const NOTABLE_LOSS_SECONDS = 0.05;
 
 /** Steady CP has no say: where it keeps the rider's limits, the best constant power is at least as fast. */
-export function presetWarnings(time: number | null, presets: Omit<Baselines, "steadyCp">): string[] {
+export function presetWarnings(
+  time: number | null,
+  presets: Omit<Baselines, "steadyCp">,
+  remedy = "more steps or blocks, or a longer search",
+): string[] {
   const fastest = Math.min(presets.bestConstant ?? Infinity, presets.climbRecover ?? Infinity);
   const isBeaten = fastest < (time ?? Infinity) - NOTABLE_LOSS_SECONDS;
-  return isBeaten ? ["a preset is faster than this plan; try more steps or blocks, or a longer search"] : [];
+  return isBeaten ? [`a preset is faster than this plan; try ${remedy}`] : [];
 }
 
 const asSentence = (warning: string): string =>
