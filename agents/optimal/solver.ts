@@ -52,10 +52,7 @@ export function startSolver(
 export function advanceSolver(model: SearchModel, state: SolverState): void {
   const { maxNp } = model.rider;
   const terms = new Terms(state.softness, 0);
-  const { path, unmet } =
-    maxNp === undefined
-      ? minimise(model, terms, state)
-      : minimiseUnderCap(model, state, maxNp);
+  const { path, unmet } = maxNp === undefined ? minimise(model, terms, state) : minimiseUnderCap(model, state, maxNp);
   state.time = path.time;
   state.stages++;
   state.unmet = unmet;

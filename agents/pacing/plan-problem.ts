@@ -59,7 +59,8 @@ export function planProblem(task: Task): SearchProblem {
     }
     return watts;
   };
-  const start = startingWatts(task) ?? cps.map((cp, i) => Math.min(cp, rider.maxNp ?? Infinity, highestTarget(model, i)));
+  const start =
+    startingWatts(task) ?? cps.map((cp, i) => Math.min(cp, rider.maxNp ?? Infinity, highestTarget(model, i)));
   return {
     start: start.map(toCoordinate),
     lower: edges.map((_, i) => toCoordinate(0, i)),
