@@ -74,6 +74,11 @@ export function createRun({ mean, sigma }: CmaEsState["start"], populationSize: 
   };
 }
 
+/** A full covariance takes several n × n matrices, and n³ steps to decompose. */
+const MAX_FULL_COORDINATES = 2500;
+/** Of all the candidates in a generation. */
+const MAX_GENERATION_NUMBERS = 50_000_000;
+
 function demand(holds: boolean, complaint: string): void {
   if (!holds) throw new InputError(`CMA-ES: ${complaint}`);
 }
@@ -97,6 +102,14 @@ export function createCmaEs(options: CmaEsOptions): CmaEsState {
     `populationSize must be a whole number from 2, not ${populationSize}`,
   );
   demand(Number.isInteger(restarts) && restarts >= 0, `restarts must be a whole number from 0, not ${restarts}`);
+  demand(
+    diagonal || n <= MAX_FULL_COORDINATES,
+    `a full covariance takes up to ${MAX_FULL_COORDINATES} coordinates, not ${n}; set "diagonal" to true`,
+  );
+  demand(
+    populationSize * n <= MAX_GENERATION_NUMBERS,
+    `populationSize ${populationSize} times ${n} coordinates is over the limit of ${MAX_GENERATION_NUMBERS}`,
+  );
   const lower = perCoordinate("lower", options.lower ?? -Infinity, n);
   const upper = perCoordinate("upper", options.upper ?? Infinity, n);
   for (let i = 0; i < n; i++) {

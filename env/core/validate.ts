@@ -88,7 +88,31 @@ export const under =
   (path: Path): string =>
     pathText([...root, ...path]);
 
+/** Far deeper than any of derny's formats, and far short of what overflows the stack. */
+const MAX_DEPTH = 100;
+const tooDeep = (): InputError => new InputError(`its values are nested deeper than the limit of ${MAX_DEPTH} levels`);
+
+/** Refuses a value that is nested too deeply to check or to store, or that holds itself. */
+export function checkDepth(value: unknown, depth = 1): void {
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return;
+  if (depth > MAX_DEPTH) throw tooDeep();
+  for (const inner of Object.values(value)) checkDepth(inner, depth + 1);
+}
+
+/** Counts brackets before the parser sees them, since it needs memory for each level. */
+function checkTextDepth(text: string): void {
+  let [depth, isInString] = [0, false];
+  for (let i = 0; i < text.length; i++) {
+    const character = text[i];
+    if (character === '"') isInString = !isInString;
+    else if (isInString) i += character === "\\" ? 1 : 0;
+    else if (character === "]" || character === "}") depth--;
+    else if ((character === "[" || character === "{") && ++depth > MAX_DEPTH) throw tooDeep();
+  }
+}
+
 export function parseJson(text: string): unknown {
+  checkTextDepth(text);
   try {
     return JSON.parse(text);
   } catch (error) {

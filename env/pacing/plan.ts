@@ -28,6 +28,10 @@ export function planOver(edges: readonly number[], watts: ArrayLike<number>): Pl
 export const planSchema = z.array(z.strictObject({ untilM: z.number().positive(), watts: z.number().min(0) })).min(1);
 const wattsSchema = z.array(z.number().min(0)).min(1);
 
+function checkBlockCount(blocks: number): void {
+  if (blocks > MAX_BLOCKS) throw new InputError(`the plan has ${blocks} blocks, over the limit of ${MAX_BLOCKS}`);
+}
+
 /** A typed or rounded plan may miss the finish by this share of the course. */
 const ROUNDING_ALLOWED = 0.002;
 
@@ -43,11 +47,13 @@ export function checkEdges(input: unknown, lengthM: number): number[] {
   });
   const ends = edges.filter((metres) => metres > 0);
   if (ends.length === 0) throw new InputError("edges needs the end of a block after the start at 0");
+  checkBlockCount(ends.length);
   return ends;
 }
 
 /** Checks a plan against its course and rider. The result ends exactly at the finish. */
 export function resolvePlan(input: unknown, lengthM: number, rider: Rider): Plan {
+  if (Array.isArray(input)) checkBlockCount(input.length);
   const isBare = Array.isArray(input) && typeof input[0] !== "object";
   const plan = isBare
     ? planOver(equalEdges(lengthM, input.length), validate(wattsSchema, input, under("plan")))

@@ -1,4 +1,5 @@
 import { InputError } from "../../env/core/errors.ts";
+import { checkDepth } from "../../env/core/validate.ts";
 import { variantOf } from "../store/records.ts";
 import { parseWrittenSpec } from "./spec.ts";
 
@@ -17,6 +18,7 @@ export function withOverride(spec: WrittenSpec, assignment: string): WrittenSpec
   const [, path, text] = /^([^=.]+(?:\.[^=.]+)*)=(.*)$/s.exec(assignment) ?? [];
   if (!path) throw new InputError("write it as path=value, such as agent.sigma=0.5");
   const value = parseValue(text);
+  checkDepth(value);
   // A key of the grid is itself a dotted path.
   if (path.startsWith("grid.")) {
     return parseWrittenSpec({ ...spec, grid: { ...spec.grid, [path.slice("grid.".length)]: value } });

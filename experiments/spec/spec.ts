@@ -2,7 +2,7 @@ import { z } from "zod";
 import { agentOf } from "../../agents/registry.ts";
 import { InputError, readingFrom } from "../../env/core/errors.ts";
 import { definitionOf } from "../../env/core/registry.ts";
-import { checkFormatVersion, under, validate } from "../../env/core/validate.ts";
+import { checkDepth, checkFormatVersion, under, validate } from "../../env/core/validate.ts";
 import { TEST_SEEDS, VALIDATION_SEEDS } from "../../env/index.ts";
 import { variantOf } from "../store/records.ts";
 import { type CodePaths, codeFileSchema } from "./code.ts";
@@ -72,6 +72,7 @@ export interface Trial {
 
 function parseWith<Schema extends z.ZodType>(schema: Schema, document: unknown): z.output<Schema> {
   checkFormatVersion(document, "spec", SPEC_VERSION);
+  checkDepth(document);
   return validate(schema, document, (path) => under()(path) || "a spec");
 }
 

@@ -29,3 +29,10 @@ test("an empty space is refused", () => {
   expect(() => box({})).toThrow("at least one entry");
   expect(() => discrete(0)).toThrow("at least 1");
 });
+
+test("Gymnasium's ways to write a space are refused, not misread", () => {
+  expect(() => discrete(3, { start: -1 })).toThrow("always starts at 0, not at -1");
+  expect(() => box({ low: [-1, -2], high: [1, 2] })).toThrow("a name and two bounds");
+  expect(() => box([-1, -1, -1], [1, 1, 1])).toThrow("a name and two bounds");
+  expect([2, 3].map(discrete)).toEqual([discrete(2), discrete(3, { start: 0 })]);
+});

@@ -44,3 +44,10 @@ test("broken JSON and a later format are input errors", () => {
   expect(() => checkFormatVersion({ version: 2 }, "plan", 1)).toThrow(/version 2.*upgrade/);
   expect(() => checkFormatVersion({ version: 1 }, "plan", 1)).not.toThrow();
 });
+
+test("JSON may nest 100 levels deep, and brackets in its text do not count", () => {
+  const nested = (depth, inner = "") => "[".repeat(depth) + inner + "]".repeat(depth);
+  const text = `\\"${"[".repeat(200)}\\`;
+  expect(parseJson(nested(100, JSON.stringify(text))).flat(99)).toEqual([text]);
+  expect(() => parseJson(nested(101))).toThrow("limit of 100 levels");
+});
