@@ -1,5 +1,8 @@
 /** The wrong results that releases have corrected. Nothing else may change the bytes of a stored run. */
 import type { CmaEsState } from "../../agents/cma-es/index.ts";
+import { UNBOUNDED_WIDTH } from "../../agents/networks/scaling.ts";
+import { make } from "../../env/index.ts";
+import { isFromPlugin } from "../spec/plugins.ts";
 import type { Trial } from "../spec/spec.ts";
 import { trialStore } from "../store/trial-store.ts";
 import { isBefore } from "../store/version.ts";
@@ -45,6 +48,17 @@ const CORRECTIONS: readonly RegisteredCorrection[] = [
     affects: ({ agent, evaluation }) => agent.type === "league" && evaluation.checks > 1,
     // Training was right, and the last check replaces the champion that an earlier one chose.
     isSound: (state) => !state.spent,
+  },
+  {
+    name: "huge-bounds",
+    version: "0.2.0",
+    summary: "An observation with bounds such as ±3.4e38 was scaled to a constant, so a network could not see it.",
+    affects({ agent, environment: { id, ...options } }) {
+      if (!isFromPlugin(id) || isFromPlugin(agent.type)) return false;
+      const { low, high, typical } = make(id, options).observationSpace;
+      return !typical && low.some((bottom, i) => high[i] - bottom >= UNBOUNDED_WIDTH && high[i] - bottom < Infinity);
+    },
+    isSound: () => false,
   },
 ];
 

@@ -4,9 +4,11 @@ import { InputError, messageOf } from "../../env/core/errors.ts";
 import { trialFailure } from "../executors/failure.ts";
 import { rehearse } from "../executors/rehearsal.ts";
 import { hasUsersCode } from "../spec/code.ts";
+import { isFromPlugin } from "../spec/plugins.ts";
 import type { ResolveOptions } from "../spec/resolve.ts";
 import type { Trial } from "../spec/spec.ts";
 import { encodeCheckpoint } from "../store/checkpoint.ts";
+import { inputRangeWarnings } from "./input-ranges.ts";
 import { taskOf } from "./task.ts";
 
 async function checkTrial(trial: Trial, onWarning: (warning: string) => void): Promise<void> {
@@ -32,6 +34,8 @@ async function checkTrial(trial: Trial, onWarning: (warning: string) => void): P
     onWarning(`"${trial.name}" scores candidates without an environment, so observations and reward have no effect`);
   }
   if (plugins.length === 0) return;
+  const { id } = task.environment;
+  if (isFromPlugin(id) && !isFromPlugin(agent.type)) inputRangeWarnings(id, task.makeEnv()).forEach(onWarning);
   try {
     encodeCheckpoint(state);
   } catch (error) {

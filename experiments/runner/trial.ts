@@ -71,12 +71,11 @@ function localEvaluator(trial: Trial, task: Task): Evaluate {
   };
 }
 
-/** JSON would store such a score as null. A later check may still beat an infinite one, but nothing beats NaN. */
-function checkKeptScore({ best, spent }: TrialState, environmentId: string): void {
-  const validation = best?.validation;
-  if (Number.isFinite(validation) || !(spent || Number.isNaN(validation))) return;
+/** JSON would store a score that is not finite as null. */
+function checkScore(score: number, seeds: "validation" | "test", environmentId: string): void {
+  if (Number.isFinite(score)) return;
   throw new InputError(
-    `the policy's mean score on the validation seeds is ${validation}. ` +
+    `the policy's mean score on the ${seeds} seeds is ${score}. ` +
       `Each reward and info.score of ${environmentId} must be a finite number`,
   );
 }
@@ -123,7 +122,9 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
       });
       if (!state.best || agent.keepsLastPolicy || validation >= state.best.validation)
         state.best = { steps, validation, source, details: structuredClone(agent.details?.(state.agent)) };
-      checkKeptScore(state, task.environment.id);
+      // A later check may still beat an infinite score, but nothing beats NaN.
+      const kept = state.best.validation;
+      if (state.spent || Number.isNaN(kept)) checkScore(kept, "validation", task.environment.id);
       row.validation = validation;
     }
     if (isDue(METRIC_ROWS) || "validation" in row) state.metrics.push(row);
@@ -133,6 +134,7 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
 
   const { source, details, ...chosen } = state.best as NonNullable<TrialState["best"]>;
   const test = scorer.test(compile(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
+  checkScore(test.score, "test", task.environment.id);
   const { name, seed, variant } = trial;
   const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
   const earlier = agent

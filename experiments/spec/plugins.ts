@@ -87,6 +87,14 @@ const installed = new Map<string, Plugin>();
 /** The games of a plug-in that this thread has loaded. */
 export const gamesOfPlugin = (sha256: string): Game[] => installed.get(sha256)?.games ?? [];
 
+/** Whether a plug-in that this thread has loaded defines the environment or the agent of this name. */
+export const isFromPlugin = (name: string): boolean =>
+  [...installed.values()].some(
+    ({ agents = [], environments = [], games = [] }) =>
+      agents.some(({ type }) => type === name) ||
+      [...environments, ...games.flatMap((game) => game.environments)].some(({ id }) => id === name),
+  );
+
 /** Whether this thread has loaded the plug-in with this hash. */
 export const isInstalled = (sha256: string): boolean => installed.has(sha256);
 

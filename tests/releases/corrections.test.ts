@@ -23,6 +23,7 @@ describe.concurrent("a finished run of 0.1.0", () => {
   test.for([
     ["restart", "cma-es-restart"],
     ["league-checks", "league-champion"],
+    ["huge-bounds", "huge-bounds"],
   ])("%s names the correction %s, and earns its scores", async ([name, correction], { expect }) => {
     expect(await copyOf("finished", name).reproduce()).toMatchObject({
       identical: false,
@@ -65,6 +66,7 @@ describe.concurrent("an interrupted run", () => {
     ["restart", [0], /starts again.*"cma-es-restart"/],
     ["before-restart", [0], /goes on.*"cma-es-restart"/],
     ["league-checks", [1], /starts again.*"league-champion".*goes on/s],
+    ["huge-bounds", [], /starts again.*"huge-bounds"/],
   ])("%s of 0.1.0 ends as a new run does, and keeps trials %j", async ([name, kept, warning], { expect }) => {
     const { project, printed, wentOn, warnings, manifest } = await resume(release, pinned(name));
     const fresh = await project.json(...pinned(name).args, "--out", "fresh");

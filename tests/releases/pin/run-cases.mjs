@@ -68,4 +68,5 @@ export const CORRECTION_CASES = [
     }),
     stopTrial: 1,
   },
+  ofSpec("huge-bounds", { id: "Wide-v0" }, SEARCH, 40, 20, { ...oneCheck, plugins: ["wide.mjs"] }),
 ];
