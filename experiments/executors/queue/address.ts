@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { InputError } from "../../../env/core/errors.ts";
 
 export interface Address {
@@ -17,15 +18,18 @@ export function parseAddress(text: string): Address {
   try {
     const { protocol, host, hostname, port, username, password, pathname, search, hash } = new URL(text);
     if (!/^rediss?:$/.test(protocol) || !hostname || !/^(\/\d*)?$/.test(pathname) || search || hash) throw new Error();
+    const name = hostname.replace(/^\[|\]$/g, "");
+    // Node sends no server name unless it is given one, and hosted servers route by it. An address may not be one.
+    const tls = isIP(name) ? {} : { servername: name };
     return {
       label: `${protocol}//${host}${pathname}`,
       options: {
-        host: hostname.replace(/^\[|\]$/g, ""),
+        host: name,
         port: Number(port || DEFAULT_PORT),
         db: Number(pathname.slice(1)),
         username: decodeURIComponent(username) || undefined,
         password: decodeURIComponent(password) || undefined,
-        ...(protocol === "rediss:" && { tls: {} }),
+        ...(protocol === "rediss:" && { tls }),
       },
     };
   } catch {

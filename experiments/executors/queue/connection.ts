@@ -15,6 +15,8 @@ export interface Connection {
   redis: Redis;
   /** An error of Redis or BullMQ in words that are safe to show. The error itself may hold the password. */
   describe(error: unknown): string;
+  /** The error that ends a command which cannot work with this Redis. */
+  refusal(error: unknown): InputError;
 }
 
 export interface Listeners {
@@ -32,6 +34,12 @@ async function loadPeers(): Promise<[Connection["bullmq"], { Redis: typeof Redis
     );
   }
 }
+
+/** Whether Redis refuses this user or this database, so that no retry can help. */
+export const isLasting = (error: unknown): boolean =>
+  /\b(NOPERM|NOAUTH|WRONGPASS|WRONGTYPE)\b|unknown command|ACL failure|The user executing the script/.test(
+    messageOf(error),
+  );
 
 /** Stops waiting for `work`, which may be waiting for Redis, as soon as the signal aborts. */
 export function interruptible<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
@@ -73,6 +81,7 @@ export async function withConnection<T>(
     const message = messageOf(error instanceof AggregateError ? error.errors[0] : error);
     return options.password ? message.replaceAll(options.password, "***") : message;
   };
+  const refusal = (error: unknown): InputError => new InputError(`cannot use Redis at ${label}: ${describe(error)}`);
   let isAway = false;
   const onLoss = (): void => {
     if (!isAway) onWarning?.(`lost Redis at ${label}; waiting for it to come back`);
@@ -80,15 +89,13 @@ export async function withConnection<T>(
   };
   redis.on("error", () => {});
   try {
-    const contact = firstContact(redis).catch((error) => {
-      throw new InputError(`cannot use Redis at ${label}: ${describe(error)}`);
-    });
+    const contact = firstContact(redis).catch((error) => Promise.reject(refusal(error)));
     await interruptible(contact, signal);
     redis.on("reconnecting", onLoss).on("ready", () => {
       if (isAway) onWarning?.(`Redis at ${label} is back`);
       isAway = false;
     });
-    return await work({ bullmq, redis, describe });
+    return await work({ bullmq, redis, describe, refusal });
   } finally {
     isOver = true;
     redis.disconnect();

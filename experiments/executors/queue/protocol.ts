@@ -21,6 +21,8 @@ export const KEYS = {
   heartbeat: `${PREFIX}:heartbeat`,
   checkpoint: (jobId: string) => `${PREFIX}:checkpoint:${jobId}`,
   steps: (jobId: string) => `${PREFIX}:steps:${jobId}`,
+  /** A large value that jobs share, by its hash. */
+  part: (hash: string) => `${PREFIX}:part:${hash}`,
   /** The set of run folders that still wait for the job. */
   wantedBy: (jobId: string) => `${PREFIX}:wanted-by:${jobId}`,
 };
@@ -83,10 +85,15 @@ function unseal<Body>(kind: string, reader: string, document: unknown, schema: z
   });
 }
 
-export function readRequest(document: unknown): TrialRequest {
-  const { trial, ...timings } = unseal<TrialRequest>("job", "this worker", document, requestSchema);
+/** @param complete Puts back the values that travel apart from the job. */
+export async function readRequest(
+  document: unknown,
+  complete: (trial: PortableTrial) => Promise<PortableTrial>,
+): Promise<TrialRequest> {
+  const request = unseal<TrialRequest>("job", "this worker", document, requestSchema);
+  const trial = await complete(request.trial);
   const spec = readingFrom("malformed job", () => parseSpec(trial.spec));
-  return { ...timings, trial: { ...trial, spec } };
+  return { ...request, trial: { ...trial, spec } };
 }
 
 export function readOutcome(document: unknown, trial: PortableTrial): TrialOutcome {

@@ -11,11 +11,12 @@ import { trialStore } from "../../store/trial-store.ts";
 import type { Execution, Executor } from "../executor.ts";
 import { errorOf, failureSchema, trialFailure } from "../failure.ts";
 import { parseAddress } from "./address.ts";
-import { type Connection, interruptible, type Listeners, withConnection } from "./connection.ts";
+import { type Connection, interruptible, isLasting, type Listeners, withConnection } from "./connection.ts";
+import { partStorer } from "./parts.ts";
 import { jobIdOf, KEEP_SECONDS, KEYS, PREFIX, portable, QUEUE_NAME, readOutcome, seal } from "./protocol.ts";
 
 const POLL_MS = 200;
-/** Each job holds its course, so a large grid enters Redis a part at a time. */
+/** A large grid enters Redis this many jobs at a time, since each poll lists them all. */
 const MAX_QUEUED = 1000;
 /** Longer than a worker takes to show itself to a Redis that has restarted. */
 const NO_WORKER_MS = 3000;
@@ -42,12 +43,16 @@ function submission(trials: readonly Trial[], execution: Execution, queue: Queue
     claimed.add(id);
   }
 
-  async function submit(id: string, trial: Trial): Promise<void> {
+  async function submit(id: string, trial: Trial, storeParts: ReturnType<typeof partStorer>): Promise<void> {
     const begunHere = trialStore(dir, trial.index).loadState();
     if (begunHere) await redis.set(KEYS.checkpoint(id), encodeCheckpoint(begunHere), "EX", KEEP_SECONDS, "NX");
     const kept = { age: KEEP_SECONDS };
     const options = { jobId: id, removeOnComplete: kept, removeOnFail: kept };
-    await queue.add("trial", seal({ trial: portable(trial), checkpointSeconds, hangSeconds }), options);
+    await queue.add(
+      "trial",
+      seal({ trial: await storeParts(portable(trial)), checkpointSeconds, hangSeconds }),
+      options,
+    );
   }
 
   /** A job that another folder wants is left for it. Should that ever go wrong, the other just submits it again. */
@@ -78,10 +83,11 @@ function submission(trials: readonly Trial[], execution: Execution, queue: Queue
     const [held, active, completed, failed] = await Promise.all(
       listings.map(async (states) => new Set(await queue.getRanges([...states], 0, -1))),
     );
+    const storeParts = partStorer(redis);
     const tend = async ([id, trial]: [string, Trial]): Promise<void> => {
       const isNew = !claimed.has(id);
       if (isNew || !held.has(id)) await claim(id);
-      if (!held.has(id)) await submit(id, trial);
+      if (!held.has(id)) await submit(id, trial, storeParts);
       // A failure from before this attempt may have been mended since, so it gets another try.
       else if (failed.has(id) && isNew) await queue.remove(id);
       else if (failed.has(id) || completed.has(id)) await collect(id, trial);
@@ -115,7 +121,7 @@ export function queueExecutor(url: string, onWarning?: Listeners["onWarning"]): 
   const address = parseAddress(url);
   return (trials, execution) =>
     withConnection(address, { signal: execution.signal, onWarning }, async (connection) => {
-      const { bullmq, redis, describe } = connection;
+      const { bullmq, redis, describe, refusal } = connection;
       const queue = new bullmq.Queue(QUEUE_NAME, { connection: redis, prefix: PREFIX });
       // An error that matters also rejects a command.
       queue.on("error", () => {});
@@ -131,7 +137,7 @@ export function queueExecutor(url: string, onWarning?: Listeners["onWarning"]): 
         while (!isDone()) await interruptible(poll(), execution.signal);
       } catch (error) {
         if (error instanceof Interrupted || error instanceof InputError) throw error;
-        throw new Error(`Redis at ${address.label}: ${describe(error)}`);
+        throw isLasting(error) ? refusal(error) : new Error(`Redis at ${address.label}: ${describe(error)}`);
       }
       if (failures.length > 0) throw failures[0];
     });

@@ -7,7 +7,8 @@ import { VERSION } from "../../store/version.ts";
 import { errorOf, failureOf } from "../failure.ts";
 import type { Address } from "./address.ts";
 import { modulesIn } from "./code-folder.ts";
-import { type Connection, type Listeners, withConnection } from "./connection.ts";
+import { type Connection, isLasting, type Listeners, withConnection } from "./connection.ts";
+import { withParts } from "./parts.ts";
 import { type Envelope, KEEP_SECONDS, KEYS, PREFIX, QUEUE_NAME, readRequest } from "./protocol.ts";
 import { trialThreads } from "./trial-threads.ts";
 
@@ -16,6 +17,9 @@ const RECOVERY = { lockDuration: 10_000, stalledInterval: 2000, maxStalledCount:
 const HEARTBEAT = { everyMs: 1000, lastsSeconds: 5 };
 /** How long a worker that is stopping waits for Redis to take its trials back. */
 const HAND_BACK_MS = 3000;
+/** After an error that may pass, such as a full memory, a worker takes no job for this long. */
+const REST_MS = 1000;
+const REPEAT_WARNING_MS = 60_000;
 
 export interface WorkerOptions extends Listeners {
   /** Trials at a time. */
@@ -25,17 +29,33 @@ export interface WorkerOptions extends Listeners {
   onEvent(line: string): void;
 }
 
+/** Hears Redis's errors. A lasting one aborts the signal. Any other gives a warning, at most once a minute. */
+function troubleWatch({ redis, describe, refusal }: Connection, { signal, onWarning }: Listeners) {
+  const refused = new AbortController();
+  const recent = new Set<string>();
+  function hear(error: unknown): void {
+    // A lost connection is reported once, not at every attempt to restore it.
+    if (redis.status !== "ready" || signal.aborted || refused.signal.aborted || "syscall" in Object(error)) return;
+    const warning = describe(error);
+    if (isLasting(error)) refused.abort(refusal(error));
+    else if (!recent.has(warning)) {
+      recent.add(warning);
+      setTimeout(() => recent.delete(warning), REPEAT_WARNING_MS).unref();
+      onWarning?.(warning);
+    }
+  }
+  return { hear, refused: refused.signal };
+}
+
 /** Sets keys, and keeps only the newest value of each while Redis is slow or away, so that memory stays flat. */
-function latestWriter({ redis, describe }: Connection, { onWarning }: Listeners) {
+function latestWriter({ redis }: Connection, onError: (error: unknown) => void) {
   const unsent = new Map<string, { value: string; seconds: number }>();
   let isSending = false;
   const sendAll = async (): Promise<void> => {
     isSending = true;
     for (const [key, { value, seconds }] of unsent) {
       unsent.delete(key);
-      await redis.set(key, value, "EX", seconds).catch((error) => {
-        if (redis.status !== "end") onWarning?.(describe(error));
-      });
+      await redis.set(key, value, "EX", seconds).catch(onError);
     }
     isSending = false;
   };
@@ -52,9 +72,11 @@ function latestWriter({ redis, describe }: Connection, { onWarning }: Listeners)
 }
 
 async function takeJobs(connection: Connection, options: WorkerOptions, label: string): Promise<number> {
-  const { bullmq, redis, describe } = connection;
-  const { workers, codeDir, signal, onEvent, onWarning } = options;
-  const writer = latestWriter(connection, options);
+  const { bullmq, redis } = connection;
+  const { workers, codeDir, onEvent, onWarning } = options;
+  const { hear, refused } = troubleWatch(connection, options);
+  const signal = AbortSignal.any([options.signal, refused]);
+  const writer = latestWriter(connection, hear);
   const threads = trialThreads();
   const stopFlags = new Map<string, Int32Array>();
   const computing = new Set<Promise<unknown>>();
@@ -66,7 +88,7 @@ async function takeJobs(connection: Connection, options: WorkerOptions, label: s
   };
 
   async function compute(id: string, data: unknown): Promise<Envelope | undefined> {
-    const request = readRequest(data);
+    const request = await readRequest(data, (trial) => withParts(trial, redis));
     const checkpoint = await redis.get(KEYS.checkpoint(id));
     if (signal.aborted) return undefined;
     // A Redis that lost its data can hand out a job that is still running here.
@@ -90,7 +112,10 @@ async function takeJobs(connection: Connection, options: WorkerOptions, label: s
 
   async function processJob(job: Job, token?: string): Promise<Envelope> {
     const result = await compute(job.id as string, job.data).catch(async (error) => {
-      if (redis.status === "end") return undefined;
+      // Another worker may have the rights that this one lacks.
+      const isRefused = error?.name === "ReplyError" && isLasting(error);
+      if (isRefused) hear(error);
+      if (isRefused || redis.status === "end") return undefined;
       onWarning?.(`a job failed: ${messageOf(error)}`);
       const failure = { ...failureOf(error), message: `on ${hostname()}: ${messageOf(error)}` };
       // BullMQ keeps only the text of an error. The job's progress holds any JSON, so the submitter reads it there.
@@ -112,8 +137,11 @@ async function takeJobs(connection: Connection, options: WorkerOptions, label: s
   worker.on("completed", () => finished++);
   worker.on("lockRenewalFailed", (jobIds) => jobIds.forEach(stop));
   worker.on("error", (error) => {
-    // A lost connection is reported once, not at every attempt to restore it.
-    if (redis.status === "ready" && !signal.aborted && !("syscall" in error)) onWarning?.(describe(error));
+    hear(error);
+    if (worker.isPaused()) return;
+    // BullMQ would try again at once, and so often that this process could not even hear a signal.
+    void worker.pause(true);
+    setTimeout(() => signal.aborted || worker.resume(), REST_MS).unref();
   });
   const beat = (): void => writer.set(KEYS.heartbeat, VERSION, HEARTBEAT.lastsSeconds);
   const heartbeat = setInterval(beat, HEARTBEAT.everyMs);
@@ -122,11 +150,12 @@ async function takeJobs(connection: Connection, options: WorkerOptions, label: s
 
   if (!signal.aborted) await once(signal, "abort");
   clearInterval(heartbeat);
-  const handedBack = worker.close();
+  const handedBack = worker.close().catch(() => {});
   for (const jobId of stopFlags.keys()) stop(jobId);
   await Promise.allSettled(computing);
   await Promise.race([handedBack, sleep(HAND_BACK_MS, undefined, { ref: false })]);
   await threads.close();
+  refused.throwIfAborted();
   return finished;
 }
 
