@@ -8,6 +8,7 @@ import type { Env } from "../../env/core/env.ts";
 import { InputError, messageOf } from "../../env/core/errors.ts";
 import { createPlainSimulator } from "../../env/core/plain-simulator.ts";
 import { validate } from "../../env/core/validate.ts";
+import { withTimeLimit } from "../../env/core/wrappers.ts";
 import { createDuel, type DuelOptions, oneRiderEnvironment } from "../../env/sprint/duel.ts";
 import { taskOf } from "../runner/task.ts";
 import { resolveSpec } from "../spec/resolve.ts";
@@ -28,6 +29,7 @@ const makeSchema = z.strictObject({
   environment: z.unknown(),
   copies: z.int().min(1).max(MAX_COPIES),
   autoreset: z.enum(AUTORESET_MODES),
+  maxEpisodeSteps: z.int().min(1).optional(),
 });
 const exportSchema = z.strictObject({
   op: z.literal("export"),
@@ -57,11 +59,17 @@ function describeSpaces({ observationSpace, actionSpace }: Pick<Env, "observatio
 export function createSession(): (request: Required<Frame>) => Promise<Frame> {
   let made: { task: Task; batch: ServedBatch } | undefined;
 
-  async function make({ environment, copies, autoreset }: z.output<typeof makeSchema>): Promise<Frame> {
+  async function make({
+    environment,
+    copies,
+    autoreset,
+    maxEpisodeSteps,
+  }: z.output<typeof makeSchema>): Promise<Frame> {
     if (autoreset === "Disabled" && copies > 1) throw new InputError("several copies need NextStep or SameStep");
     const warnings: string[] = [];
     const task = await taskFor(environment, (warning) => warnings.push(warning));
-    const simulator = createPlainSimulator(() => task.makeEnv(), copies);
+    const makeEnv = (): Env => (maxEpisodeSteps ? withTimeLimit(task.makeEnv(), maxEpisodeSteps) : task.makeEnv());
+    const simulator = createPlainSimulator(makeEnv, copies);
     made = { task, batch: serveBatch(task.environment.id, simulator, autoreset) };
     return { message: { ...describeSpaces(simulator), warnings } };
   }

@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.utils import EzPickle
 
-from derny._envs import Info, refuse_rendering, split_rows
+from derny._envs import Info, refuse_rendering, split_rows, with_floats
 from derny._server import Command, Doubles, InputError
 from derny._session import Session
 
@@ -83,7 +83,7 @@ class Duel(EzPickle):
             self._by_rider(rewards.tolist()),
             self._by_rider(terminated.tolist()),
             self._by_rider(truncated.tolist()),
-            self._by_rider(note["info"] for note in reply["notes"]),
+            self._by_rider(with_floats(note["info"]) for note in reply["notes"]),
         )
 
 

@@ -26,6 +26,16 @@ def _environment(env_id: str, render_mode: str | None, options: dict[str, Any]) 
     return {**options, "id": env_id}
 
 
+def with_floats(info: Info) -> Info:
+    """JSON writes 2.0 as 2, and Gymnasium would then cut every copy's value to an integer. Only the seed is one."""
+    for key, value in info.items():
+        if type(value) is dict:
+            with_floats(value)
+        elif type(value) is int and key != "raceSeed":
+            info[key] = float(value)
+    return info
+
+
 def split_rows(numbers: Doubles, size: int) -> tuple[Doubles, Doubles, Flags, Flags]:
     """The observations, rewards, `terminated` and `truncated` of `size` copies or riders."""
     flags = numbers[-2 * size :].astype(np.bool_)
@@ -48,26 +58,16 @@ class DernyEnv(Env[Doubles, Any]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Doubles, Info]:
         super().reset(seed=seed)
         reply, numbers = self._session.reset(seed, options, self.np_random)
-        return numbers[:-3], reply["notes"][0]["info"]
+        return numbers[:-3], with_floats(reply["notes"][0]["info"])
 
     def step(self, action: ArrayLike) -> tuple[Doubles, float, bool, bool, Info]:
         reply, numbers = self._session.step(action)
         reward, terminated, truncated = numbers[-3:].tolist()
-        info = reply["notes"][0]["info"] if reply["notes"] else {}
+        info = with_floats(reply["notes"][0]["info"]) if reply["notes"] else {}
         return numbers[:-3], reward, bool(terminated), bool(truncated), info
 
     def close(self) -> None:
         self._session.server.close()
-
-
-def _with_floats(info: Info) -> Info:
-    """JSON writes 2.0 as 2, and Gymnasium would then cut every copy's value to an integer. Only the seed is one."""
-    for key, value in info.items():
-        if type(value) is dict:
-            _with_floats(value)
-        elif type(value) is int and key != "raceSeed":
-            info[key] = float(value)
-    return info
 
 
 class DernyVectorEnv(VectorEnv[Doubles, Any, Any]):
@@ -79,6 +79,7 @@ class DernyVectorEnv(VectorEnv[Doubles, Any, Any]):
         num_envs: int = 1,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         command: Command | None = None,
         render_mode: str | None = None,
         **options: Any,
@@ -88,7 +89,8 @@ class DernyVectorEnv(VectorEnv[Doubles, Any, Any]):
         mode = AutoresetMode(autoreset_mode)
         if mode is AutoresetMode.DISABLED:
             raise InputError('autoreset_mode is NextStep or SameStep; for Disabled, use vectorization_mode="sync"')
-        self._session = open_copies(command, _environment(env_id, render_mode, options), num_envs, mode)
+        environment = _environment(env_id, render_mode, options)
+        self._session = open_copies(command, environment, num_envs, mode, max_episode_steps)
         self.closed = False
         self.metadata = {"render_modes": [], "autoreset_mode": mode}
         self.num_envs = num_envs
@@ -113,9 +115,9 @@ class DernyVectorEnv(VectorEnv[Doubles, Any, Any]):
     def _unpack(self, reply: Any, numbers: Doubles) -> tuple[Doubles, Doubles, Flags, Flags, Info]:
         infos: Info = {}
         for note in reply["notes"]:
-            info = _with_floats(note["info"])
+            info = with_floats(note["info"])
             if final := note.get("final"):
                 info["final_obs"] = np.array(final["observation"], np.float64)
-                info["final_info"] = _with_floats(final["info"])
+                info["final_info"] = with_floats(final["info"])
             self._add_info(infos, info, note["copy"])
         return *split_rows(numbers, self.num_envs), infos

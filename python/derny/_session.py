@@ -1,5 +1,6 @@
 """Copies of one environment, or a duel, in a server, and their spaces."""
 
+import hashlib
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,8 @@ from numpy.typing import ArrayLike
 from derny._server import Command, Doubles, InputError, Server, encode
 
 STEP = encode(op="step")
+# JavaScript counts exactly below this.
+SEED_LIMIT = 2**53
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,13 @@ def _space(described: dict[str, Any]) -> spaces.Space[Any]:
     low = [-np.inf if bound is None else bound for bound in described["low"]]
     high = [np.inf if bound is None else bound for bound in described["high"]]
     return spaces.Box(np.array(low, np.float64), np.array(high, np.float64), dtype=np.float64)
+
+
+def _within_limit(seed: int) -> int:
+    """A seed that Gymnasium drew has 128 bits. A hash of them all keeps seeds apart that differ only at the top."""
+    if not isinstance(seed, int | np.integer) or seed < SEED_LIMIT:
+        return seed
+    return int(hashlib.sha256(str(seed).encode()).hexdigest(), 16) % SEED_LIMIT
 
 
 class Session:
@@ -62,7 +72,7 @@ class Session:
         # Gymnasium expects environments that were never seeded to differ. In derny they all start from seed 0.
         if seed is None and not self._seeded:
             seed = int(rng.integers(2**32))
-        seeding = {} if seed is None else {"seed": seed}
+        seeding = {} if seed is None else {"seed": _within_limit(seed)}
         reply = self.server.request(encode(op="reset", options=options or {}, **seeding))
         self._seeded = True
         return reply
@@ -80,5 +90,8 @@ def open_copies(
     environment: dict[str, Any],
     copies: int = 1,
     autoreset: AutoresetMode = AutoresetMode.DISABLED,
+    max_episode_steps: int | None = None,
 ) -> Session:
-    return Session(command, op="make", environment=environment, copies=copies, autoreset=autoreset.value)
+    # To Gymnasium, -1 also means no limit.
+    limit = {} if max_episode_steps in (None, -1) else {"maxEpisodeSteps": max_episode_steps}
+    return Session(command, op="make", environment=environment, copies=copies, autoreset=autoreset.value, **limit)

@@ -14,15 +14,16 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 import derny
 
-# The settings follow experiments/specs/sprint-ppo.json.
 SPRINT: dict[str, Any] = {
-    "rivals": [{"rival": "standard"}, {"rival": "patient"}],
-    "ticksPerDecision": 24,
+    # Two decisions a second: a random action then lasts long enough to make a difference.
+    "ticksPerDecision": 60,
     "shaping": True,
+    # The reward is steepest around a dead heat, so a narrow win is worth much more than a narrow loss.
+    "marginScale": 0.6,
 }
-COPIES = 16
-REWARD_SCALE = 5
-LEARNING_RATE = 1e-3
+STEPS = 500_000
+COPIES = 64
+LEARNING_RATE = 3e-3
 
 
 class ScaledVecEnv(VecEnv):
@@ -43,10 +44,14 @@ class ScaledVecEnv(VecEnv):
         self.actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        # A race is never truncated, so PPO needs no final observation.
-        observations, rewards, terminated, _, _ = self.envs.step(self.actions)
+        observations, rewards, terminated, truncated, ends = self.envs.step(self.actions)
+        dones = terminated | truncated
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        return self.envs.scaling(observations), np.clip(REWARD_SCALE * rewards, -1, 1), terminated, infos
+        # An ended copy has already been reset. PPO reads the old episode's last observation from its info.
+        for copy in np.flatnonzero(dones):
+            infos[copy]["terminal_observation"] = self.envs.scaling(ends["final_obs"][copy])
+            infos[copy]["TimeLimit.truncated"] = bool(truncated[copy] and not terminated[copy])
+        return self.envs.scaling(observations), rewards, dones, infos
 
     def close(self) -> None:
         self.envs.close()
@@ -73,10 +78,11 @@ def train(steps: int, seed: int, out: Path) -> PPO:
         VecMonitor(ScaledVecEnv(envs)),
         policy_kwargs={"net_arch": [32, 32], "activation_fn": torch.nn.ReLU},
         learning_rate=lambda share_left: LEARNING_RATE * share_left,
-        n_steps=256,
-        batch_size=256,
+        n_steps=64,
+        batch_size=512,
         n_epochs=4,
         gamma=1,
+        gae_lambda=0.97,
         ent_coef=0.01,
         seed=seed,
         device="cpu",
@@ -92,7 +98,7 @@ def train(steps: int, seed: int, out: Path) -> PPO:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=2_000_000)
+    parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=Path("runs/sb3/policies.mjs"))
     arguments = parser.parse_args()

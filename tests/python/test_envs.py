@@ -121,3 +121,37 @@ def test_a_bad_action_is_named_and_changes_nothing() -> None:
             with pytest.raises(derny.InputError, match=cause):
                 env.step(np.array(action).tolist())
         np.testing.assert_array_equal(env.step(3)[0], expected)
+
+
+def test_gymnasiums_own_vectors_keep_the_fractions_of_an_info() -> None:
+    options: dict[str, Any] = {"course": "flat-4km", "blocks": 1}
+    with closing(gymnasium.make_vec("Pacing-v1", 2, vectorization_mode="sync", **options)) as envs:
+        envs.reset(seed=0)
+        # At exactly CP the first copy scores 0, which JSON writes as an integer.
+        _, rewards, _, _, infos = envs.step(np.array([3, 5]))
+    assert infos["score"][0] == 0
+    assert infos["score"][1] % 1 != 0
+    assert infos["score"] == pytest.approx(rewards)
+
+
+def test_a_seed_may_be_as_large_as_gymnasium_draws_them() -> None:
+    with gymnasium.make("Sprint-v1") as env:
+        drawn = env.np_random_seed
+        seeds = (drawn, drawn, 0, 2**53 - 1, 2**53, 2**53 + 1, 2**100)
+        first, *others = (env.reset(seed=seed)[1]["raceSeed"] for seed in seeds)
+    assert first == others[0]
+    assert len(set(others)) == len(others)
+
+
+def test_a_vector_truncates_at_max_episode_steps_as_gymnasiums_own_does() -> None:
+    options: dict[str, Any] = {"course": "flat-4km", "max_episode_steps": 3}
+    with (
+        closing(gymnasium.make_vec("Pacing-v1", 2, **options)) as ours,
+        closing(gymnasium.make_vec("Pacing-v1", 2, vectorization_mode="sync", **options)) as theirs,
+    ):
+        for envs in (ours, theirs):
+            envs.reset(seed=0)
+        for index in range(8):
+            step: tuple[Any, ...] = ours.step(np.array([3, 5]))
+            np.testing.assert_equal(step[:4], theirs.step(np.array([3, 5]))[:4])
+            assert step[3].all() == (index in (2, 6))

@@ -1,11 +1,12 @@
 import re
 import runpy
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pytest
 from support import ROOT, derny_json
-from train_sprint import SPRINT, train
+from train_sprint import SPRINT, STEPS, ScaledVecEnv, train
 
 import derny
 
@@ -29,6 +30,25 @@ def test_the_exported_policy_races_as_the_model_does(tmp_path: Path) -> None:
     boards = derny_json("leaderboard", policies, "--seeds", "0..2")["boards"]
     (entry,) = (row for row in boards[0]["rows"] if row["entry"] == "sb3-ppo")
     assert entry["meanMargin"]["value"] == pytest.approx(np.mean(margins), abs=1e-9)
+
+
+def test_the_example_wins(tmp_path: Path) -> None:
+    policies = tmp_path / "policies.mjs"
+    train(steps=STEPS, seed=0, out=policies)
+    assert derny_json("race", policies, "--rival", "standard", "--seeds", "0..99")["wins"] > 50
+
+
+def test_an_episode_that_is_cut_short_gives_its_last_observation() -> None:
+    options: dict[str, Any] = {"course": "flat-4km", "blocks": 4}
+    with derny.DernyEnv("Pacing-v1", **options) as env:
+        first = env.scaling(env.reset(seed=0)[0])
+        last = env.scaling(env.step(3)[0])
+    envs = ScaledVecEnv(derny.DernyVectorEnv("Pacing-v1", autoreset_mode="SameStep", max_episode_steps=1, **options))
+    envs.reset()
+    observations, _, dones, (info,) = envs.step(np.array([3]))
+    envs.close()
+    assert dones[0] and info["TimeLimit.truncated"]
+    np.testing.assert_equal([observations, info["terminal_observation"]], [[first], last])
 
 
 def test_the_manuals_examples_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
