@@ -8,6 +8,7 @@ import { VERSION } from "../experiments/store/version.ts";
 import type { Command, Flags } from "./cli/command.ts";
 import { COMMANDS, DESCRIPTIONS, type Description } from "./cli/commands.ts";
 import { endIfGuarded, guardProcess, print } from "./cli/guard.ts";
+import { withPublishedPaths } from "./cli/published.ts";
 
 function fail(error: unknown): void {
   const interrupted = error instanceof Interrupted;
@@ -18,7 +19,7 @@ function fail(error: unknown): void {
 
 async function perform(command: Command, flags: Flags): Promise<void> {
   if (command.loadsUsersCode) guardProcess(fail);
-  const { json, text, exitCode = 0 } = await command.run(flags);
+  const { json, text, exitCode = 0 } = await command.run(withPublishedPaths(flags));
   print(`${flags.json ? JSON.stringify(json) : text}\n`);
   process.exitCode = exitCode;
 }

@@ -8,6 +8,7 @@ import { InputError, messageOf, readingFrom } from "../../env/core/errors.ts";
 import { checkFormatVersion, unknownName } from "../../env/core/validate.ts";
 import { awaitSuspect } from "../executors/suspects.ts";
 import { readBytes, sha256 } from "../store/files.ts";
+import { publishedPolicies } from "../store/published.ts";
 import { isTypeScriptFile } from "./typescript.ts";
 
 export interface CodeFile {
@@ -56,10 +57,16 @@ export async function loadPolicies(path: string, expectedHash?: string): Promise
   });
 }
 
-/** Splits `file.mjs#name`. Both a folder's name and a policy's may hold a `#` of their own. */
+/**
+ * Splits `file.mjs#name`. Both a folder's name and a policy's may hold a `#` of their own. A published run's name may
+ * stand for its file.
+ */
 export function splitReference(reference: string): { path: string; name?: string } | undefined {
   const [, path, name] = /^(.*?\.[cm]?[jt]s)(?:#(.*))?$/s.exec(reference) ?? [];
-  return path ? { path, name } : undefined;
+  if (path) return { path, name };
+  const [, run = "", policy] = /^([^#]*)(?:#(.*))?$/s.exec(reference) ?? [];
+  const published = publishedPolicies(run);
+  return published ? { path: published, name: policy } : undefined;
 }
 
 /** A file that holds one policy, or one champion, needs no name. */

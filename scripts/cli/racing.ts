@@ -20,7 +20,7 @@ export { hangOption } from "./hangs.ts";
 
 const MAX_RACES = 1_000_000;
 
-export const POLICY_ARGUMENT = `A scripted policy (${SCRIPTS.fair.join(", ")}), or file.mjs#name`;
+export const POLICY_ARGUMENT = `A scripted policy (${SCRIPTS.fair.join(", ")}), champion, or file.mjs#name`;
 
 /**
  * A scripted policy, or one from a file.
@@ -40,7 +40,7 @@ export async function entrantFrom(
     return { name, policy: Object.assign(watched({ name, policy, beat }).policy, { about: policy.about }) };
   }
   if (!Object.hasOwn(POLICIES, text))
-    throw unknownName("policy", text, [...otherNames, ...SCRIPTS.fair, "file.mjs#name"]);
+    throw unknownName("policy", text, [...otherNames, ...SCRIPTS.fair, "champion", "file.mjs#name"]);
   return { name: text, policy: POLICIES[text as ScriptName] };
 }
 

@@ -29,7 +29,7 @@ function verdict({ compared, derny, difference, corrections }: Reproduction): st
 export const reproduce: Command = {
   usage: "reproduce <dir>",
   summary: "Run a stored run again and compare the bytes",
-  positionals: { dir: "A run's folder; any code in it runs" },
+  positionals: { dir: "A run's folder, or the name of a published run; any code in it runs" },
   options: { trial: valued("Only this trial, counted from 0"), ...workersOption, ...hangOption },
   examples: [
     ["derny reproduce runs/first", "Exits 1 and names the first difference, if there is one"],

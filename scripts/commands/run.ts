@@ -16,7 +16,7 @@ import { executorWithEvents } from "../cli/tensorboard.ts";
 export const run: Command = {
   usage: "run <spec>",
   summary: "Run the experiment in a spec, or resume it",
-  positionals: { spec: "A spec, as JSON" },
+  positionals: { spec: "A spec, as JSON, or the name of a published one, such as sprint-tactics" },
   options: {
     set: valued("Override a field, as path=value; may be repeated", { array: true }),
     steps: valued("Override each trial's budget"),

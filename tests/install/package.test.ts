@@ -1,20 +1,18 @@
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { expect, test } from "vitest";
+import { delimiter, join, resolve } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
 import { execute, scratchFolder } from "../support/cli.ts";
+import { provideFiles, readmeCommands } from "./readme.ts";
 
 const path = scratchFolder();
-const points = Array.from(
-  { length: 40 },
-  (_, i) => `<trkpt lat="${45 + i / 2000}" lon="6"><ele>${100 + 2 * i}</ele></trkpt>`,
-);
+const timeout = 1_800_000;
 
 /** Uses derny/env and derny/cma-es itself, and derny/agent through a plug-in. */
 const PROGRAM = `import { run } from "derny";
 import "./portable-program.mjs";
 const { result } = await run({
   name: "pole",
-  plugins: ["reinforce.mjs"],
+  plugins: ["reinforce.ts"],
   environment: { id: "CartPole-v1" },
   agent: { type: "reinforce" },
   budget: { steps: 40000 },
@@ -26,33 +24,55 @@ async function tarball() {
   return path(stdout.trim().split("\n").at(-1));
 }
 
-test.each([
+test("the README has commands to run", () => {
+  expect(readmeCommands().length).toBeGreaterThanOrEqual(5);
+});
+
+describe.each([
   ["tarball", tarball],
   ["git", () => `git+file://${resolve(".")}`],
-])(
-  "installed from a %s elsewhere, derny paces a GPX file and serves its entry points",
-  { timeout: 600_000 },
-  async (name, source) => {
-    const cwd = path(name);
+])("installed elsewhere from a %s", { timeout }, (name, source) => {
+  const cwd = path(name);
+  const env = { ...process.env, PATH: `${join(cwd, "node_modules/.bin")}${delimiter}${process.env.PATH}` };
+
+  async function succeeds(command) {
+    provideFiles(command, cwd);
+    const { status, stdout, stderr } = await execute("sh", ["-ec", command], { cwd, env });
+    expect(status, stderr).toBe(0);
+    return stdout;
+  }
+  const json = async (command) => JSON.parse(await succeeds(`${command} --json`));
+
+  beforeAll(async () => {
     mkdirSync(cwd);
     writeFileSync(join(cwd, "package.json"), "{}");
-    writeFileSync(join(cwd, "some.gpx"), `<gpx><trk><trkseg>${points.join("")}</trkseg></trk></gpx>`);
     const install = await execute("npm", ["install", await source()], { cwd });
     expect(install.status, install.stderr).toBe(0);
-    const { stdout, stderr } = await execute(join(cwd, "node_modules/.bin/derny"), ["pace", "some.gpx", "--json"], {
-      cwd,
-    });
-    expect(stdout, stderr).not.toBe("");
-    const { time, baselines } = JSON.parse(stdout);
-    expect(time).toBeLessThan(baselines.bestConstant);
+  }, timeout);
 
-    for (const file of ["portable-program.mjs", "reinforce.mjs"])
-      copyFileSync(`tests/fixtures/${file}`, join(cwd, file));
+  test.each(readmeCommands())("%s", async (command) => {
+    expect(await succeeds(command)).not.toBe("");
+  });
+
+  test("derny paces a GPX file", async () => {
+    const { time, baselines } = await json("derny pace some.gpx");
+    expect(time).toBeLessThan(baselines.bestConstant);
+  });
+
+  test("the published policies, specs and runs answer to their names", async () => {
+    const byPath = await json(`derny race "${resolve("results/sprint-champion/policies.mjs")}" --seeds 0..2`);
+    expect(await json("derny race champion --seeds 0..2")).toMatchObject({ races: 3, meanMargin: byPath.meanMargin });
+    expect(await json("derny race sprint-tactics --rival sprint-league --seeds 0")).toMatchObject({ races: 1 });
+    expect(await json("derny reproduce pacing-optimal")).toMatchObject({ identical: true });
+    expect((await json("derny run pacing-optimal")).dir).toMatch(/^runs/);
+  });
+
+  test("a program uses the entry points, and a plug-in in TypeScript", async () => {
+    copyFileSync("tests/fixtures/portable-program.mjs", join(cwd, "portable-program.mjs"));
+    copyFileSync("tests/fixtures/reinforce.mjs", join(cwd, "reinforce.ts"));
     writeFileSync(join(cwd, "program.mjs"), PROGRAM);
-    const program = await execute(process.execPath, ["program.mjs"], { cwd });
-    expect(program.status, program.stderr).toBe(0);
-    const [firstCoordinate, score] = JSON.parse(program.stdout);
+    const [firstCoordinate, score] = JSON.parse(await succeeds("node program.mjs"));
     expect(firstCoordinate).toBeCloseTo(1, 4);
     expect(score).toBeGreaterThan(475);
-  },
-);
+  });
+});

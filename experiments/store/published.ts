@@ -1,0 +1,30 @@
+/** The published specs and runs. The package holds them where a checkout does. */
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+const ROOT = dirname(createRequire(import.meta.url).resolve("derny/package.json"));
+
+/** Short names, and the runs that they stand for. */
+const ALIASES = new Map([["champion", "sprint-champion"]]);
+
+function published(name: string, pathOf: (name: string) => string): string | undefined {
+  if (!/^[a-z0-9-]+$/.test(name)) return undefined;
+  const path = join(ROOT, pathOf(ALIASES.get(name) ?? name));
+  return existsSync(path) ? path : undefined;
+}
+
+export const publishedSpec = (name: string): string | undefined =>
+  published(name, (each) => `experiments/specs/${each}.json`);
+
+export const publishedRun = (name: string): string | undefined => published(name, (each) => `results/${each}`);
+
+export const publishedPolicies = (name: string): string | undefined =>
+  published(name, (each) => `results/${each}/policies.mjs`);
+
+/** A path under `results` or `experiments/specs` means the package's copy, unless the user has such a folder. */
+export function ownOrPublished(path: string): string {
+  const folder = /^(results|experiments\/specs)(?=$|\/)/.exec(path)?.[0];
+  const isPublished = folder && !existsSync(folder) && existsSync(join(ROOT, path.split("#")[0]));
+  return isPublished ? join(ROOT, path) : path;
+}
