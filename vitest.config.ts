@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 /** Folders under tests/ that are slow, or need more than the checkout. Each has an npm script of its own. */
-const SEPARATE = ["boards", "browser", "cases", "docs", "durability", "install", "queue", "releases"];
+const SEPARATE = ["boards", "browser", "cases", "docs", "durability", "install", "queue", "releases", "tfjs-node"];
 
 const project = (name: string, include: string, exclude: string[] = []) => ({
   test: {
@@ -10,9 +10,9 @@ const project = (name: string, include: string, exclude: string[] = []) => ({
     include: [include],
     exclude,
     globalSetup: name === "browser" ? "tests/browser/published-site.ts" : [],
-    testTimeout: name === "browser" ? 300_000 : 120_000,
+    testTimeout: name === "unit" ? 120_000 : 600_000,
     expect: { poll: { timeout: name === "browser" ? 30_000 : 1000 } },
-    hookTimeout: 120_000,
+    hookTimeout: name === "unit" ? 120_000 : 600_000,
     // Only the build writes this module, so a test that imports the sources takes it from there.
     alias: { "./doubles-binary.js": fileURLToPath(new URL("dist/agents/export/doubles-binary.js", import.meta.url)) },
     // Tests that start workers import the build, which Node must load as it is.
