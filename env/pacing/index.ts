@@ -12,6 +12,7 @@ export type { PacingObservation } from "./observation.ts";
 export type { Plan } from "./plan.ts";
 export { POLICIES } from "./presets.ts";
 export { raceDayRider, realisticRider, unappliedOptions } from "./realism.ts";
+export { type FitOptions, fitRider, type RiderFit } from "./recorded/fit-rider.ts";
 export type { BlockInput, PacingPolicy, Ride, RideOptions, RideSummary } from "./ride.ts";
 export { createRide, planPolicy, rideBlock, stepRide, summary } from "./ride.ts";
 export { DEFAULT_RIDER, type Rider } from "./rider.ts";

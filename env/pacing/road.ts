@@ -50,7 +50,7 @@ export function along(values: Float64Array, metres: number, spacingM = SPACING_M
 
 export const coastsAt = ({ coasts }: Road, metres: number): boolean => coasts !== null && along(coasts, metres) > 0.5;
 
-const LAPSE_K_PER_M = 0.0065;
+export const LAPSE_K_PER_M = 0.0065;
 
 /** Dry air at the standard atmosphere's pressure, in kg/m³. */
 export function airDensity(elevationM: number, celsius: number): number {

@@ -1,0 +1,22 @@
+import { elevationAt, profileOf } from "../../course/profile.ts";
+import { isRoadRide, type RecordedRide } from "../../course/recorded-ride.ts";
+import { altitudeShare } from "../model/altitude.ts";
+import { balanceAfter } from "../model/recovery.ts";
+import type { Rider } from "../rider.ts";
+
+/**
+ * The joules of W′ at the end of each second of a recorded ride. W′ recovers through a pause as it does at 0 W, and
+ * stays as it is while the power is unknown. It goes below zero if the rider did more than this CP and W′ allow.
+ */
+export function balanceOf(ride: RecordedRide, { cp, cpAltitude, wPrime, recovery, alpha }: Rider): number[] {
+  const battery = { cp, wPrime, recovery, alpha };
+  let balance = wPrime;
+  return ride.watts.map((power, i) => {
+    if (cpAltitude !== undefined && isRoadRide(ride)) {
+      battery.cp = cp * altitudeShare(elevationAt(profileOf(ride.course), ride.distance[i]), cpAltitude);
+    }
+    if (ride.pauses[i] > 0) balance = balanceAfter(battery, balance, 0, ride.pauses[i]);
+    if (!Number.isNaN(power)) balance = balanceAfter(battery, balance, power, 1);
+    return balance;
+  });
+}

@@ -1,0 +1,168 @@
+/**
+ * CP and W′ from the best efforts of 2 to 20 minutes. An all-out effort of t seconds does the work W′ + CP·t, and any
+ * other does less. So the line is not drawn through the middle of the best efforts, most of which are only parts of
+ * other efforts. It is laid on top of them, where it touches one short effort and one long one.
+ */
+import { mean } from "../../core/math.ts";
+import { elevationAt, profileOf } from "../../course/profile.ts";
+import { isRoadRide, type RecordedRide } from "../../course/recorded-ride.ts";
+
+const SHORT_S = { from: 120, to: 360 };
+const LONG_S = { from: 480, to: 1200 };
+/** W′ over CP, in seconds, of riders from a pure time-triallist to a track sprinter. */
+const USUAL_SECONDS_OF_CP = { lowest: 30, highest: 180 };
+/** Each fifth of an all-out effort is at this share of CP or more. */
+const STEADY = { pieces: 5, shareOfCp: 0.9 };
+/** After an all-out effort, the next minute is under this share of CP. */
+const SPENT = { seconds: 60, shareOfCp: 0.9 };
+/** An effort between the short and the long ones may lie this far above their line. */
+const ABOVE_LINE = 1.05;
+
+export interface BestEffort {
+  /** The name of its ride. */
+  ride: string;
+  /** Seconds from the start of that ride, with its pauses. */
+  start: number;
+  seconds: number;
+  watts: number;
+}
+
+export interface CriticalPower {
+  cp: number;
+  wPrime: number;
+  efforts: [short: BestEffort, long: BestEffort];
+  /** The mean height of the two efforts, in metres, if both were on a road. */
+  altitude?: number;
+  /** Why the efforts were not all-out, if that shows. */
+  doubt?: string;
+}
+
+/** A ride by the clock. A pause and an unknown power both count as 0 W. */
+interface Timeline {
+  ride: RecordedRide;
+  /** The work done by each second. */
+  joules: number[];
+  /** The second of moving time that each belongs to. */
+  moving: number[];
+}
+
+interface Effort {
+  timeline: Timeline;
+  start: number;
+  seconds: number;
+  joules: number;
+}
+
+function timelineOf(ride: RecordedRide): Timeline {
+  const timeline = { ride, joules: [0], moving: [0] };
+  let total = 0;
+  ride.watts.forEach((watts, i) => {
+    // No effort reaches across a pause that is longer than the longest effort, so the rest of it is left out.
+    for (let waited = Math.min(ride.pauses[i], LONG_S.to); waited >= 0; waited--) {
+      if (waited === 0) total += watts || 0;
+      timeline.joules.push(total);
+      timeline.moving.push(i);
+    }
+  });
+  return timeline;
+}
+
+/** The most work for each whole number of seconds that any ride lasts, up to the longest effort. */
+function bestEfforts(rides: readonly RecordedRide[]): Effort[] {
+  const best: Effort[] = [];
+  for (const timeline of rides.map(timelineOf)) {
+    const joules = Float64Array.from(timeline.joules);
+    for (let seconds = SHORT_S.from; seconds <= Math.min(LONG_S.to, joules.length - 1); seconds++) {
+      let start = 0;
+      let most = 0;
+      for (let at = 0; at + seconds < joules.length; at++) {
+        if (joules[at + seconds] - joules[at] <= most) continue;
+        most = joules[at + seconds] - joules[at];
+        start = at;
+      }
+      const index = seconds - SHORT_S.from;
+      if (!(best[index]?.joules >= most)) best[index] = { timeline, start, seconds, joules: most };
+    }
+  }
+  return best;
+}
+
+const slopeOf = (short: Effort, long: Effort): number => (long.joules - short.joules) / (long.seconds - short.seconds);
+
+/** The pair whose line passes over all the others. Each turn lifts the line onto the effort that is furthest above it. */
+function touchingPair(shorts: Effort[], longs: Effort[]): [Effort, Effort] {
+  let pair: [Effort, Effort] = [shorts[0], longs[0]];
+  for (let turn = 0; turn < 50; turn++) {
+    const slope = slopeOf(...pair);
+    const height = ({ joules, seconds }: Effort): number => joules - slope * seconds;
+    const highest = (efforts: Effort[]) => efforts.reduce((a, b) => (height(b) > height(a) + 1e-6 ? b : a));
+    pair = [highest(shorts), highest(longs)];
+  }
+  return pair;
+}
+
+function wattsOver({ joules }: Timeline, from: number, to: number): number {
+  const at = (second: number): number => joules[Math.min(Math.round(second), joules.length - 1)];
+  return (at(to) - at(from)) / (Math.round(to) - Math.round(from));
+}
+
+const inMinutes = ({ seconds }: Effort): string => `${Math.round(seconds / 6) / 10} minutes`;
+
+function doubtOfEffort(effort: Effort, cp: number): string | undefined {
+  const { timeline, start, seconds } = effort;
+  const edge = (k: number): number => start + (k * seconds) / STEADY.pieces;
+  const pieces = Array.from({ length: STEADY.pieces }, (_, k) => wattsOver(timeline, edge(k), edge(k + 1)));
+  if (Math.min(...pieces) < STEADY.shareOfCp * cp) return `the best ${inMinutes(effort)} had easy spells in them`;
+  const after = wattsOver(timeline, start + seconds, start + seconds + SPENT.seconds);
+  return after > SPENT.shareOfCp * cp
+    ? `the rider went on at ${Math.round(after)} W after the best ${inMinutes(effort)}`
+    : undefined;
+}
+
+function doubtOf(short: Effort, long: Effort, all: Effort[], cp: number, wPrime: number): string | undefined {
+  const overlap = short.start < long.start + long.seconds && long.start < short.start + short.seconds;
+  if (short.timeline === long.timeline && overlap) {
+    return `the best ${inMinutes(short)} were only a part of the best ${inMinutes(long)}`;
+  }
+  if (wPrime < USUAL_SECONDS_OF_CP.lowest * cp)
+    return `the best ${inMinutes(short)} were hardly harder than the best ${inMinutes(long)}`;
+  const higher = all.find(({ joules, seconds }) => joules > ABOVE_LINE * (wPrime + cp * seconds));
+  if (higher || wPrime > USUAL_SECONDS_OF_CP.highest * cp) {
+    return `the best ${inMinutes(long)} were far easier than the best ${inMinutes(higher ?? short)}`;
+  }
+  return doubtOfEffort(short, cp) ?? doubtOfEffort(long, cp);
+}
+
+function altitudeOf({ timeline: { ride, moving }, start, seconds }: Effort): number {
+  if (!isRoadRide(ride)) return NaN;
+  const profile = profileOf(ride.course);
+  return mean(moving.slice(start, start + seconds).map((i) => elevationAt(profile, ride.distance[i])));
+}
+
+const shown = ({ timeline, start, seconds, joules }: Effort): BestEffort => {
+  const { ride, moving } = timeline;
+  const first = moving[start + 1];
+  const pausedS = ride.pauses.reduce((total, pause, i) => (i <= first ? total + pause : total), 0);
+  return { ride: ride.name, start: first + pausedS, seconds, watts: joules / seconds };
+};
+
+/** Undefined if no ride lasts as long as a long effort. */
+export function fitCriticalPower(rides: readonly RecordedRide[]): CriticalPower | undefined {
+  const efforts = bestEfforts(rides);
+  const longs = efforts.filter(({ seconds }) => seconds >= LONG_S.from);
+  if (longs.length === 0) return undefined;
+  const [short, long] = touchingPair(
+    efforts.filter(({ seconds }) => seconds <= SHORT_S.to),
+    longs,
+  );
+  const cp = slopeOf(short, long);
+  const wPrime = short.joules - cp * short.seconds;
+  const altitude = (altitudeOf(short) + altitudeOf(long)) / 2;
+  return {
+    cp,
+    wPrime,
+    efforts: [shown(short), shown(long)],
+    altitude: Number.isNaN(altitude) ? undefined : altitude,
+    doubt: doubtOf(short, long, efforts, cp, wPrime),
+  };
+}
