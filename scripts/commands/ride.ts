@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { InputError, readingFrom } from "../../env/core/errors.ts";
 import { type Course, courseLength } from "../../env/course/course.ts";
-import { type Challenge, parseChallenge } from "../../env/pacing/challenge.ts";
+import type { Challenge } from "../../env/pacing/challenge.ts";
 import { resolvePlan } from "../../env/pacing/plan.ts";
 import { cappedPower } from "../../env/pacing/power-log.ts";
 import type { PowerMetrics } from "../../env/pacing/power-metrics.ts";
@@ -10,25 +10,14 @@ import { createRide, finishRide, planPolicy, type RideSummary, summary } from ".
 import { wPrimeFloor } from "../../env/pacing/rider.ts";
 import type { RideState } from "../../env/pacing/state.ts";
 import { recordTelemetry, telemetryCsv } from "../../env/pacing/telemetry.ts";
-import { readJson, writeWhole } from "../../experiments/store/files.ts";
+import { writeWhole } from "../../experiments/store/files.ts";
 import { formatDuration, kilojoules } from "../../web/format.ts";
 import { meter, metricRows } from "../../web/race-day/briefing.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
 import { COURSE_ARGUMENT, courseFrom, courseOptions, routeOptions, textFlag, warn } from "../cli/flags.ts";
+import { readPlanFile } from "../cli/plan-file.ts";
 import { metricFields, realismTable, riderFrom, riderOptions } from "../cli/rider.ts";
 import { table } from "../cli/table.ts";
-
-type PlanFile = Partial<Omit<Challenge, "plan">> & { plan: unknown };
-
-function readPlanFile(path: string): PlanFile {
-  if (!existsSync(path)) {
-    throw new InputError(`--plan "${path}" is neither a file nor a preset; the presets are ${PRESET_NAMES.join(", ")}`);
-  }
-  if (/\.csv$/i.test(path)) {
-    throw new InputError(`${path}: --plan reads JSON, not CSV; give the challenge.json in the run's folder`);
-  }
-  return readJson(path, (document) => (Array.isArray(document) ? { plan: document } : parseChallenge(document)));
-}
 
 /** A challenge keeps its own cleaned course, unless the command names another road or another smoothing. */
 async function chooseCourse(flags: Flags, stored: Course | undefined): Promise<Course> {
@@ -47,7 +36,12 @@ async function chooseCourse(flags: Flags, stored: Course | undefined): Promise<C
 
 async function challengeFrom(flags: Flags): Promise<Challenge> {
   const planName = flags.plan as string;
-  const file = isPreset(planName) ? undefined : readPlanFile(planName);
+  if (!isPreset(planName) && !existsSync(planName)) {
+    throw new InputError(
+      `--plan "${planName}" is neither a file nor a preset; the presets are ${PRESET_NAMES.join(", ")}`,
+    );
+  }
+  const file = isPreset(planName) ? undefined : await readPlanFile(planName);
   const course = await chooseCourse(flags, file?.course);
   const rider = riderFrom(flags, course, file?.rider && { path: planName, fields: file.rider });
   const plan = file

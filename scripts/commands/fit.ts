@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs";
+import { InputError } from "../../env/core/errors.ts";
+import { type FittedRide, fitRider, type RiderFit } from "../../env/pacing/recorded/fit-rider.ts";
+import { ROAD_DEFAULTS } from "../../env/pacing/recorded/trace.ts";
+import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
+import { riderFileJson } from "../../env/pacing/rider-file.ts";
+import { writeWhole } from "../../experiments/store/files.ts";
+import { kilojoules, kilometres, percent, signed } from "../../web/format.ts";
+import { clock, windInWords } from "../../web/review/wording.ts";
+import { type Command, valued } from "../cli/command.ts";
+import { textFlag, warn } from "../cli/flags.ts";
+import { fieldOptions, givenFields, readRiderFile } from "../cli/rider.ts";
+import { loadRides, RIDE_FORMATS } from "../cli/rides.ts";
+import { table } from "../cli/table.ts";
+
+const UNTOLD = "not told";
+const held = (flag: string, defaultDescription?: string) => ({
+  [flag]: valued(fieldOptions[flag].describe ?? "", { defaultDescription }),
+});
+const errorInWords = (share: number): string => `${signed(100 * share, 1)}%`;
+
+function rideRow(ride: FittedRide): string[] {
+  const { name, movingTime, distance, averagePower, normalisedPower, cda, isTrusted, partErrors, errorFromOthers } =
+    ride;
+  return [
+    name,
+    clock(movingTime),
+    distance === null ? "" : kilometres(distance),
+    `${averagePower.toFixed(0)} W`,
+    `${normalisedPower.toFixed(0)} W`,
+    cda === null ? "" : isTrusted ? cda.toFixed(3) : `(${cda.toFixed(3)})`,
+    windInWords(ride) ?? "",
+    partErrors?.map(errorInWords).join(" ") ?? "",
+    errorFromOthers === null ? "" : errorInWords(errorFromOthers),
+  ];
+}
+
+function describeFit(fit: RiderFit): string {
+  const { cda, crr, cp, wPrime, heldOutError, efforts, rides, rider } = fit;
+  const [short, long] = efforts.map(
+    ({ watts, seconds, ride, start }) => `${watts.toFixed(0)} W for ${clock(seconds)}, at ${clock(start)} in ${ride}`,
+  );
+  const isAcrossRides = rides.some(({ errorFromOthers }) => errorFromOthers !== null);
+  const method = isAcrossRides
+    ? "each ride's time, from the others"
+    : "each part's time, from the other part of its ride";
+  const figures = [
+    [
+      "CdA",
+      cda === null ? UNTOLD : `${cda.toFixed(3)} m²`,
+      cda === null ? "" : `with a drivetrain of ${percent(rider.eta ?? 1)}`,
+    ],
+    ...(cda === null ? [] : [["Crr", String(rider.crr), crr === null ? "held, not fitted" : "fitted"]]),
+    ["Wind", windInWords(fit) ?? UNTOLD, ""],
+    ["CP", cp === null ? UNTOLD : `${cp} W`, cp === null ? "" : `if these were all-out: ${short}`],
+    ["W′", wPrime === null ? UNTOLD : kilojoules(wPrime), cp === null ? "" : `and ${long}`],
+    ...(heldOutError === null ? [] : [["Held-out error", percent(heldOutError), method]]),
+  ];
+  const header = [
+    "Ride",
+    "Moving",
+    "Distance",
+    "Average",
+    "NP",
+    "CdA",
+    "Wind",
+    "Part from part",
+    isAcrossRides ? "From the others" : "",
+  ];
+  return `${table([header, ...rides.map(rideRow)])}\n\n${table(figures, 3)}`;
+}
+
+/** A plan would otherwise rest on a default without a word. */
+function warningOfGaps(path: string, fields: Partial<Rider>): string[] {
+  const gaps = Object.entries({ cda: "--cda", cp: "--cp", wPrime: "--w-prime" })
+    .filter(([field]) => !(field in fields))
+    .map(([field, flag]) => `${flag} ${DEFAULT_RIDER[field as keyof Rider]}`);
+  if (gaps.length === 0) return [];
+  return [`plans for ${path} will assume ${gaps.join(" ")}; save your own figures with derny rider ${path}`];
+}
+
+export const fit: Command = {
+  usage: "fit <rides..>",
+  summary: "Fit CdA, the wind, CP and W′ to rides that were recorded with a power meter",
+  positionals: { rides: `${RIDE_FORMATS} files, ridden alone, on one bike and in one position` },
+  options: {
+    ...held("mass", "the rider file's"),
+    rider: valued(
+      "Write the figures to this rider file. One that exists keeps its other fields, and gives its mass and Crr",
+    ),
+    ...held("crr", `${ROAD_DEFAULTS.crr}, unless the rides tell`),
+    ...held("eta", String(ROAD_DEFAULTS.eta)),
+    ...held("crosswind", "1, unless the rides tell"),
+    ...held("temperature", "the ride's, or 15"),
+    ...held("rho", "from the altitude and temperature"),
+  },
+  examples: [
+    ["derny fit rides/*.fit --mass 74 --rider me.json", "A rider file for derny pace"],
+    ["derny fit loop.tcx --mass 82 --crr 0.0035 --temperature 24", "CdA and the wind, on fast tyres"],
+  ],
+  async run(flags) {
+    const path = textFlag(flags, "rider");
+    const stored = path !== undefined && existsSync(path) ? readRiderFile(path) : undefined;
+    // The file's weather is for a race, and says nothing of these rides' days.
+    const { rho, temperature, ...typed } = givenFields(flags, []);
+    const { mass, crr, eta, crosswind } = { ...stored?.fields, ...typed };
+    if (mass === undefined) throw new InputError("--mass is needed: rider, bike and kit together, in kg");
+    const loaded = await loadRides((flags.rides as unknown[]).map(String));
+    const fitted = fitRider(loaded.rides, { mass, crr, eta, crosswind, rho, temperature });
+    const warnings = [...loaded.warnings, ...fitted.warnings];
+    if (path !== undefined) {
+      const fields = givenFields({}, [{ path, fields: { ...stored?.fields, ...typed, ...fitted.rider } }]);
+      writeWhole(path, riderFileJson(fields));
+      warnings.push(...warningOfGaps(path, fields));
+    }
+    for (const warning of warnings) warn(warning);
+    return {
+      json: { ...fitted, warnings, file: path ?? null },
+      text: describeFit(fitted) + (path === undefined ? "" : `\n\nRider file: ${path}`),
+    };
+  },
+};

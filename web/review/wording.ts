@@ -1,0 +1,57 @@
+/** A review's tables, for the terminal and for its page. */
+import type { Review } from "../../agents/review/review.ts";
+import { formatDuration, kilojoules, kilometres, signed } from "../format.ts";
+
+export const clock = (seconds: number): string => formatDuration(Math.round(seconds)).replace(/\.\d+$/, "");
+export const signedSeconds = (seconds: number): string => `${signed(seconds, 1)} s`;
+const inWatts = (watts: number | null): string => (watts === null ? "" : `${watts.toFixed(0)} W`);
+
+export function windInWords({ wind, windFrom }: { wind: number | null; windFrom: number | null }): string | undefined {
+  return wind === null || windFrom === null ? undefined : `${wind.toFixed(1)} m/s from ${windFrom.toFixed(0)}°`;
+}
+
+type Row = [label: string, value: string];
+const present = (rows: (Row | false)[]): Row[] => rows.filter((row) => row !== false);
+
+export function figureRows(review: Review): Row[] {
+  const { movingTime, pausedTime, modelTime, distance, day } = review;
+  const wind = day && windInWords(day);
+  return present([
+    ["Moving time", clock(movingTime)],
+    pausedTime > 0 && ["Paused", clock(pausedTime)],
+    modelTime !== null && ["Modelled time", `${clock(modelTime)} (${signed(100 * (modelTime / movingTime - 1), 1)}%)`],
+    distance !== null && ["Distance", kilometres(distance)],
+    ["Average power", inWatts(review.averagePower)],
+    ["Normalised power", inWatts(review.normalisedPower)],
+    ["IF", review.intensityFactor.toFixed(2)],
+    ["TSS", review.trainingStress.toFixed(0)],
+    ["Lowest W′", kilojoules(review.lowestWPrime)],
+    ["W′ left", kilojoules(review.wPrimeLeft)],
+    day !== null && ["CdA on the day", `${day.cda.toFixed(3)} m²`],
+    wind ? ["Wind on the day", wind] : false,
+  ]);
+}
+
+/** Empty without a plan. */
+export function lossRows(review: Review): Row[] {
+  const { plannedTime, lostToPacing, lostToAirAndRoad, bestPlanGain, sameEffortGain } = review;
+  if (plannedTime === null || lostToPacing === null || lostToAirAndRoad === null) return [];
+  return present([
+    ["Planned time", clock(plannedTime)],
+    ["Lost to pacing", signedSeconds(lostToPacing)],
+    ["Lost to air and road", signedSeconds(lostToAirAndRoad)],
+    bestPlanGain !== null && ["The best plan would gain", signedSeconds(bestPlanGain)],
+    sameEffortGain !== null && ["…at no more normalised power", signedSeconds(sameEffortGain)],
+  ]);
+}
+
+export const stepRows = ({ steps }: Review): string[][] => [
+  ["Step", "To km", "Target", "Plan's mean", "Ridden", "Planned", "Took", "Pacing", "Air and road"],
+  ...steps.map((step, i) => [
+    String(i + 1),
+    (step.untilM / 1000).toFixed(2),
+    ...[step.plannedWatts, step.plannedMeanWatts, step.riddenWatts].map(inWatts),
+    ...[step.plannedTime, step.riddenTime].map(clock),
+    ...[step.lostToPacing, step.lostToAirAndRoad].map(signedSeconds),
+  ]),
+];
