@@ -2,7 +2,18 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 /** Folders under tests/ that are slow, or need more than the checkout. Each has an npm script of its own. */
-const SEPARATE = ["boards", "browser", "cases", "docs", "durability", "install", "queue", "releases", "tfjs-node"];
+const SEPARATE = [
+  "boards",
+  "browser",
+  "cases",
+  "docs",
+  "durability",
+  "install",
+  "queue",
+  "releases",
+  "rides",
+  "tfjs-node",
+];
 
 const project = (name: string, include: string, exclude: string[] = []) => ({
   test: {

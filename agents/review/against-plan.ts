@@ -44,7 +44,7 @@ export interface PlanReview {
   lostToAirAndRoad: number;
   /** The seconds that the best plan for this rider gains on the ridden watts, in the plan's conditions. */
   bestPlanGain: number | null;
-  /** The same, for the best plan that is no harder than the ride by normalised power. */
+  /** The same, with the ride's own normalised power as the cap. */
   sameEffortGain: number | null;
 }
 

@@ -13,6 +13,7 @@ const KNOWN = {
   wind: 0,
   windFrom: 0,
   seconds: 1200,
+  startSpeed: 8,
   /** The rider brakes to stay under this speed, and does not pedal near it. */
   topSpeed: Infinity,
   /** Metres of noise in the heights. */
@@ -30,7 +31,7 @@ export function simulatedCsv(known: Known = {}): string {
     ...known,
   };
   const rows = ["time_s,power_w,distance_m,speed_mps,elevation_m,lat,lon,temperature_c"];
-  let [metres, speed, east, north, seed] = [0, 8, 0, 0, 1];
+  let [metres, speed, east, north, seed] = [0, known.startSpeed ?? KNOWN.startSpeed, 0, 0, 1];
   for (let second = 1; second <= seconds; second++) {
     const power = speed > topSpeed - 1 ? 0 : watts(second);
     const density = (101_325 * (1 - 2.25577e-5 * height(metres)) ** 5.25588) / (287.05 * (celsius + 273.15));
@@ -39,7 +40,8 @@ export function simulatedCsv(known: Known = {}): string {
       const angle = heading(metres) - (windFrom * Math.PI) / 180;
       const ahead = speed + wind * Math.cos(angle);
       const drag = 0.5 * density * cda * ahead * Math.hypot(ahead, wind * Math.sin(angle));
-      const force = (eta * power) / speed - drag - mass * 9.81 * (grade + crr * Math.sqrt(1 - grade ** 2));
+      const force =
+        Math.min((eta * power) / speed, 600) - drag - mass * 9.81 * (grade + crr * Math.sqrt(1 - grade ** 2));
       speed = Math.min(speed + force / mass / STEPS_A_SECOND, topSpeed);
       east += (speed / STEPS_A_SECOND) * Math.sin(heading(metres));
       north += (speed / STEPS_A_SECOND) * Math.cos(heading(metres));

@@ -41,7 +41,7 @@ export function lossRows(review: Review): Row[] {
     ["Lost to pacing", signedSeconds(lostToPacing)],
     ["Lost to air and road", signedSeconds(lostToAirAndRoad)],
     bestPlanGain !== null && ["The best plan would gain", signedSeconds(bestPlanGain)],
-    sameEffortGain !== null && ["…at no more normalised power", signedSeconds(sameEffortGain)],
+    sameEffortGain !== null && ["…at the ride's normalised power", signedSeconds(sameEffortGain)],
   ]);
 }
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { balanceOf } from "../../../env/pacing/recorded/balance.ts";
-import { fitRider } from "../../../env/pacing/recorded/fit-rider.ts";
-import { DEFAULT_RIDER } from "../../../env/pacing/rider.ts";
-import { effortsCsv, type Known, rideFrom, simulatedCsv } from "../../support/recorded-rides.ts";
+import { balanceOf } from "../../env/pacing/recorded/balance.ts";
+import { fitRider } from "../../env/pacing/recorded/fit-rider.ts";
+import { DEFAULT_RIDER } from "../../env/pacing/rider.ts";
+import { effortsCsv, type Known, rideFrom, simulatedCsv } from "../support/recorded-rides.ts";
 
 const fitOf = (known: Known, held = {}) => fitRider([rideFrom(simulatedCsv(known))], { mass: 78, ...held });
 const missOf = (value: number | null, truth: number): number => Math.abs((value ?? NaN) / truth - 1);

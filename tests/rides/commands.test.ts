@@ -1,0 +1,81 @@
+import { existsSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { createRide, fitRider, raceDayRider, recordTelemetry, rideBlock } from "../../dist/env/pacing/index.js";
+import { derny, dernyJson, scratchFolder } from "../support/cli.ts";
+import { effortsCsv, rideFrom, simulatedCsv } from "../support/recorded-rides.ts";
+
+const path = scratchFolder();
+const loop = path("<b>loop.csv", simulatedCsv({ wind: 3, windFrom: 200, seconds: 900 }));
+const efforts = path("efforts.csv", effortsCsv([180, 400], [900, 120], [720, 325]));
+const fieldsIn = (file: string) => JSON.parse(readFileSync(file, "utf8"));
+const riderFile = (name: string, fields: object) => path(name, { format: "derny-rider", version: 1, ...fields });
+
+test("from ride files to a cue sheet in two commands, and back to a review", async () => {
+  const [me, race] = [path("me.json"), path("race")];
+  const fit = await dernyJson("fit", loop, efforts, "--mass", 78, "--rider", me);
+  expect(fit).toMatchObject({ cda: expect.closeTo(0.26, 2), wind: expect.closeTo(3, 1), cp: 300, wPrime: 18_000 });
+  expect(fieldsIn(me)).not.toHaveProperty("wind");
+  const plan = await dernyJson(
+    "pace",
+    loop,
+    "--rider",
+    me,
+    "--realistic",
+    "--method",
+    "optimal",
+    "--steps",
+    4,
+    "--out",
+    race,
+  );
+  expect(plan.rider).toMatchObject({ cda: fit.cda, crr: fit.rider.crr, eta: 0.976, cp: 300 });
+  expect(existsSync(path("race/cue-sheet.html"))).toBe(true);
+  const review = await dernyJson("review", loop, "--plan", race, "--out", race);
+  expect(review).toMatchObject({ movingTime: 900, plannedTime: plan.time, report: path("race/review.html") });
+  expect(review.steps.map((step) => step.plannedWatts)).toEqual(plan.plan.map((step) => step.watts));
+  const page = readFileSync(review.report, "utf8");
+  expect(page.match(/<figure/g)).toHaveLength(2);
+  expect(page).not.toContain("<b>loop");
+});
+
+test("a fit gives back the rider that the engine rode under --realistic, so no loss counts twice", () => {
+  const { course } = rideFrom(simulatedCsv({ height: (metres) => 1200 + 15 * Math.sin(metres / 500) }));
+  const rider = raceDayRider(course, { mass: 70, cda: 0.24, crr: 0.005, wind: 4, windFrom: 300 });
+  const ride = createRide({ course, rider });
+  const telemetry = recordTelemetry(ride);
+  while (!ride.done) rideBlock(ride, { power: 240 });
+  const { time, power, distance, speed, elevation } = telemetry;
+  const rows = time.map((_, i) => {
+    const at = distance[i] / course.distance[1];
+    const [knot, share] = [Math.min(Math.floor(at), course.distance.length - 2), at % 1];
+    const place = [course.latitude, course.longitude].map((list) => list[knot] + share * (list[knot + 1] - list[knot]));
+    return [time[i], power[i], distance[i], speed[i], elevation[i], ...place].map((value) => value.toFixed(7)).join();
+  });
+  const recorded = rideFrom(
+    ["time_s,power_w,distance_m,speed_mps,elevation_m,lat,lon", ...rows.slice(0, -1)].join("\n"),
+  );
+  const fit = fitRider([recorded], { mass: 70 });
+  expect(Math.abs(fit.cda / 0.24 - 1)).toBeLessThan(0.01);
+  expect(fit.rider).toMatchObject({ eta: rider.eta, crosswind: rider.crosswind });
+});
+
+test("a rider file keeps what the rides cannot tell, and its race-day weather is not used", async () => {
+  const me = riderFile("kept.json", { mass: 78, cp: 255, crr: 0.005, cda: 0.4, temperature: 45, reserve: 0.2 });
+  const { cda, cp, warnings } = await dernyJson("fit", loop, "--rider", me);
+  expect([cda, cp]).toEqual([expect.closeTo(0.26, 2), null]);
+  expect(fieldsIn(me)).toMatchObject({ mass: 78, cp: 255, cda, temperature: 45, reserve: 0.2 });
+  expect(warnings.at(-1)).toMatch(/will assume --w-prime 20000;/);
+});
+
+const powerless = path("powerless.csv", "time_s,distance_m,elevation_m\n0,0,5\n100,900,6");
+test.each([
+  [["fit", loop, powerless, "--mass", 78], /powerless\.csv: the file has no power/],
+  [["review", powerless], /powerless\.csv: the file has no power/],
+  [["fit", loop], /--mass is needed/],
+  [["fit", loop, "--mass", 78, "--rider", efforts], /efforts\.csv/],
+  [["ride", "flat-4km", "--plan", loop], /loop\.csv is a recorded ride, not a plan/],
+  [["review", loop, "--plan", efforts], /efforts\.csv is a recorded ride, not a plan/],
+  [["review", path("plan.json", [250])], /JSON holds a plan or a rider, not a recorded ride/],
+])("bad input %# exits 2 with its cause", async (args, cause) => {
+  expect(await derny(...args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(cause) });
+});
