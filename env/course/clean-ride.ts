@@ -11,6 +11,8 @@ import { MOVING_MPS, measureMotion } from "./ride-motion.ts";
 
 /** "Smart recording" leaves up to about this long between samples. */
 const LONGEST_SMART_INTERVAL_S = 15;
+/** Samples that are usually further apart than this are a summary, or have times in another unit. */
+const LONGEST_USUAL_INTERVAL_S = 30;
 /** Less than a course's, since a ride's heights come from one altimeter and its speed follows every dip. */
 const SMOOTH_M = 20;
 /** Without positions, a ride whose heights stay within this range was on a trainer. The altimeter only drifted. */
@@ -76,6 +78,11 @@ function intervalBefore(sample: Sample, before: Sample | undefined, usualS: numb
 /** One sample at the end of each second of moving time, with that second's mean power, and the pause before each. */
 function eachSecond(samples: Sample[], hasMotion: boolean): { seconds: Sample[]; pauses: number[] } {
   const usualS = median(samples.slice(1).map((sample, i) => sample.seconds - samples[i].seconds));
+  if (usualS > LONGEST_USUAL_INTERVAL_S) {
+    throw new InputError(
+      `its samples are ${Math.round(usualS)} s apart, too far for a ride; check the unit of its times, or give the original file`,
+    );
+  }
   const seconds: Sample[] = [];
   const pauses: number[] = [];
   let [movingS, metres, joules, pauseS] = [0, 0, 0, 0];

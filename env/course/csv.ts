@@ -17,6 +17,9 @@ const LARGEST: Partial<Record<Quantity, number>> = {
   speed: 150,
 };
 
+/** Not a rolling mean, such as "3s avg power", which is a ride's own reading. */
+const AVERAGE = /^\D*(avg|average|mean)\D*$/i;
+
 /** A line of data, with one cell for each of the table's `columns`. */
 interface Row {
   line: number;
@@ -133,6 +136,9 @@ export function readCsv(bytes: Uint8Array, purpose: Purpose): Recording {
   const text = new TextDecoder().decode(bytes).replace(/\r+\n?/g, "\n");
   const warnings: string[] = [];
   const table = findTable(text, purpose, warnings);
+  if (table.columns.some(({ quantity, title }) => quantity === "watts" && AVERAGE.test(title))) {
+    throw new InputError("the file has only average power, as a list of laps or rides has; give the ride's own file");
+  }
   const rows = readRows(table, warnings);
   const numbers = readNumbers(rows, table);
   const lines = new Map<Sample, number>();

@@ -88,6 +88,14 @@ export function riderOf(flags: Flags, course: Course, challenge?: RiderSource): 
   return chosenRider(course, given, { realistic, intensity });
 }
 
+/** `derny fit` leaves CP out of a file when the rides cannot tell it. A plan for a person must not hide that. */
+export function guessedCpWarnings(flags: Flags): string[] {
+  const path = textFlag(flags, "rider");
+  if (flags.realistic !== true || path === undefined || flags.cp !== undefined) return [];
+  if (readRiderFile(path).fields.cp !== undefined) return [];
+  return [`the rider file has no CP, so these watts are for a CP of ${DEFAULT_RIDER.cp} W; give your own with --cp`];
+}
+
 /** `riderOf`, with a warning of each option that has no effect. */
 export function riderFrom(flags: Flags, course: Course, challenge?: RiderSource): Rider {
   const rider = riderOf(flags, course, challenge);

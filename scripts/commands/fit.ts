@@ -82,7 +82,7 @@ function warningOfGaps(path: string, fields: Partial<Rider>): string[] {
 export const fit: Command = {
   usage: "fit <rides..>",
   summary: "Fit CdA, the wind, CP and W′ to rides that were recorded with a power meter",
-  positionals: { rides: `${RIDE_FORMATS} files, ridden alone, on one bike and in one position` },
+  positionals: { rides: `${RIDE_FORMATS} files or their folder, ridden alone, on one bike and in one position` },
   options: {
     ...held("mass", "the rider file's"),
     rider: valued(
@@ -95,7 +95,7 @@ export const fit: Command = {
     ...held("rho", "from the altitude and temperature"),
   },
   examples: [
-    ["derny fit rides/*.fit --mass 74 --rider me.json", "A rider file for derny pace"],
+    ["derny fit rides/ --mass 74 --rider me.json", "A rider file for derny pace"],
     ["derny fit loop.tcx --mass 82 --crr 0.0035 --temperature 24", "CdA and the wind, on fast tyres"],
   ],
   async run(flags) {

@@ -22,7 +22,7 @@ import { doubtWarnings, presetWarnings, settingWarnings, solverWarnings } from "
 import { baselineRows, steadyCpBreaksCap } from "../../web/report/ride.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
 import { COURSE_ARGUMENT, courseFrom, courseOptions, flagOf, numberFlag, textFlag, warn } from "../cli/flags.ts";
-import { FIRST_RELEASE, metricFields, realismTable, riderOf, riderOptions } from "../cli/rider.ts";
+import { FIRST_RELEASE, guessedCpWarnings, metricFields, realismTable, riderOf, riderOptions } from "../cli/rider.ts";
 import { runInTerminal, runOptions, seedFrom } from "../cli/running.ts";
 import { table } from "../cli/table.ts";
 
@@ -132,6 +132,7 @@ export const pace: Command = {
     for (const warning of settingWarnings(course, rider)) warn(warning);
     // Refuses a course that this rider cannot finish before the search, not after it.
     steadyCpGhost(course, rider);
+    const cpWarnings = guessedCpWarnings(flags);
     const isOptimal = flags.method === "optimal";
     let solver: SolverState | undefined;
     const alone = thisThread(({ agent }) => {
@@ -141,7 +142,7 @@ export const pace: Command = {
     const pageWarnings = (): string[] => {
       // A run's folder does not say whether it converged. For one that was already finished, solving again finds it out.
       if (isOptimal) solver ??= solvePlan(course, rider, planEdges(course, rider, division), safeguards).state;
-      return [...courseWarnings, ...solverWarnings(solver?.unmet)];
+      return [...cpWarnings, ...courseWarnings, ...solverWarnings(solver?.unmet)];
     };
     const { dir, digest, result } = await runInTerminal("Searching", spec, flags, { executor, pageWarnings }).catch(
       rewordStall,
@@ -149,6 +150,7 @@ export const pace: Command = {
     const test = result.trials[0].test as RideTest;
     const fullPlan = planSteps ? fullPlanOf(course, rider, planSteps, safeguards) : null;
     const planWarnings = [
+      ...cpWarnings,
       ...solverWarnings(solver?.unmet),
       ...doubtWarnings(test.doubt),
       ...presetWarnings(test.time, test.baselines, isOptimal ? "more --steps or --blocks" : "more --rides"),

@@ -11,7 +11,7 @@ import { type Command, valued } from "../cli/command.ts";
 import { textFlag, warn } from "../cli/flags.ts";
 import { readPlanFile } from "../cli/plan-file.ts";
 import { fieldOptions, givenFields, readRiderFile, riderOptions } from "../cli/rider.ts";
-import { loadRides, RIDE_FORMATS } from "../cli/rides.ts";
+import { loadOneRide, RIDE_FORMATS } from "../cli/rides.ts";
 import { table } from "../cli/table.ts";
 
 /** The terminal leaves a longer list of steps to the report. */
@@ -60,7 +60,7 @@ export const review: Command = {
       ...(planPath && file?.rider ? [{ path: planPath, fields: file.rider }] : []),
       ...(riderPath === undefined ? [] : [readRiderFile(riderPath)]),
     ]);
-    const loaded = await loadRides([path]);
+    const loaded = await loadOneRide(path);
     const result = readingFrom(planPath === undefined ? path : `${path} against ${planPath}`, () =>
       reviewRide(loaded.rides[0], { rider, course: file?.course, plan: file?.plan as PlanInput | undefined }),
     );

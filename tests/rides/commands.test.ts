@@ -1,9 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { createRide, fitRider, raceDayRider, recordTelemetry, rideBlock } from "../../dist/env/pacing/index.js";
 import { derny, dernyJson, scratchFolder } from "../support/cli.ts";
 import { effortsCsv, rideFrom, simulatedCsv } from "../support/recorded-rides.ts";
 
+const NO_POWER = "time_s,distance_m,elevation_m\n0,0,5\n100,900,6";
 const path = scratchFolder();
 const loop = path("<b>loop.csv", simulatedCsv({ wind: 3, windFrom: 200, seconds: 900 }));
 const efforts = path("efforts.csv", effortsCsv([180, 400], [900, 120], [720, 325]));
@@ -67,7 +69,35 @@ test("a rider file keeps what the rides cannot tell, and its race-day weather is
   expect(warnings.at(-1)).toMatch(/will assume --w-prime 20000;/);
 });
 
-const powerless = path("powerless.csv", "time_s,distance_m,elevation_m\n0,0,5\n100,900,6");
+test("a folder gives its rides, and a plan from rides without an all-out effort says that its CP is a guess", async () => {
+  const [me, race] = [path("steady.json"), path("steady-race")];
+  mkdirSync(path("device"));
+  writeFileSync(path("device/loop.csv.gz"), gzipSync(readFileSync(loop)));
+  path("device/commute.csv", NO_POWER);
+  path("device/.DS_Store", "x");
+  const fit = await dernyJson("fit", path("device"), "--mass", 78, "--eta", 1, "--crr", 0.005, "--rider", me);
+  expect(fit.rides.map(({ name }) => name)).toEqual(["loop.csv.gz"]);
+  expect(fit.warnings.filter((text) => /^left out/.test(text))).toEqual([expect.stringMatching(/commute.*no power/)]);
+  const plan = await dernyJson(
+    "pace",
+    "flat-4km",
+    "--rider",
+    me,
+    "--realistic",
+    "--method",
+    "optimal",
+    "--steps",
+    2,
+    "--out",
+    race,
+  );
+  // With no loss in the drivetrain, the fit put that loss into CdA. The plan must not add it again.
+  expect(fit.cda).toBeGreaterThan(0.265);
+  expect(plan.rider).toMatchObject({ cda: fit.cda, eta: 1 });
+  expect(readFileSync(path("steady-race/cue-sheet.html"), "utf8")).toMatch(/rider file has no CP/);
+});
+
+const powerless = path("powerless.csv", NO_POWER);
 test.each([
   [["fit", loop, powerless, "--mass", 78], /powerless\.csv: the file has no power/],
   [["review", powerless], /powerless\.csv: the file has no power/],

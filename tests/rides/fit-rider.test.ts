@@ -117,6 +117,26 @@ describe("CP and W′", () => {
         [720, 325],
       ],
     ],
+    [
+      "a short effort that was repeated",
+      [
+        [180, 395],
+        [600, 100],
+        [180, 400],
+        [1800, 100],
+        [720, 325],
+      ],
+    ],
+    [
+      "a long effort that was repeated",
+      [
+        [180, 400],
+        [1800, 100],
+        [720, 325],
+        [600, 100],
+        [720, 320],
+      ],
+    ],
     ["two halves with a stop between", [[180, 400], [1200, 100], [360, 325], [200], [360, 325]]],
   ])("%s: not maximal", (_, spells) => {
     expect(legsOf(spells)).toMatchObject({ cp: null, wPrime: null, warnings: warned(/not both maximal/) });

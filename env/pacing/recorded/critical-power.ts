@@ -15,6 +15,8 @@ const USUAL_SECONDS_OF_CP = { lowest: 30, highest: 180 };
 const STEADY = { pieces: 5, shareOfCp: 0.9 };
 /** After an all-out effort, the next minute is under this share of CP. */
 const SPENT = { seconds: 60, shareOfCp: 0.9 };
+/** An all-out effort cannot be done again, at this share of its work, with no more than this rest. */
+const REPEATED = { shareOfWork: 0.97, restS: 900 };
 /** An effort between the short and the long ones may lie this far above their line. */
 const ABOVE_LINE = 1.05;
 
@@ -108,11 +110,21 @@ function wattsOver({ joules }: Timeline, from: number, to: number): number {
 
 const inMinutes = ({ seconds }: Effort): string => `${Math.round(seconds / 6) / 10} minutes`;
 
+function isRepeated({ timeline, start, seconds, joules }: Effort): boolean {
+  const matches = (from: number): boolean =>
+    timeline.joules[from + seconds] - timeline.joules[from] >= REPEATED.shareOfWork * joules;
+  for (let rest = 0; rest <= REPEATED.restS; rest++) {
+    if (matches(start + seconds + rest) || matches(start - seconds - rest)) return true;
+  }
+  return false;
+}
+
 function doubtOfEffort(effort: Effort, cp: number): string | undefined {
   const { timeline, start, seconds } = effort;
   const edge = (k: number): number => start + (k * seconds) / STEADY.pieces;
   const pieces = Array.from({ length: STEADY.pieces }, (_, k) => wattsOver(timeline, edge(k), edge(k + 1)));
   if (Math.min(...pieces) < STEADY.shareOfCp * cp) return `the best ${inMinutes(effort)} had easy spells in them`;
+  if (isRepeated(effort)) return `the best ${inMinutes(effort)} were one of a set of intervals`;
   const after = wattsOver(timeline, start + seconds, start + seconds + SPENT.seconds);
   return after > SPENT.shareOfCp * cp
     ? `the rider went on at ${Math.round(after)} W after the best ${inMinutes(effort)}`

@@ -134,6 +134,18 @@ describe("formats", () => {
   });
 });
 
+describe("tables that are not a ride's samples", () => {
+  test("a list of laps is refused", () => {
+    const laps = "Laps,Time,Distance km,Avg Power,Max Power\n1,9:31,5,212,480\n2,9:45,5,205,391\n3,9:52,5,198,402";
+    expect(() => read(laps, "laps.csv")).toThrow(/only average power/);
+  });
+
+  test("minutes, seconds and hundredths are not taken for hours", () => {
+    const rows = ["Elapsed time [s],Power [W]", "00:01:00,200", "00:02:00,210", "00:03:00,220"];
+    expect(() => read(rows.join("\n"), "trainer.csv")).toThrow(/60 s apart/);
+  });
+});
+
 describe("repairs", () => {
   test("a stopped timer and standing still are both pauses", () => {
     const resumed = changed(100, 300, ({ seconds }) => ({ seconds: seconds + 120 }));
