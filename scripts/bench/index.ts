@@ -6,6 +6,7 @@ import { bridge } from "./bridge.ts";
 import { learners } from "./learners.ts";
 import type { Benchmark } from "./measure.ts";
 import { optimal } from "./optimal.ts";
+import { caution, pacer } from "./pacer.ts";
 import { pacing } from "./pacing.ts";
 import { runner } from "./runner.ts";
 import { specs } from "./specs.ts";
@@ -16,6 +17,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   start,
   pacing,
   optimal,
+  pacer,
+  caution,
   sprint,
   learners,
   specs,

@@ -6,6 +6,7 @@ const PUBLISHED = [
   { name: "sprint-league", compared: "run" },
   { name: "pacing-cma-es", compared: "run" },
   { name: "pacing-optimal", compared: "run" },
+  { name: "pacing-pacer-uncertain", compared: "trial" },
   { name: "sprint-tactics", compared: "run" },
   { name: "sprint-ppo", compared: "trial" },
   { name: "cartpole-dqn", compared: "trial" },
