@@ -22,7 +22,7 @@ export type { Run, RunOptions, RunProgress } from "./experiments/runner/run.ts";
 export type { Plugin } from "./experiments/spec/plugins.ts";
 export type { Reward, RewardContext, RewardDefinition } from "./experiments/spec/rewards.ts";
 export type { ResolvedSpec, Spec } from "./experiments/spec/spec.ts";
-export type { MetricsRow, RunResult, TestResult, TrialResult } from "./experiments/store/records.ts";
+export type { MetricsRow, RunResult, Study, TestResult, TrialResult } from "./experiments/store/records.ts";
 export { saveTfjsModel } from "./experiments/store/tfjs-files.ts";
 export { type CompareOptions, compare } from "./library/compare.ts";
 export { run } from "./library/run.ts";

@@ -12,6 +12,7 @@ const SEPARATE = [
   "queue",
   "releases",
   "rides",
+  "studies",
   "tfjs-node",
 ];
 

@@ -56,3 +56,12 @@ export function policiesModule(entries: readonly { name: string; source: PolicyS
     "",
   ].join("\n");
 }
+
+/** The entries from which `policiesModule` makes this text. Nothing in it is run. */
+export function policiesIn(module: string): { name: string; source: PolicySource }[] {
+  // Every line of a source is indented further than the lines around it.
+  const members = module.matchAll(
+    /\n {2}\[("[^\n]*")\]: \(\(\) => \{\n(.*?)\n {4}return policy;\n {2}\}\)\(\),(?=\n)/gs,
+  );
+  return Array.from(members, ([, name, body]) => ({ name: JSON.parse(name), source: body.replace(/^ {4}/gm, "") }));
+}

@@ -1,5 +1,6 @@
-import type { TrialOutcome } from "../runner/trial.ts";
 import type { Trial } from "../spec/spec.ts";
+import type { MetricsRow } from "../store/records.ts";
+import type { Outcome } from "../store/trial-store.ts";
 
 export interface Execution {
   /** The run's folder. */
@@ -8,9 +9,10 @@ export interface Execution {
   /** The longest that users' code may show no sign of life. */
   hangSeconds: number;
   signal: AbortSignal;
-  onSteps(trial: Trial, steps: number): void;
+  /** `metrics` holds all of the trial's rows so far. */
+  onSteps(trial: Trial, steps: number, metrics: MetricsRow[]): void;
   /** Stores a finished trial. */
-  onOutcome(trial: Trial, outcome: TrialOutcome): void;
+  onOutcome(trial: Trial, outcome: Outcome): void;
 }
 
 /**

@@ -62,7 +62,7 @@ async function poolEvaluator(trial: Trial, pool: Piscina, watch: TaskOptions): P
 /** Whether further threads can speed up this one trial. Its plug-ins must be loaded. */
 export function canUseHelpers(trial: Trial, workers: number): boolean {
   const { cost, work } = agentOf(trial.spec.agent.type);
-  return workers > 1 && Boolean(cost ?? work);
+  return workers > 1 && !trial.stages && Boolean(cost ?? work);
 }
 
 /** Starts helpers for a trial that `runTrial` runs in this thread, and gives it the means to reach them. */

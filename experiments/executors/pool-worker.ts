@@ -8,6 +8,7 @@ import { taskOf } from "../runner/task.ts";
 import { costsOf } from "../runner/trial.ts";
 import { loadPlugins } from "../spec/plugins.ts";
 import type { Trial } from "../spec/spec.ts";
+import type { MetricsRow } from "../store/records.ts";
 import { trialStore } from "../store/trial-store.ts";
 import { canUseHelpers, withHelpers } from "./helpers.ts";
 import { type Population, takeCandidates } from "./population.ts";
@@ -27,6 +28,7 @@ export interface TrialJob {
 export interface StepsMessage {
   trialIndex: number;
   steps: number;
+  metrics: MetricsRow[];
 }
 
 export const wholeTrial = threadTask(async (job: TrialJob) => {
@@ -37,7 +39,8 @@ export const wholeTrial = threadTask(async (job: TrialJob) => {
       ...help,
       checkpointSeconds,
       shouldStop: () => Atomics.load(stopFlag, 0) === 1,
-      onSteps: (steps) => parentPort?.postMessage({ trialIndex: trial.index, steps } satisfies StepsMessage),
+      onSteps: (steps, metrics) =>
+        parentPort?.postMessage({ trialIndex: trial.index, steps, metrics } satisfies StepsMessage),
     });
   await loadPlugins(trial.spec.plugins, trial.code);
   return canUseHelpers(trial, workers) ? withHelpers(trial, job, runWith) : runWith({});

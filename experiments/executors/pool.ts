@@ -20,7 +20,7 @@ async function runHere(
     ...trialStore(execution.dir, trial.index),
     checkpointSeconds: execution.checkpointSeconds,
     shouldStop: () => execution.signal.aborted,
-    onSteps: (steps) => execution.onSteps(trial, steps),
+    onSteps: (steps, metrics) => execution.onSteps(trial, steps, metrics),
     ...more,
   }).catch((error) => Promise.reject(trialFailure(trial, error)));
   execution.onOutcome(trial, outcome);
@@ -30,13 +30,14 @@ function spreadTrials(trials: readonly Trial[], workers: number, execution: Exec
   const { dir, checkpointSeconds, hangSeconds, signal } = execution;
   const [threads, workersEach] = [Math.min(workers, trials.length), trials.length === 1 ? workers : 1];
   const stopFlag = new Int32Array(new SharedArrayBuffer(4));
-  signal.addEventListener("abort", () => Atomics.store(stopFlag, 0, 1));
+  const stop = (): void => void Atomics.store(stopFlag, 0, 1);
+  signal.addEventListener("abort", stop);
   const byIndex = new Map(trials.map((trial) => [trial.index, trial]));
   const waiting = trials.values();
   const failures: Error[] = [];
   return withPool(trials, threads, undefined, async (pool) => {
-    pool.on("message", ({ trialIndex, steps }: StepsMessage) =>
-      execution.onSteps(byIndex.get(trialIndex) as Trial, steps),
+    pool.on("message", ({ trialIndex, steps, metrics }: StepsMessage) =>
+      execution.onSteps(byIndex.get(trialIndex) as Trial, steps, metrics),
     );
     const takeTrials = async (): Promise<void> => {
       for (const trial of waiting) {
@@ -52,7 +53,7 @@ function spreadTrials(trials: readonly Trial[], workers: number, execution: Exec
     const lanes = await Promise.allSettled(Array.from({ length: threads }, takeTrials));
     if (failures.length > 0) throw failures[0];
     if (lanes.some(({ status }) => status === "rejected")) throw new Interrupted();
-  });
+  }).finally(() => signal.removeEventListener("abort", stop));
 }
 
 /** This machine's threads. They run whole trials, or the candidates or jobs of a lone trial, but never both. */

@@ -5,20 +5,22 @@ import { policiesModule } from "../../agents/export/source.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { TEST_SEEDS } from "../../env/index.ts";
 import { scorerOf } from "../games/index.ts";
-import { loadPolicy } from "../spec/code.ts";
+import { type CodePaths, loadPolicy } from "../spec/code.ts";
 import { resolveSpec } from "../spec/resolve.ts";
 import { parseSpec, type ResolvedSpec, type Trial, trialsOf } from "../spec/spec.ts";
 import { prettyJson, readBytes, readJson, writeWhole } from "../store/files.ts";
 import type { RunResult } from "../store/records.ts";
-import { completeFolder, DIGESTED_FILES, digestOf, readManifest } from "../store/run-folder.ts";
+import { DIGESTED_FILES, digestOf, readManifest, readRun } from "../store/run-folder.ts";
 import { metricsLines } from "../store/trial-store.ts";
 import { isBefore, VERSION } from "../store/version.ts";
 import { type Correction, correctionsSince } from "./corrections.ts";
 import { type Difference, fileDifference, lineDifference, valueDifference } from "./difference.ts";
+import { fillFolder } from "./fill.ts";
 import { preflight } from "./preflight.ts";
-import { type RunOptions, runTrials } from "./run.ts";
+import type { RunOptions } from "./run.ts";
 import { taskOf } from "./task.ts";
 import { policiesOf, type TrialOutcome } from "./trial.ts";
+import { runTrials } from "./trials.ts";
 
 export interface ReproduceOptions extends Pick<RunOptions, "workers" | "signal" | "onProgress" | "hangSeconds"> {
   /** Only this trial, by its place in `result.json`, counted from 0. */
@@ -105,24 +107,26 @@ async function scoreDifference(dir: string, trials: Trial[]): Promise<Difference
 async function readTrials(
   dir: string,
   { trial, hangSeconds }: ReproduceOptions,
-): Promise<{ spec: ResolvedSpec; trials: Trial[] }> {
+): Promise<{ spec: ResolvedSpec; code: CodePaths; trials: Trial[] }> {
   const { spec, code } = await resolveSpec(readJson(join(dir, "spec.json"), parseSpec), { baseDir: dir, hangSeconds });
-  const all = trialsOf(spec, code);
+  const all = trialsOf(spec, code, spec.tune && readRun(dir).result.study?.best);
   if (trial !== undefined && !all[trial]) {
     throw new InputError(`${dir} has no trial ${trial}; its trials are 0 to ${all.length - 1}`);
   }
-  return { spec, trials: trial === undefined ? all : [all[trial]] };
+  return { spec, code, trials: trial === undefined ? all : [all[trial]] };
 }
 
 async function compare(dir: string, derny: string, { trial, ...options }: ReproduceOptions): Promise<Reproduction> {
-  const { spec, trials } = await readTrials(dir, { ...options, trial });
+  const { spec, code, trials } = await readTrials(dir, { ...options, trial });
   const compared = trial === undefined ? "run" : "trial";
   await preflight(trials, { hangSeconds: options.hangSeconds });
   const { outcomes, difference = null } = await inTemporaryFolder(async (out) => {
-    const outcomes = await runTrials(trials, out, options);
-    if (compared === "trial") return { outcomes, difference: trialDifference(dir, trials[0], outcomes[0]) };
+    if (compared === "trial") {
+      const outcomes = await runTrials(trials, out, options);
+      return { outcomes, difference: trialDifference(dir, trials[0], outcomes[0]) };
+    }
     writeWhole(join(out, "spec.json"), prettyJson(spec));
-    completeFolder(out, outcomes);
+    const outcomes = await fillFolder(out, spec, code, options);
     return { outcomes, difference: folderDifference(dir, out) };
   });
   const plain: Reproduction = { identical: !difference, compared, derny, difference, corrections: [] };

@@ -1,7 +1,10 @@
 import type { Evaluate, Task } from "../../agents/agent.ts";
 import type { Trial } from "../spec/spec.ts";
+import type { MetricsRow } from "../store/records.ts";
+import type { Outcome } from "../store/trial-store.ts";
 import { Interrupted } from "./interrupted.ts";
-import { runTrial, type TrialOutcome, type TrialState } from "./trial.ts";
+import { runSearchTrial } from "./search-trial.ts";
+import { runTrial, type TrialState } from "./trial.ts";
 
 const PROGRESS_MS = 100;
 
@@ -10,7 +13,8 @@ export interface Keeper {
   saveState(state: TrialState): void | Promise<void>;
   checkpointSeconds: number;
   shouldStop(): boolean;
-  onSteps(steps: number): void;
+  /** `metrics` holds all of the trial's rows so far. */
+  onSteps(steps: number, metrics: MetricsRow[]): void;
   evaluate?: Evaluate;
   delegate?: Task["delegate"];
   /** Called after each slice of work, before the trial asks whether to stop. */
@@ -18,13 +22,13 @@ export interface Keeper {
 }
 
 /** Runs a trial from its last checkpoint, and stores a new one now and then, and before it stops early. */
-export async function runResumable(trial: Trial, keeper: Keeper): Promise<TrialOutcome> {
+export async function runResumable(trial: Trial, keeper: Keeper): Promise<Outcome> {
   if (keeper.shouldStop()) throw new Interrupted();
   const resume = await keeper.loadState();
-  if (resume) keeper.onSteps(resume.steps);
+  if (resume) keeper.onSteps(resume.steps, resume.metrics);
   let savedMs = performance.now();
   let reportedMs = -Infinity;
-  return runTrial(trial, {
+  return (trial.stages ? runSearchTrial : runTrial)(trial, {
     resume,
     evaluate: keeper.evaluate,
     delegate: keeper.delegate,
@@ -37,7 +41,7 @@ export async function runResumable(trial: Trial, keeper: Keeper): Promise<TrialO
       }
       if (stopping) throw new Interrupted();
       if (state.spent || performance.now() - reportedMs >= PROGRESS_MS) {
-        keeper.onSteps(state.steps);
+        keeper.onSteps(state.steps, state.metrics);
         reportedMs = performance.now();
       }
     },

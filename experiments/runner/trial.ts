@@ -22,6 +22,8 @@ export interface TrialState {
   metrics: MetricsRow[];
   best: { steps: number; validation: number; source: PolicySource; details?: unknown } | null;
   seconds: number;
+  /** Only in a study's search: its score at each stage so far, and whether the last of them stopped it. */
+  stages?: { scores: number[]; isStopped: boolean };
 }
 
 export interface TrialOutcome {
@@ -80,11 +82,14 @@ function checkScore(score: number, seeds: "validation" | "test", environmentId: 
   );
 }
 
+/** Sees the state after each slice of work, and may end the trial. `validate` scores the policy as it is now. */
+export type Referee = (state: TrialState, validate: () => number) => void;
+
 /**
- * Trains, keeps the policy that does best on validation seeds (or the last, if the agent asks for that), and scores
- * that one on test seeds.
+ * Trains, and keeps the policy that does best on validation seeds (or the last, if the agent asks for that). Gives the
+ * last state, and a function that scores the kept policy on test seeds.
  */
-export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<TrialOutcome> {
+export async function train(trial: Trial, host: TrialHost, referee?: Referee) {
   const { evaluation, budget } = trial.spec;
   const kernels = chooseKernels();
   const task = { ...(await taskOf(trial)), delegate: host.delegate };
@@ -93,6 +98,8 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
   const evaluate = host.evaluate ?? localEvaluator(trial, task);
   const compile = (source: PolicySource): Policy =>
     trial.spec.plugins.length > 0 ? watchedExport(agent.type, source) : compileWithStandIn(source);
+  const validate = (source: PolicySource): number =>
+    scorer.score(compile(source), { ...VALIDATION_SEEDS, count: evaluation.validationEpisodes });
   const startedMs = performance.now() - 1000 * (host.resume?.seconds ?? 0);
   const elapsedSeconds = (): number => (performance.now() - startedMs) / 1000;
   const state: TrialState = host.resume ?? {
@@ -116,10 +123,7 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
     const row: MetricsRow = { trial: trial.index, steps, ...metrics };
     if (isDue(evaluation.checks)) {
       const source = agent.export(state.agent, task);
-      const validation = scorer.score(compile(source), {
-        ...VALIDATION_SEEDS,
-        count: evaluation.validationEpisodes,
-      });
+      const validation = validate(source);
       if (!state.best || agent.keepsLastPolicy || validation >= state.best.validation)
         state.best = { steps, validation, source, details: structuredClone(agent.details?.(state.agent)) };
       // A later check may still beat an infinite score, but nothing beats NaN.
@@ -128,17 +132,25 @@ export async function runTrial(trial: Trial, host: TrialHost = {}): Promise<Tria
       row.validation = validation;
     }
     if (isDue(METRIC_ROWS) || "validation" in row) state.metrics.push(row);
+    referee?.(state, () => row.validation ?? validate(agent.export(state.agent, task)));
     state.seconds = elapsedSeconds();
     await host.onAdvance?.(state);
   }
 
-  const { source, details, ...chosen } = state.best as NonNullable<TrialState["best"]>;
-  const test = scorer.test(compile(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
-  checkScore(test.score, "test", task.environment.id);
-  const { name, seed, variant } = trial;
-  const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
-  const earlier = agent
-    .exportEarlier?.(state.agent, task)
-    .map(({ label, source }) => ({ name: `${name} ${label}`, source }));
-  return { result, metrics: state.metrics, source, ...(earlier && { earlier }), seconds: elapsedSeconds(), kernels };
+  const finish = (): TrialOutcome => {
+    const { source, details, ...chosen } = state.best as NonNullable<TrialState["best"]>;
+    const test = scorer.test(compile(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
+    checkScore(test.score, "test", task.environment.id);
+    const { name, seed, variant } = trial;
+    const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
+    const earlier = agent
+      .exportEarlier?.(state.agent, task)
+      .map(({ label, source }) => ({ name: `${name} ${label}`, source }));
+    return { result, metrics: state.metrics, source, ...(earlier && { earlier }), seconds: elapsedSeconds(), kernels };
+  };
+  return { state, finish };
 }
+
+/** Trains, and scores the kept policy on test seeds. */
+export const runTrial = async (trial: Trial, host: TrialHost = {}): Promise<TrialOutcome> =>
+  (await train(trial, host)).finish();

@@ -23,9 +23,16 @@ export function withOverride(spec: WrittenSpec, assignment: string): WrittenSpec
   if (path.startsWith("grid.")) {
     return parseWrittenSpec({ ...spec, grid: { ...spec.grid, [path.slice("grid.".length)]: value } });
   }
-  const outer = Object.keys(spec.grid).find((axis) => path.startsWith(`${axis}.`));
-  if (outer) throw new InputError(`the grid replaces all of "${outer}", so this would have no effect`);
-  // Left in the grid, the field would override its override.
-  const grid = Object.fromEntries(Object.entries(spec.grid).filter(([axis]) => !`${axis}.`.startsWith(`${path}.`)));
-  return parseWrittenSpec(variantOf({ ...spec, grid }, { [path]: value }));
+  if (path.startsWith("tune.space.")) {
+    const space = { ...spec.tune?.space, [path.slice("tune.space.".length)]: value };
+    return parseWrittenSpec({ ...spec, tune: { ...spec.tune, space } });
+  }
+  // Left among the axes, the field would override its override.
+  const without = (axes: object, owner: string): object => {
+    const outer = Object.keys(axes).find((axis) => path.startsWith(`${axis}.`));
+    if (outer) throw new InputError(`${owner} replaces all of "${outer}", so this would have no effect`);
+    return Object.fromEntries(Object.entries(axes).filter(([axis]) => !`${axis}.`.startsWith(`${path}.`)));
+  };
+  const study = spec.tune && { tune: { ...spec.tune, space: without(spec.tune.space, "the study") } };
+  return parseWrittenSpec(variantOf({ ...spec, grid: without(spec.grid, "the grid"), ...study }, { [path]: value }));
 }

@@ -17,6 +17,7 @@ import {
   type ResolvedSpec,
   trialsOf,
 } from "./spec.ts";
+import { checkSpace, withRequiredFields } from "./study.ts";
 
 export interface ResolveOptions {
   /** The folder that a spec's relative paths start from. */
@@ -56,6 +57,16 @@ async function embed(path: string, value: unknown, context: FileContext): Promis
   return Object.fromEntries(await Promise.all(fields));
 }
 
+/** Embeds the files that a grid's values, or a study's choices, name. */
+async function embedChoices<Axes extends object>(axes: Axes, context: FileContext): Promise<Axes> {
+  const entries: [string, unknown][] = [];
+  for (const [path, axis] of Object.entries(axes)) {
+    const embedOne = (value: unknown) => embed(path.replace(/\.\d+(?=\.|$)/g, ""), value, context);
+    entries.push([path, Array.isArray(axis) ? await Promise.all(axis.map(embedOne)) : axis]);
+  }
+  return Object.fromEntries(entries) as Axes;
+}
+
 function warnOfLocalImport(path: string, { onWarning }: FileContext): void {
   const [, imported] = /\b(?:from|import)[\s(]*["'](\.\.?\/[^"']*)/.exec(Buffer.from(readBytes(path)).toString()) ?? [];
   if (imported) onWarning?.(`${path} imports ${imported}, which the run does not store; it will not reproduce`);
@@ -74,19 +85,24 @@ export async function resolveSpec(
     if (!isInstalled(sha256)) await refuseHangingFile(context.code[sha256], { isPlugin: true, hangSeconds });
   }
   await loadPlugins(plugins, context.code);
-  const grid: ResolvedSpec["grid"] = {};
-  for (const [path, values] of Object.entries(written.grid)) {
-    grid[path] = await Promise.all(values.map((value) => embed(path.replace(/\.\d+(?=\.|$)/g, ""), value, context)));
-  }
+  const grid = await embedChoices(written.grid, context);
+  const tune = written.tune && {
+    ...written.tune,
+    space: await embedChoices(written.tune.space, context),
+    seed: written.tune.seed ?? written.seeds[0],
+  };
   const embedded = async (spec: object): Promise<ResolvedSpec> =>
-    parseSpec({ ...((await embed("", spec, context)) as object), grid, plugins });
+    parseSpec({ ...((await embed("", spec, context)) as object), grid, plugins, ...(tune && { tune }) });
   let spec = await embedded(written);
+  if (tune) spec = withRequiredFields(spec);
+  const varied = { ...grid, ...tune?.space };
   // One agent's or environment's defaults would be unknown keys to another.
   spec = await embedded({
     ...spec,
-    ...(!("environment.id" in grid) && { environment: environmentWithDefaults(spec) }),
-    ...(!("agent.type" in grid) && { agent: agentWithDefaults(spec) }),
+    ...(!("environment.id" in varied) && { environment: environmentWithDefaults(spec) }),
+    ...(!("agent.type" in varied) && { agent: agentWithDefaults(spec) }),
   });
+  if (tune) checkSpace(spec);
   trialsOf(spec, context.code);
   for (const path of Object.values(context.code)) warnOfLocalImport(path, context);
   return { spec, code: context.code };

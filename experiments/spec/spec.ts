@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { agentOf } from "../../agents/registry.ts";
+import { type Settings, type Stage, studySchema } from "../../agents/tuning/search.ts";
+import { valueAt } from "../../agents/tuning/space.ts";
 import { InputError, readingFrom } from "../../env/core/errors.ts";
 import { definitionOf } from "../../env/core/registry.ts";
 import { checkDepth, checkFormatVersion, under, validate } from "../../env/core/validate.ts";
@@ -44,6 +46,7 @@ const resolvedSchema = z.strictObject({
     .describe('Trains on "win-loss", or a plug-in\'s reward, in place of the usual one'),
   startFrom: storedPolicySchema.optional(),
   plugins: z.array(codeFileSchema).default([]),
+  tune: studySchema.optional().describe("Makes the run a study: it searches for settings, and then trains the best"),
 });
 
 export const specSchema = resolvedSchema.extend({
@@ -68,6 +71,8 @@ export interface Trial {
   variant: Record<string, unknown>;
   spec: ResolvedSpec;
   code: CodePaths;
+  /** Marks a trial of a study's search, which may stop at any of these, and never meets the test seeds. */
+  stages?: Stage[];
 }
 
 function parseWith<Schema extends z.ZodType>(schema: Schema, document: unknown): z.output<Schema> {
@@ -103,7 +108,7 @@ function variantsOf({ grid, seeds }: ResolvedSpec): Record<string, unknown>[] {
   const axes = Object.entries(grid);
   const count = axes.reduce((product, [, values]) => product * values.length, seeds.length);
   if (count > MAX_TRIALS) throw new InputError(`grid and seeds make ${count} trials; the limit is ${MAX_TRIALS}`);
-  const whole = axes.find(([path]) => /^(name|version|seeds|grid|plugins)(\.|$)/.test(path));
+  const whole = axes.find(([path]) => /^(name|version|seeds|grid|plugins|tune)(\.|$)/.test(path));
   if (whole) throw new InputError(`grid cannot vary "${whole[0]}", which belongs to the whole run`);
   return axes.reduce<Record<string, unknown>[]>(
     (variants, [path, values]) => variants.flatMap((variant) => values.map((value) => ({ ...variant, [path]: value }))),
@@ -117,15 +122,27 @@ export function labelOf(value: unknown): string {
   return typeof name === "string" ? name : JSON.stringify(name);
 }
 
-/** Every trial of a spec, checked. The trials of one point of the grid share their spec. */
-export function trialsOf(spec: ResolvedSpec, code: CodePaths): Trial[] {
+/** The spec of one point of a grid or of a study's space, checked. */
+export const specAt = ({ tune: _study, ...spec }: ResolvedSpec, variant: Settings): ResolvedSpec =>
+  withDefaults(parseSpec(variantOf({ ...spec, grid: {} }, variant)));
+
+/** The start of each axis of a study. It stands in for the best settings until those are known. */
+export const firstSettings = ({ tune }: ResolvedSpec): Settings =>
+  Object.fromEntries(Object.entries(tune?.space ?? {}).map(([path, axis]) => [path, valueAt(axis, 0)]));
+
+/**
+ * Every trial of a spec, checked. The trials of one point of the grid share their spec. Those of a study train its
+ * `best` settings.
+ */
+export function trialsOf(spec: ResolvedSpec, code: CodePaths, best = firstSettings(spec)): Trial[] {
   const taken = new Set<string>();
-  return variantsOf(spec).flatMap((variant, point) => {
-    const check = (): ResolvedSpec => withDefaults(parseSpec(variantOf({ ...spec, grid: {} }, variant)));
+  return (spec.tune ? [best] : variantsOf(spec)).flatMap((variant, point) => {
+    const check = (): ResolvedSpec => specAt(spec, variant);
     const paths = Object.keys(variant).map((path) => JSON.stringify(path));
-    const pointSpec = paths.length > 0 ? readingFrom(`in the grid over ${paths.join(", ")}`, check) : check();
+    const source = spec.tune ? "in tune.space" : `in the grid over ${paths.join(", ")}`;
+    const pointSpec = paths.length > 0 ? readingFrom(source, check) : check();
     const labels = Object.entries(variant).map(([path, value]) => `${path.split(".").at(-1)}=${labelOf(value)}`);
-    const label = [spec.name, ...labels].join(" ");
+    const label = spec.tune ? spec.name : [spec.name, ...labels].join(" ");
     const pointName = taken.has(label) ? `${label} (${point})` : label;
     taken.add(label);
     return spec.seeds.map((seed, i) => ({

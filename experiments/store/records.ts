@@ -1,4 +1,5 @@
 /** The shapes of what a run stores. Reports and sites read these, and nothing else of the runner. */
+import type { Search, Settings } from "../../agents/tuning/search.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import type { Course } from "../../env/course/course.ts";
@@ -69,7 +70,7 @@ export interface TrialResult {
   /** Also its key in `POLICIES`. */
   name: string;
   seed: number;
-  /** This trial's value for each field of the grid. */
+  /** This trial's value for each field of the grid, or of a study's space. */
   variant: Record<string, unknown>;
   steps: number;
   /** The check whose policy was kept. */
@@ -79,9 +80,14 @@ export interface TrialResult {
   details?: unknown;
 }
 
+/** A search that found settings. */
+export type Study = Search & { best: Settings };
+
 export interface RunResult {
   version: 1;
+  /** Of a study: its best settings, on each of the spec's seeds. */
   trials: TrialResult[];
+  study?: Study;
 }
 
 /** `run.json`: what identifies a run, and what stays outside its digest. */

@@ -5,15 +5,17 @@ import { policiesModule } from "../../agents/export/source.ts";
 import { InputError, readingFrom } from "../../env/core/errors.ts";
 import { checkFormatVersion, parseJson, validate } from "../../env/core/validate.ts";
 import { policiesOf, type TrialOutcome } from "../runner/trial.ts";
+import type { CodePaths } from "../spec/code.ts";
+import { storedCodePath } from "../spec/file-references.ts";
 import { parseSpec, type ResolvedSpec } from "../spec/spec.ts";
 import { isSystemFile, prettyJson, readBytes, readJson, readText, sha256, systemCause, writeWhole } from "./files.ts";
 import { isLockFile, lockFolder } from "./lock.ts";
-import type { MetricsRow, RunManifest, RunRecord, RunResult } from "./records.ts";
+import type { MetricsRow, RunManifest, RunRecord, RunResult, Study } from "./records.ts";
 import { metricsLines, WORK_DIR } from "./trial-store.ts";
 import { isBefore, VERSION } from "./version.ts";
 
 const FORMAT_VERSION = 1;
-const MANIFEST = "run.json";
+export const MANIFEST = "run.json";
 /** The first release hashed its version into a folder's name. Later ones keep that text, to find the same folders. */
 const FOLDER_HASH_PREFIX = "0.1.0";
 /** What the digest covers, in its order. */
@@ -67,7 +69,8 @@ export function holdsRunOf(dir: string, spec: ResolvedSpec): boolean {
   return existsSync(specPath) && readText(specPath) === prettyJson(spec);
 }
 
-function claim(dir: string, spec: ResolvedSpec): void {
+/** Takes a locked folder for this spec's run, new or begun. */
+export function claimFolder(dir: string, spec: ResolvedSpec): void {
   const specPath = join(dir, "spec.json");
   // A kill may have left only a lock, or the temporary file of the first write.
   const isEmpty = readdirSync(dir).every(
@@ -76,7 +79,10 @@ function claim(dir: string, spec: ResolvedSpec): void {
   if (isEmpty) writeWhole(specPath, prettyJson(spec));
   else if (!existsSync(specPath)) throw new InputError(`${dir} holds other files; choose an empty or new folder`);
   else if (!holdsRunOf(dir, spec)) {
-    throw new InputError(`${dir} holds a different run, which is left as it is; choose another folder`);
+    throw new InputError(
+      `${dir} holds a different run, which is left as it is; choose another folder. ` +
+        "A finished run can only be extended, by a spec that adds seeds or points of the grid and changes nothing else",
+    );
   }
   if (!existsSync(join(dir, MANIFEST))) writeManifest(dir, null, []);
   const { derny, digest } = readManifest(dir);
@@ -87,25 +93,26 @@ function claim(dir: string, spec: ResolvedSpec): void {
     );
   }
   for (const name of readdirSync(dir)) {
-    if (/^(spec|run|result|metrics|policies|report|challenge|plan|telemetry)\.(jsonl?|mjs|html|csv)\.\d+$/.test(name))
+    if (
+      /^(spec|run|result|metrics|policies|report|best|challenge|plan|telemetry)\.(jsonl?|mjs|html|csv)\.\d+$/.test(name)
+    )
       rmSync(join(dir, name));
   }
 }
 
-/** Locks `dir` for this spec's run, new or begun. Gives the function that unlocks it. */
-export function openFolder(dir: string, spec: ResolvedSpec): () => void {
+/** Makes `dir` if need be, and locks it. Gives the function that unlocks it. */
+export function openFolder(dir: string): () => void {
   try {
     mkdirSync(dir, { recursive: true });
   } catch (error) {
     throw new InputError(`cannot make the folder ${dir}: ${systemCause(error)}`);
   }
-  const release = lockFolder(dir);
-  try {
-    claim(dir, spec);
-    return release;
-  } catch (error) {
-    release();
-    throw error;
+  return lockFolder(dir);
+}
+
+export function storeCode(dir: string, code: CodePaths): void {
+  for (const [sha256, path] of Object.entries(code)) {
+    writeWhole(storedCodePath(dir, { file: path, sha256 }), readBytes(path));
   }
 }
 
@@ -118,8 +125,8 @@ export function isComplete(dir: string): boolean {
 }
 
 /** Writes the run's files. The manifest's digest comes last, and marks the run as complete. */
-export function completeFolder(dir: string, outcomes: readonly TrialOutcome[]): void {
-  const result: RunResult = { version: FORMAT_VERSION, trials: outcomes.map((outcome) => outcome.result) };
+export function completeFolder(dir: string, outcomes: readonly TrialOutcome[], study?: Study): void {
+  const result: RunResult = { version: FORMAT_VERSION, trials: outcomes.map((outcome) => outcome.result), study };
   writeWhole(join(dir, "metrics.jsonl"), outcomes.map(({ metrics }) => metricsLines(metrics)).join(""));
   writeWhole(join(dir, "result.json"), prettyJson(result));
   writeWhole(join(dir, "policies.mjs"), policiesModule(outcomes.flatMap(policiesOf)));

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readingFrom } from "../../env/core/errors.ts";
+import type { SearchOutcome } from "../runner/search-trial.ts";
 import type { TrialOutcome, TrialState } from "../runner/trial.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "./checkpoint.ts";
 import { writeWhole } from "./files.ts";
@@ -12,11 +13,14 @@ export const WORK_DIR = "unfinished";
 export const metricsLines = (rows: readonly MetricsRow[]): string =>
   rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 
+/** What a trial ends with. A trial of a study's search has no policy and no test. */
+export type Outcome = TrialOutcome | SearchOutcome;
+
 export interface TrialStore {
   loadState(): TrialState | undefined;
   saveState(state: TrialState): void;
-  loadOutcome(): TrialOutcome | undefined;
-  saveOutcome(outcome: TrialOutcome): void;
+  loadOutcome(): Outcome | undefined;
+  saveOutcome(outcome: Outcome): void;
   /** Removes all that is stored, so that the trial starts again. */
   discard(): void;
 }

@@ -9,9 +9,11 @@ import { optimal } from "./optimal.ts";
 import { caution, pacer } from "./pacer.ts";
 import { pacing } from "./pacing.ts";
 import { runner } from "./runner.ts";
+import { sampler } from "./sampler.ts";
 import { specs } from "./specs.ts";
 import { sprint } from "./sprint.ts";
 import { start } from "./start.ts";
+import { tuning } from "./tuning.ts";
 
 const BENCHMARKS: Record<string, Benchmark> = {
   start,
@@ -23,6 +25,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   learners,
   specs,
   runner,
+  tuning,
+  sampler,
   boards,
   bridge,
 };

@@ -10,6 +10,7 @@ export const COMMANDS: (() => Promise<Command>)[] = [
   async () => (await import("../commands/review.ts")).review,
   async () => (await import("../commands/race.ts")).race,
   async () => (await import("../commands/run.ts")).run,
+  async () => (await import("../commands/tune.ts")).tune,
   async () => (await import("../commands/worker.ts")).worker,
   async () => (await import("../commands/reproduce.ts")).reproduce,
   async () => (await import("../commands/compare.ts")).compare,

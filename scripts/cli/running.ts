@@ -13,7 +13,9 @@ export const workersOption = {
 export const runOptions = {
   seed: valued("Run this seed alone"),
   ...workersOption,
-  out: valued("The run's folder; one that holds the same run is resumed", { defaultDescription: "under runs/" }),
+  out: valued("The run's folder; the same run there is resumed, and one with fewer trials extended", {
+    defaultDescription: "under runs/",
+  }),
 };
 
 export const QUEUE_VARIABLE = "DERNY_QUEUE";

@@ -18,6 +18,7 @@ import { BASE_CSS } from "../theme.ts";
 import { leagueSections } from "./league.ts";
 import { RIDE_CSS, rideSections } from "./ride.ts";
 import { type SprintEnvironment, sprintSections } from "./sprint.ts";
+import { studySections } from "./study.ts";
 
 function testSections(run: RunRecord, trial: TrialResult, policy: Policy, briefing?: Briefing): Promise<Html> | Html {
   const { test } = trial;
@@ -67,6 +68,7 @@ async function renderReport(
   const body = html`<main>
 <p class="kicker">${spec.environment.id} · ${spec.agent.type}</p>
 <h1>${spec.name}</h1>
+${await studySections(run)}
 ${comparison && (await comparisonSections(comparison, { withCharts: isGrid }))}
 ${hasSeveral && html`<p>The best of ${result.trials.length} trials on validation: ${best.name}.</p>`}
 ${await testSections(run, best, policies[best.name], briefing)}

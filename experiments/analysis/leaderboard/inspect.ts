@@ -11,6 +11,7 @@ import { gamesOfPlugin, loadPlugins } from "../../spec/plugins.ts";
 import { resolveSpec } from "../../spec/resolve.ts";
 import { parseSpec, type ResolvedSpec, type Trial, trialsOf } from "../../spec/spec.ts";
 import { readJson } from "../../store/files.ts";
+import { readRun } from "../../store/run-folder.ts";
 import type { GameOutline, PluginFiles } from "./ranked-games.ts";
 import type { Source } from "./sources.ts";
 import type { EntryRun } from "./types.ts";
@@ -65,7 +66,7 @@ async function runBeside({ path, isRun }: Source): Promise<{ trials: Trial[] } &
   const { spec, code } = await resolveSpec(stored, { baseDir });
   const isWhole = spec.plugins.length === 0 && JSON.stringify(spec) === storedText;
   return {
-    trials: trialsOf(spec, code),
+    trials: trialsOf(spec, code, spec.tune && readRun(baseDir).result.study?.best),
     games: outlinesOf({ plugins: spec.plugins, code }),
     specCode: isWhole ? code : undefined,
   };
@@ -90,7 +91,7 @@ function factsOf(name: string, policy: Policy, trial: Trial | undefined): Policy
   }
 }
 
-/** Reads a run's spec and its policies, and none of its results. */
+/** Reads a run's spec and its policies, and none of its scores. */
 export async function inspectSource(source: Source): Promise<Inspection> {
   const { trials, ...ofRun } = await runBeside(source);
   const byName = new Map(trials.map((trial) => [trial.name, trial]));

@@ -2,10 +2,11 @@
 import { z } from "zod";
 import { InputError, readingFrom } from "../../../env/core/errors.ts";
 import { checkFormatVersion, under, validate } from "../../../env/core/validate.ts";
-import type { TrialOutcome } from "../../runner/trial.ts";
 import { parseSpec, type Trial } from "../../spec/spec.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "../../store/checkpoint.ts";
 import { sha256 } from "../../store/files.ts";
+import type { MetricsRow } from "../../store/records.ts";
+import type { Outcome } from "../../store/trial-store.ts";
 import { VERSION } from "../../store/version.ts";
 import { hangSecondsSchema } from "../hangs.ts";
 
@@ -44,10 +45,17 @@ const anyNumber = z.custom<number>((value) => typeof value === "number", "must b
 const identity = { name: z.string(), seed: z.int().min(0), variant: z.record(z.string(), z.unknown()) };
 
 const requestSchema = z.strictObject({
-  trial: z.strictObject({ index: z.int().min(0), ...identity, spec: z.looseObject({}) }),
+  trial: z.strictObject({
+    index: z.int().min(0),
+    ...identity,
+    spec: z.looseObject({}),
+    stages: z.array(z.strictObject({ share: z.number(), cutoff: z.number().nullable() })).optional(),
+  }),
   checkpointSeconds: anyNumber,
   hangSeconds: hangSecondsSchema,
 });
+
+const metricsSchema = z.array(z.looseObject({ trial: z.int(), steps: z.number() }));
 
 const outcomeSchema = z.strictObject({
   result: z.strictObject({
@@ -57,14 +65,35 @@ const outcomeSchema = z.strictObject({
     test: z.looseObject({ kind: z.enum(["ride", "sprint", "episodes"]), score: anyNumber }),
     details: z.unknown().optional(),
   }),
-  metrics: z.array(z.looseObject({ trial: z.int(), steps: z.number() })),
+  metrics: metricsSchema,
   source: z.string(),
   earlier: z.array(z.strictObject({ name: z.string(), source: z.string() })).optional(),
   seconds: z.number(),
   kernels: z.string().optional(),
 });
 
-export const seal = (body: TrialRequest | TrialOutcome): Envelope => ({
+const searchOutcomeSchema = z.strictObject({
+  result: z.strictObject({
+    name: identity.name,
+    seed: identity.seed,
+    ending: z.enum(["finished", "stopped", "failed"]),
+    steps: z.number(),
+    scores: z.array(z.number()),
+  }),
+  metrics: metricsSchema,
+  failure: z.string().optional(),
+});
+
+/** How far a running trial has come. */
+export interface StepsSoFar {
+  steps: number;
+  metrics: MetricsRow[];
+}
+
+export const readSteps = (text: string | null): StepsSoFar =>
+  decodeCheckpoint<StepsSoFar>(text ?? "") ?? { steps: 0, metrics: [] };
+
+export const seal = (body: TrialRequest | Outcome): Envelope => ({
   version: FORMAT_VERSION,
   derny: VERSION,
   body: encodeCheckpoint(body),
@@ -96,8 +125,9 @@ export async function readRequest(
   return { ...request, trial: { ...trial, spec } };
 }
 
-export function readOutcome(document: unknown, trial: PortableTrial): TrialOutcome {
-  const outcome = unseal<TrialOutcome>("result", "this command", document, outcomeSchema);
+export function readOutcome(document: unknown, trial: PortableTrial): Outcome {
+  const schema = trial.stages ? searchOutcomeSchema : outcomeSchema;
+  const outcome = unseal<Outcome>("result", "this command", document, schema);
   const { name, seed } = outcome.result;
   if (name !== trial.name || seed !== trial.seed) throw new InputError(`the result is of another trial, "${name}"`);
   return outcome;

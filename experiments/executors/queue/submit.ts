@@ -13,7 +13,7 @@ import { errorOf, failureSchema, trialFailure } from "../failure.ts";
 import { parseAddress } from "./address.ts";
 import { type Connection, interruptible, isLasting, type Listeners, withConnection } from "./connection.ts";
 import { partStorer } from "./parts.ts";
-import { jobIdOf, KEEP_SECONDS, KEYS, PREFIX, portable, QUEUE_NAME, readOutcome, seal } from "./protocol.ts";
+import { jobIdOf, KEEP_SECONDS, KEYS, PREFIX, portable, QUEUE_NAME, readOutcome, readSteps, seal } from "./protocol.ts";
 
 const POLL_MS = 200;
 /** A large grid enters Redis this many jobs at a time, since each poll lists them all. */
@@ -91,7 +91,10 @@ function submission(trials: readonly Trial[], execution: Execution, queue: Queue
       // A failure from before this attempt may have been mended since, so it gets another try.
       else if (failed.has(id) && isNew) await queue.remove(id);
       else if (failed.has(id) || completed.has(id)) await collect(id, trial);
-      else if (active.has(id)) execution.onSteps(trial, Number(await redis.get(KEYS.steps(id))) || 0);
+      else if (active.has(id)) {
+        const { steps, metrics } = readSteps(await redis.get(KEYS.steps(id)));
+        execution.onSteps(trial, steps, metrics);
+      }
     };
     const tended = await Promise.allSettled([...pending].slice(0, MAX_QUEUED).map(tend));
     for (const ending of tended) if (ending.status === "rejected") throw ending.reason;

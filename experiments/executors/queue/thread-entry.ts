@@ -2,14 +2,14 @@ import type { MessagePort } from "node:worker_threads";
 import { gameOf } from "../../games/index.ts";
 import { Interrupted } from "../../runner/interrupted.ts";
 import { runResumable } from "../../runner/resumable.ts";
-import type { TrialOutcome } from "../../runner/trial.ts";
 import type { CodeFile } from "../../spec/code.ts";
 import { loadPlugins } from "../../spec/plugins.ts";
 import { type ResolvedSpec, withDefaults } from "../../spec/spec.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "../../store/checkpoint.ts";
+import type { Outcome } from "../../store/trial-store.ts";
 import { threadTask } from "../threads.ts";
 import { findModules } from "./code-folder.ts";
-import { type Envelope, seal, type TrialRequest } from "./protocol.ts";
+import { type Envelope, type StepsSoFar, seal, type TrialRequest } from "./protocol.ts";
 
 export interface ThreadJob extends TrialRequest {
   codeDir?: string;
@@ -28,7 +28,7 @@ export interface Report {
 const optionFiles = ({ environment: { id, ...options } }: ResolvedSpec): CodeFile[] =>
   gameOf(id)?.optionCode?.files(options) ?? [];
 
-async function perform(job: ThreadJob): Promise<TrialOutcome> {
+async function perform(job: ThreadJob): Promise<Outcome> {
   const { trial, checkpointSeconds, codeDir, checkpoint, stopFlag, reports } = job;
   const send = (report: Report): void => reports.postMessage(report);
   const plugins = findModules(trial.spec.plugins, codeDir);
@@ -42,7 +42,8 @@ async function perform(job: ThreadJob): Promise<TrialOutcome> {
       loadState: () => (checkpoint === null ? undefined : decodeCheckpoint(checkpoint)),
       saveState: (state) => send({ kind: "checkpoint", value: encodeCheckpoint(state) }),
       shouldStop: () => Atomics.load(stopFlag, 0) === 1,
-      onSteps: (steps) => send({ kind: "steps", value: String(steps) }),
+      onSteps: (steps, metrics) =>
+        send({ kind: "steps", value: encodeCheckpoint({ steps, metrics } satisfies StepsSoFar) }),
     },
   );
 }

@@ -83,14 +83,14 @@ export function withLiveEvents(executor: Executor): Executor {
     try {
       await executor(trials, {
         ...execution,
-        onSteps(trial, steps) {
+        onSteps(trial, steps, metrics) {
           running.add(trial);
-          execution.onSteps(trial, steps);
+          execution.onSteps(trial, steps, metrics);
         },
         onOutcome(trial, outcome) {
           execution.onOutcome(trial, outcome);
           finished.add(trial.index);
-          attempt(() => writeTrial(dir, trial, outcome.metrics, outcome.result));
+          if ("source" in outcome) attempt(() => writeTrial(dir, trial, outcome.metrics, outcome.result));
         },
       });
     } finally {

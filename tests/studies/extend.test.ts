@@ -1,0 +1,109 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { policiesIn, policiesModule } from "../../dist/agents/export/source.js";
+import { localPool } from "../../dist/experiments/executors/pool.js";
+import { Interrupted } from "../../dist/index.js";
+import { runIn, sprintSpec } from "../experiments/support.ts";
+import { scratchFolder } from "../support/cli.ts";
+
+const path = scratchFolder();
+const stored = (name) => JSON.parse(readFileSync(path(name), "utf8"));
+const noting = (ran) => (trials, execution) => {
+  ran.push(...trials.map(({ name }) => name));
+  return localPool(1)(trials, execution);
+};
+
+test("a run grows by seeds, an axis and its points, trains only what is new, and ends as a new run would", async () => {
+  const growth = [
+    [{ seeds: [3], agent: { ...sprintSpec().agent, sigma: 0.5 } }, ["toy"]],
+    [{ seeds: [1, 3] }, ["toy seed=1"]],
+    [{ grid: { "agent.sigma": [0.2, 0.5] } }, ["toy sigma=0.2 seed=1", "toy sigma=0.2 seed=3"]],
+    [{ grid: { "agent.sigma": [0.2, 0.3, 0.5] } }, ["toy sigma=0.3 seed=1", "toy sigma=0.3 seed=3"]],
+  ];
+  const warnings = [];
+  let spec = sprintSpec();
+  for (const [changes, added] of growth) {
+    spec = { ...spec, ...changes };
+    const ran = [];
+    await runIn(path("grown"), spec, { executor: noting(ran), onWarning: (warning) => warnings.push(warning) });
+    expect(ran).toEqual(added);
+  }
+  expect(stored("grown/run.json").digest).toBe((await runIn(path("new"), spec)).digest);
+  expect(readdirSync(path("grown"))).toEqual(readdirSync(path("new")));
+  expect(warnings).toEqual([expect.stringContaining('"toy" is now "toy seed=3"'), expect.any(String)]);
+});
+
+test("the smaller run stays whole until the larger is complete, even if the swap is cut short", async () => {
+  const [small, large] = [[0], [0, 1, 2]].map((seeds) => sprintSpec({ seeds }));
+  const { digest } = await runIn(path("held"), small);
+  const stop = new AbortController();
+  const options = { signal: stop.signal, onProgress: ({ trialsDone }) => trialsDone === 2 && stop.abort() };
+  await expect(runIn(path("held"), large, options)).rejects.toThrow(Interrupted);
+  expect((await runIn(path("held"), small)).digest).toBe(digest);
+  cpSync(path("held"), path("cut"), { recursive: true });
+  const ran = [];
+  const whole = await runIn(path("held"), large, { executor: noting(ran) });
+  expect(ran).toEqual(["toy seed=2"]);
+
+  cpSync(path("held"), path("cut/.extension"), { recursive: true });
+  cpSync(path("held/spec.json"), path("cut/spec.json"));
+  const executor = () => expect.unreachable("every trial was finished");
+  expect((await runIn(path("cut"), large, { executor })).digest).toBe(whole.digest);
+  expect(existsSync(path("cut/.extension"))).toBe(false);
+});
+
+test("a spec that would drop or change a trial is refused, and so is a run with a corrected result", async () => {
+  const spec = sprintSpec({ seeds: [0, 1], agent: { ...sprintSpec().agent, restarts: 1 } });
+  const { digest } = await runIn(path("kept"), spec);
+  const seeds = [0, 1, 2];
+  for (const changes of [{ seeds: [0, 2, 3] }, { seeds, budget: { steps: 12 } }, { seeds, name: "other" }]) {
+    await expect(runIn(path("kept"), { ...spec, ...changes })).rejects.toThrow("holds a different run");
+  }
+  path("kept/run.json", { ...stored("kept/run.json"), derny: "0.1.0" });
+  await expect(runIn(path("kept"), { ...spec, seeds })).rejects.toThrow(/cannot be extended.*cma-es-restart/);
+  expect((await runIn(path("kept"), spec)).digest).toBe(digest);
+});
+
+test("a published run of 0.1.0 takes another seed, and keeps its trials", async () => {
+  cpSync("results/cartpole-ppo", path("old"), { recursive: true });
+  const [before, spec] = [stored("old/result.json"), stored("old/spec.json")];
+  const { result, manifest } = await runIn(path("old"), { ...spec, seeds: [...spec.seeds, 5] });
+  expect(result.trials.slice(0, 5)).toEqual(before.trials);
+  expect(manifest).toMatchObject({ begunBy: "0.1.0", seconds: { length: 6 } });
+});
+
+test("self-play's earlier policies stay with their trial", async () => {
+  const agent = {
+    type: "self-play",
+    hidden: [4],
+    copies: 2,
+    rolloutSteps: 8,
+    batchSize: 16,
+    epochs: 1,
+    snapshots: [0.5],
+  };
+  const spec = (seeds) => sprintSpec({ environment: { id: "Sprint-v2" }, agent, budget: { steps: 64 }, seeds });
+  expect(policiesIn((await runIn(path("earlier"), spec([1]))).policies).length).toBeGreaterThan(1);
+  expect((await runIn(path("earlier"), spec([0, 1]))).digest).toBe((await runIn(path("both"), spec([0, 1]))).digest);
+});
+
+test("a file of policies comes apart into the entries that made it", () => {
+  const entries = [
+    { name: 'a "b"]: (() => {\n', source: "const policy = `\n  return policy;\n})(),\n\n \r x\u2028y`;" },
+    { name: "__proto__", source: "function policy() {}" },
+  ];
+  expect(policiesIn(policiesModule(entries))).toEqual(entries);
+});
+
+test("progress brings each row of metrics once, in order, with its trial's name", async () => {
+  const heard = { "toy seed=0": [], "toy seed=1": [] };
+  let isLive = false;
+  const onProgress = ({ trial, metrics, trialsDone }) => {
+    heard[trial].push(...metrics);
+    isLive ||= trialsDone === 0 && metrics.length > 0;
+  };
+  const { metrics } = await runIn(path("heard"), sprintSpec({ seeds: [0, 1], budget: { steps: 20 } }), { onProgress });
+  expect(Object.values(heard).flat()).toEqual(metrics);
+  expect(metrics).toHaveLength(10);
+  expect(isLive).toBe(true);
+});
