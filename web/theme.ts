@@ -44,4 +44,18 @@ th, td { padding: 5px 10px; text-align: right; border-bottom: 1px solid var(--li
 th:first-child { text-align: left; padding-left: 0; }
 thead th { color: var(--muted); font-size: 0.85rem; font-weight: 600; }
 tbody th { font-weight: 400; }
+.payoffs { width: auto; border-collapse: separate; border-spacing: 1px; font-size: 0.7rem; line-height: 1.15; print-color-adjust: exact; }
+.payoffs :is(th, td) { padding: 5px 2px; border: 0; font-size: inherit; text-align: center; }
+.payoffs tr > :first-child { position: sticky; left: 0; min-width: min(30vw, 190px); padding: 0 6px 0 0; background: #fff; text-align: right; white-space: normal; overflow-wrap: anywhere; }
+.payoffs thead :is(th, td) { vertical-align: bottom; color: var(--muted); }
+.payoffs thead span { display: inline-block; max-height: 190px; writing-mode: vertical-rl; rotate: 180deg; text-align: left; white-space: normal; overflow-wrap: anywhere; }
+.payoffs a { display: block; margin: -5px -2px; padding: 5px 2px; color: inherit; text-decoration: none; }
+.payoffs a:hover { outline: 2px solid var(--ink); }
+.payoffs .won1 { background: #fdeeea; } .payoffs .won2 { background: #f9d2ca; } .payoffs .won3 { background: #f2a698; } .payoffs .won4 { background: #c93a26; color: #fff; }
+.payoffs .lost1 { background: #ebf3fa; } .payoffs .lost2 { background: #cbe0f2; } .payoffs .lost3 { background: #9cc3e4; } .payoffs .lost4 { background: var(--rival); color: #fff; }
+@media print {
+  .payoffs { font-size: min(0.7rem, 26vw / (var(--entries) + 5)); }
+  .payoffs tr > :first-child { min-width: 14em; }
+  .payoffs td { padding: 0.3em 0.1em; } .payoffs a { margin: 0; padding: 0; }
+}
 `;

@@ -1,5 +1,6 @@
 /** Reads the files behind the boards' entries. Users' code runs only in watched threads. */
-import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../../env/core/errors.ts";
 import type { Cache } from "../../experiments/analysis/leaderboard/cache.ts";
 import type { PolicyFacts } from "../../experiments/analysis/leaderboard/inspect.ts";
@@ -9,9 +10,9 @@ import { findSources, type Source } from "../../experiments/analysis/leaderboard
 import type { Entry } from "../../experiments/analysis/leaderboard/types.ts";
 import type { Supervision } from "../../experiments/analysis/leaderboard/watchdog.ts";
 import { trainedOn } from "../../experiments/games/pacing/boards/contests.ts";
-import { readText } from "../../experiments/store/files.ts";
+import { readBytes, readText, sha256 } from "../../experiments/store/files.ts";
 import { digestOf, readRun } from "../../experiments/store/run-folder.ts";
-import type { PublishedEntry, PublishedFile } from "../../web/boards/publication.ts";
+import type { PublishedCode, PublishedEntry, PublishedFile } from "../../web/boards/publication.ts";
 
 const ADVICE = "give the paths that the boards were ridden from, in the same order, or ride them again";
 
@@ -45,6 +46,28 @@ function recordsOf({ isRun, path }: Source): Pick<PublishedFile, "run" | "fault"
   }
 }
 
+/** The copies that a run keeps of the files that its spec names. */
+function codeOf({ isRun, path }: Source): PublishedCode[] {
+  const folder = join(dirname(path), "code");
+  if (!isRun || !existsSync(folder)) return [];
+  const spec = readText(join(dirname(path), "spec.json"));
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => /\.[cm]?[jt]s$/.test(name))
+    .sort()
+    .map((name) => ({ name: basename(name), bytes: readBytes(join(folder, name)) }))
+    .map((file) => ({ ...file, sha256: sha256(file.bytes) }))
+    .filter((file) => spec.includes(file.sha256));
+}
+
+/** Whether a file is a JavaScript module that imports nothing. The word "import" in a comment or a text is no import. */
+async function standsAlone(path: string): Promise<boolean> {
+  if (!/\.m?js$/.test(path)) return false;
+  const { ImportType, init, parse } = await import("es-module-lexer");
+  await init;
+  const [imports, , , isModule] = parse(readText(path));
+  return isModule && imports.every(({ t: type }) => type === ImportType.ImportMeta);
+}
+
 function published(entry: Entry, source: Source, policies: readonly PolicyFacts[]): PublishedEntry {
   const facts = policies.find(({ policy }) => policy === entry.policy);
   if (!facts) throw new InputError(`${source.label} has no policy "${entry.policy}"; ${ADVICE}`);
@@ -62,20 +85,24 @@ export async function gatherFiles(
   const lost = entries.find((entry) => entry.origin && !sources.some((source) => comesFrom(entry, source)));
   if (lost) throw new InputError(`the boards' entry "${lost.id}" needs ${lost.origin?.file}; ${ADVICE}`);
 
-  const files = (await inspectAll(sources, supervision, cache)).map((outcome, i) => {
+  const reading = (await inspectAll(sources, supervision, cache)).map(async (outcome, i) => {
     const source = sources[i];
     if ("cause" in outcome) throw new InputError(`${source.label} is on the boards, but now fails: ${outcome.cause}`);
     const records = recordsOf(source);
+    const own = entries.filter((entry) => comesFrom(entry, source));
+    const hash = sha256(readBytes(source.path));
     return {
       title: records.run?.spec.name ?? (source.isRun ? basename(dirname(source.path)) : source.file),
       path: publicPath(source.path, source.isRun ? 2 : 1),
       text: readText(source.path),
-      entries: entries
-        .filter((one) => comesFrom(one, source))
-        .map((one) => published(one, source, outcome.value.policies)),
+      entries: own.map((entry) => published(entry, source, outcome.value.policies)),
+      runsInPage: await standsAlone(source.path),
+      hasChanged: own.some(({ origin }) => (origin?.sha256 ?? hash) !== hash),
+      code: codeOf(source),
       ...records,
     };
   });
+  const files = await Promise.all(reading);
   const titles = distinctNames(files.map(({ title }, i) => ({ name: title, qualifier: sources[i].label })));
   const slugs = distinctNames(files.map(({ title }) => ({ name: slugOf(title.replace(/\.[cm]?[jt]s$/, "")) })));
   return files.map((file, i) => ({ ...file, title: titles[i], slug: slugs[i].replace(" ", "_") }));

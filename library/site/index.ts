@@ -35,7 +35,7 @@ export interface SiteOptions extends LeaderboardOptions {
 export interface Site {
   /** The path of the leaderboards' page. */
   index: string;
-  /** Entries and files that have no score, and runs whose records cannot be shown. */
+  /** Entries and files that have no score, runs whose records cannot be shown, and files that have changed. */
   warnings: string[];
 }
 
@@ -62,14 +62,16 @@ function claimFolder(out: string): void {
   }
 }
 
-/** The text of each file, by its path in the site. */
-async function render(publication: Publication): Promise<Map<string, string>> {
-  const files = new Map<string, string>();
-  const attach: Attach = (name, text) => {
-    const bytes = Buffer.from(text);
-    if (bytes.length <= LARGEST_EMBEDDED_BYTES)
-      return `data:application/octet-stream;base64,${bytes.toString("base64")}`;
-    files.set(`downloads/${name}`, text);
+/** The content of each file, by its path in the site. */
+async function render(publication: Publication): Promise<Map<string, string | Uint8Array>> {
+  const files = new Map<string, string | Uint8Array>();
+  const attach: Attach = (name, content) => {
+    const bytes = Buffer.from(content);
+    const base64 = bytes.toString("base64");
+    if (bytes.length <= LARGEST_EMBEDDED_BYTES) return `data:application/octet-stream;base64,${base64}`;
+    files.set(`downloads/${name}`, bytes);
+    // For a page that is opened from disk; web/boards/main.ts says why.
+    files.set(`downloads/${name}.js`, `document.currentScript.dataset.base64 = "${base64}";\n`);
     return `downloads/${name}`;
   };
   files.set(PAGES.sprint, sprintPage(gameData(publication, "sprint"), bundle("sprint-game")));
@@ -101,9 +103,12 @@ export async function site(
     board,
     files,
   };
-  for (const [name, text] of await render(publication)) writeWhole(join(out, name), text);
+  for (const [name, content] of await render(publication)) writeWhole(join(out, name), content);
   const warnings = [
     ...ridden.failed.map(({ entry, cause }) => `${entry} has no score: ${cause}`),
+    ...files
+      .filter(({ hasChanged }) => hasChanged)
+      .map(({ path }) => `${path} has changed since the boards were ridden, so its scores are old; ride them again`),
     ...files.flatMap(({ title, fault }) => (fault ? [`${title} is shown without its records: ${fault}`] : [])),
   ];
   return { index: join(out, PAGES.boards), warnings };

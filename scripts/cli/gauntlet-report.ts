@@ -7,6 +7,7 @@ import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import { distinctNames } from "../../experiments/analysis/leaderboard/names.ts";
 import type { Estimate } from "../../experiments/analysis/leaderboard/types.ts";
 import type { Gauntlet, Outcome, PolicyPlace, StartResult } from "../../experiments/games/sprint/exploit/gauntlet.ts";
+import { JITTER } from "../../experiments/games/sprint/exploit/responses.ts";
 import { readText, writeWhole } from "../../experiments/store/files.ts";
 import { bundle } from "../../library/site/index.ts";
 import { percent, signed } from "../../web/format.ts";
@@ -81,7 +82,7 @@ export function writeWatchPage(path: string, worst: Gauntlet["worst"], { target,
   const idOf = (place: PolicyPlace): string => ids[fromFiles.map(keyOf).indexOf(keyOf(place))] ?? place.name;
   function addressesOf({ starts }: Outcome): Record<Start, string> {
     const [lead, follow] = STARTS.map((start) => {
-      const lineup = { rules, replay: idOf(placeOf(starts[start])), rival: idOf(target), start };
+      const lineup = { rules, replay: idOf(placeOf(starts[start])), rival: idOf(target), start, jitter: JITTER };
       return pathToFileURL(path).href + linkTo({ ...lineup, seed: starts[start].medianSeed });
     });
     return { lead, follow };

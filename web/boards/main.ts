@@ -1,41 +1,30 @@
-import { byId } from "../browser/page.ts";
+import { download, pageData } from "../browser/page.ts";
+import { setUpChoosers } from "./chooser.ts";
+import { playFeature } from "./featured-race.ts";
+import type { Feature } from "./hero.ts";
+import { makeSortable } from "./sorting.ts";
 
-type SortKey = number | string | undefined;
-
-const keyOf = ({ dataset }: HTMLElement): SortKey => (dataset.number ? Number(dataset.number) : dataset.text);
-
-/** Empty cells go last in either direction. */
-function compare(a: SortKey, b: SortKey, direction: number): number {
-  if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
-  if (typeof a === "number" && typeof b === "number") return direction * (a - b);
-  return direction * String(a).localeCompare(String(b), "en", { numeric: true });
-}
-
-function makeSortable(table: HTMLTableElement): void {
-  const [body] = table.tBodies;
-  const rankedRows = [...body.rows];
-  const headings = [...table.rows[0].cells];
-  for (const [column, heading] of headings.entries()) {
-    heading.addEventListener("click", () => {
-      const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      for (const other of headings) other.removeAttribute("aria-sort");
-      heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-      body.append(...rankedRows.toSorted((a, b) => compare(keyOf(a.cells[column]), keyOf(b.cells[column]), direction)));
+/** From disk, a browser shows a linked file in place of saving it, and lets a page read a file only as a script. */
+function saveThroughScript(link: HTMLAnchorElement): void {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    const script = Object.assign(document.createElement("script"), { src: `${link.href}.js` });
+    script.addEventListener("load", () => {
+      download(
+        link.download,
+        Uint8Array.from(atob(script.dataset.base64 ?? ""), (byte) => byte.charCodeAt(0)),
+      );
+      script.remove();
     });
-  }
-}
-
-function makeChooser(group: Element): void {
-  const buttons = [...group.querySelectorAll("button")];
-  for (const chosen of buttons) {
-    chosen.addEventListener("click", () => {
-      for (const button of buttons) {
-        button.setAttribute("aria-pressed", String(button === chosen));
-        byId(button.getAttribute("aria-controls") as string).hidden = button !== chosen;
-      }
-    });
-  }
+    script.addEventListener("error", () => location.assign(link.href));
+    document.head.append(script);
+  });
 }
 
 document.querySelectorAll<HTMLTableElement>("table.sortable").forEach(makeSortable);
-document.querySelectorAll(".chooser").forEach(makeChooser);
+document.querySelectorAll<HTMLAnchorElement>("a[download]").forEach((link) => {
+  if (link.protocol === "file:") saveThroughScript(link);
+});
+setUpChoosers();
+const feature = pageData<Feature | null>();
+if (feature) playFeature(feature);

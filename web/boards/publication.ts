@@ -9,6 +9,13 @@ export interface PublishedEntry extends Entry {
   course?: Course;
 }
 
+/** A plug-in or a rival's policy file, which a run's spec names. */
+export interface PublishedCode {
+  name: string;
+  sha256: string;
+  bytes: Uint8Array;
+}
+
 /** A file of policies, with its run if it has one. */
 export interface PublishedFile {
   title: string;
@@ -18,7 +25,12 @@ export interface PublishedFile {
   path: string;
   text: string;
   entries: PublishedEntry[];
+  /** A page has no other file to import, and reads neither TypeScript nor CommonJS. */
+  runsInPage: boolean;
+  /** It is not the file that earned its scores on reused boards. */
+  hasChanged: boolean;
   run?: RunRecord;
+  code: PublishedCode[];
   /** Why a run's records cannot be shown. */
   fault?: string;
 }

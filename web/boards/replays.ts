@@ -1,14 +1,22 @@
 /** What the games' pages are given, and the links that open a replay in them. */
 import type { Course } from "../../env/course/course.ts";
 import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
-import type { Board, FairRoundRobinBoard, FieldBoard, GameName } from "../../experiments/analysis/leaderboard/types.ts";
-import { type Contender, type GameData, isPlayable, PAGES } from "../site/game-data.ts";
+import { STARTS } from "../../env/sprint/race.ts";
+import { isSeeded } from "../../env/sprint/seeded.ts";
+import type { Board, GameName } from "../../experiments/analysis/leaderboard/types.ts";
+import { rulesIn } from "../leaderboard/tables.ts";
+import { type Contender, type GameData, PAGES } from "../site/game-data.ts";
+import { type Lineup, linkTo } from "../sprint-game/lineup.ts";
+import { asOpponent } from "../sprint-game/menus.ts";
+import { ladderUnder } from "./ladders.ts";
 import type { Publication, PublishedFile } from "./publication.ts";
 
-const IMPORT = /^\s*import[\s{*"']|\bimport\s*\(|^\s*(export\b.*|\}\s*)from\s*["']/m;
+/** Undefined for a baseline. */
+export const fileOf = ({ files }: Publication, game: GameName, id: string): PublishedFile | undefined =>
+  files.find(({ entries }) => entries.some((entry) => entry.id === id && entry.game === game));
 
-/** A page has no other file to import, and reads neither TypeScript nor CommonJS. */
-export const runsInPage = ({ path, text }: PublishedFile): boolean => /\.m?js$/.test(path) && !IMPORT.test(text);
+export const canReplay = (publication: Publication, board: Board, id: string): boolean =>
+  board.rows.some(({ entry }) => entry === id) && fileOf(publication, board.game, id)?.runsInPage !== false;
 
 /** The courses that are not built in, by fingerprint. */
 function ownCourses({ leaderboard, files }: Publication): Map<string, Course> {
@@ -28,40 +36,87 @@ export function gameData(publication: Publication, game: GameName): GameData {
   const meanRank = ({ id }: Contender): number => ranksOf(id).reduce((sum, rank) => sum + rank) / ranksOf(id).length;
   const modules: string[] = [];
   const contenders: Contender[] = [];
-  for (const { entries, text } of publication.files.filter(runsInPage)) {
+  for (const { entries, text } of publication.files.filter(({ runsInPage }) => runsInPage)) {
     const ranked = entries.filter((entry) => entry.game === game && ranksOf(entry.id).length > 0);
     contenders.push(...ranked.map(({ id, policy, about }) => ({ id, module: modules.length, policy, about })));
     if (ranked.length > 0) modules.push(text);
   }
   contenders.sort((a, b) => meanRank(a) - meanRank(b));
-  return { modules, contenders, courses: game === "pacing" ? [...ownCourses(publication).values()] : [] };
+  if (game === "pacing") return { modules, contenders, courses: [...ownCourses(publication).values()] };
+  const ladders = { fair: ladderUnder(publication, "fair"), original: ladderUnder(publication, "original") };
+  return { modules, contenders, courses: [], ladders };
 }
 
 const changedFields = (rider: Rider): Partial<Rider> =>
   Object.fromEntries(Object.entries(rider).filter(([field, value]) => value !== DEFAULT_RIDER[field as keyof Rider]));
 
-/** On the main board an entry's replay is against its worst opponent, if the page has that one. */
-function fairRivalOf(board: FieldBoard | FairRoundRobinBoard, { files }: Publication, id: string): string {
-  const worst = board.kind === "fair-field" && board.rows.find(({ entry }) => entry === id)?.worstOpponent;
-  const isAbsent = files.some((file) => !runsInPage(file) && file.entries.some((entry) => entry.id === worst));
-  return worst && !isAbsent ? worst.replace(/ \(seeded\)$/, "") : "racer";
+type SprintBoard = Extract<Board, { rules: unknown }>;
+
+/** The first of the races behind a board's figure. */
+function raceLink(board: SprintBoard, id: string, rival: string, meanMargin: number | undefined): string {
+  const { first, count } = board.seeds;
+  const rules = rulesIn(board) ?? "original";
+  const terms: Pick<Lineup, "start" | "jitter" | "races"> =
+    "start" in board
+      ? { start: board.start, races: count }
+      : { start: "lead", jitter: Number(rules === "original"), races: STARTS.length * count };
+  const mean = meanMargin !== undefined && { meanMargin: Number(meanMargin.toFixed(3)) };
+  return (
+    PAGES.sprint + linkTo({ rules, replay: id, rival, seed: first, ...terms, lastSeed: first + count - 1, ...mean })
+  );
 }
 
-function settingOf(board: Board, publication: Publication, id: string): Record<string, string> {
-  if (board.kind === "fair-field" || board.kind === "fair-round-robin") {
-    return { rules: "fair", rival: fairRivalOf(board, publication, id), seed: String(board.seeds.first) };
-  }
-  if (board.kind === "sprint" || board.kind === "fair-sprint") {
-    const { rules, rival, start, seeds } = board;
-    return { ...(rules === "fair" && { rules }), rival, start, seed: String(seeds.first) };
-  }
-  if (board.kind !== "course") return { seed: String(board.seeds.first) };
+/** An entry's mean margin over another, if a round robin under the board's rules has it. */
+function marginBetween({ leaderboard }: Publication, board: Board, id: string, opponent: string): number | undefined {
+  const rows = leaderboard.boards.flatMap((other) =>
+    (other.kind === "round-robin" || other.kind === "fair-round-robin") && rulesIn(other) === rulesIn(board)
+      ? other.rows
+      : [],
+  );
+  return rows.find(({ entry }) => entry === id)?.margins[rows.findIndex(({ entry }) => entry === opponent)];
+}
+
+/** A meeting of the main board or a round robin, with the opponent as that board names it. */
+export function meetingLink(publication: Publication, board: Board, id: string, opponent: string): string | undefined {
+  if (!canReplay(publication, board, id)) return undefined;
+  const isEntry = board.rows.some(({ entry }) => entry === opponent);
+  const seeded = opponent.replace(/ \(seeded\)$/, "");
+  if (!(isEntry ? canReplay(publication, board, opponent) : isSeeded(seeded))) return undefined;
+  const row = board.kind === "fair-field" ? board.rows.find(({ entry }) => entry === id) : undefined;
+  const margin =
+    row?.worstMarginOpponent === opponent ? row.worstMargin : marginBetween(publication, board, id, opponent);
+  return raceLink(board as SprintBoard, id, isEntry ? asOpponent(opponent) : seeded, margin);
+}
+
+function rideSetting(publication: Publication, board: Extract<Board, { kind: "course" }>): Record<string, string> {
   const index = [...ownCourses(publication).keys()].indexOf(board.course.fingerprint);
   return { course: index < 0 ? board.course.name : String(index), rider: JSON.stringify(changedFields(board.rider)) };
 }
 
-/** An entry's first race or ride on a board. Undefined where no page can show it. */
+/** An entry's first race or ride on a board. Where entries meet, it is against its worst opponent that can replay. */
 export function replayLink(publication: Publication, board: Board, id: string): string | undefined {
-  if (!isPlayable(board.game) || board.kind === "long" || board.kind === "uncertain") return undefined;
-  return `${PAGES[board.game]}#${new URLSearchParams({ replay: id, ...settingOf(board, publication, id) })}`;
+  if (!canReplay(publication, board, id)) return undefined;
+  const place = board.rows.findIndex(({ entry }) => entry === id);
+  const rideLink = (setting: object): string => `${PAGES.pacing}#${new URLSearchParams({ replay: id, ...setting })}`;
+  const firstMeeting = (opponents: string[]): string | undefined =>
+    opponents.map((opponent) => meetingLink(publication, board, id, opponent)).find(Boolean);
+  switch (board.kind) {
+    case "fair-field":
+      return firstMeeting([board.rows[place].worstOpponent, "racer"]);
+    case "round-robin":
+    case "fair-round-robin": {
+      const { margins } = board.rows[place];
+      const worstFirst = [...margins.keys()].filter((i) => i !== place).sort((a, b) => margins[a] - margins[b]);
+      return firstMeeting(worstFirst.map((i) => board.rows[i].entry));
+    }
+    case "sprint":
+    case "fair-sprint":
+      return raceLink(board, id, board.rival, board.rows[place].meanMargin.value);
+    case "course":
+      return rideLink(rideSetting(publication, board));
+    case "generated":
+      return rideLink({ seed: String(board.seeds.first) });
+    default:
+      return undefined;
+  }
 }

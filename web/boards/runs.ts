@@ -3,12 +3,12 @@ import { type MetricsRow, type RunRecord, rideSettingOf } from "../../experiment
 import { learningCurves } from "../charts/curves.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { leagueSections } from "../report/league.ts";
-import { commandBlock, shellWord } from "./commands.ts";
+import { commandBlock } from "./commands.ts";
+import { type Download, downloadsOf, ridingCommands, trainingCommands } from "./downloads.ts";
 import type { PublishedFile } from "./publication.ts";
-import { runsInPage } from "./replays.ts";
 
 /** Puts a file on the site, and gives the address that downloads it. */
-export type Attach = (name: string, text: string) => string;
+export type Attach = (name: string, content: string | Uint8Array) => string;
 
 type RunSection = (run: RunRecord, file: PublishedFile) => Content | Promise<Content>;
 
@@ -34,15 +34,11 @@ const curves: RunSection = async (run) => {
   return Promise.all(distinct.map((course) => chart(`Learning curve on ${course}`, rowsOn(course))));
 };
 
-const reproduction: RunSection = ({ manifest, spec }, { slug, path }) => {
-  const plugins = spec.plugins.map(({ file }) => file).join(", ");
-  return html`<h4>Reproduce it</h4>
-<p class="muted">Download the spec${plugins && `, put ${plugins} beside it,`} and run it with derny ${manifest.derny}.
-The digest will be <code>${manifest.digest}</code>.</p>
-${commandBlock(`derny run ${slug}.json`)}
-<p class="muted">With the run's folder, this compares every byte:</p>
-${commandBlock(`derny reproduce ${shellWord(path.replace(/\/[^/]*$/, ""))}`)}`;
-};
+const reproduction: RunSection = ({ manifest }, file) =>
+  html`<h4>Train it again</h4>
+<p class="muted">Run this beside the downloads. With derny ${manifest.derny} the digest, which covers every byte of the
+run, will be <code>${manifest.digest}</code>.</p>
+${commandBlock(...trainingCommands(file))}`;
 
 /** A course's samples and a stored network's weights are counted, not listed. */
 const specification: RunSection = ({ spec }) => {
@@ -65,15 +61,15 @@ function facts({ run, entries, path }: PublishedFile): string {
 }
 
 export async function runCard(file: PublishedFile, attach: Attach): Promise<Html> {
-  const { title, slug, path, text, run, fault } = file;
-  const download = (label: string, name: string, content: string): Html =>
-    html`<a class="button" download="${name}" href="${attach(name, content)}">${label}</a>`;
+  const { title, run, fault, runsInPage, hasChanged } = file;
+  const button = ({ label, name, siteName, content }: Download): Html =>
+    html`<a class="button" download="${name}" href="${attach(siteName, content)}">${label}</a>`;
   return html`<section class="run" id="${cardId(file)}">
-<header><div><h3>${title}</h3><p class="muted">${facts(file)}</p></div>
-${download("Download policy", slug + path.slice(path.lastIndexOf(".")), text)}
-${run && download("Download spec", `${slug}.json`, `${JSON.stringify(run.spec)}\n`)}</header>
+<header><div><h3>${title}</h3><p class="muted">${facts(file)}</p></div>${downloadsOf(file).map(button)}</header>
+${hasChanged && html`<p class="note warning">This file has changed since the boards were ridden. Its scores are those of the old one, and its replays and download are the new one.</p>`}
 ${fault && html`<p class="note warning">Its records cannot be shown: ${fault}</p>`}
-${!runsInPage(file) && html`<p class="note warning">It has no replay, since a page can only run a JavaScript module that imports nothing.</p>`}
+${!runsInPage && html`<p class="note warning">It has no replay, since a page can only run a JavaScript module that imports nothing.</p>`}
+<h4>Ride it</h4>${commandBlock(...ridingCommands(file))}
 ${run && (await Promise.all(RUN_SECTIONS.map((section) => section(run, file))))}
 </section>`;
 }

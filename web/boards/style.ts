@@ -17,19 +17,40 @@ h2 { font-size: 1.4rem; }
 h3 { margin: 0; font-size: 1.15rem; overflow-wrap: anywhere; }
 h4 { margin: 16px 0 4px; }
 .part { margin-top: 36px; }
-.hero { display: flex; flex-direction: row-reverse; justify-content: space-between; align-items: center; gap: 32px;
-  padding: 20px max(16px, 50% - 684px) 32px; background: var(--ink); color: #fff; }
-.hero h1 { font-size: clamp(1.7rem, 4vw, 2.6rem); }
-.hero p, .hero p a { color: #c9d2de; }
-.hero svg { flex: 0 0 min(360px, 34%); }
+.hero { display: grid; grid-template: "title race" 1fr "pitch race" 1.4fr / minmax(0, 2fr) minmax(0, 3fr); gap: 0 32px;
+  padding: 8px max(16px, 50% - 684px) 12px; background: var(--ink); color: #fff; }
+.hero h1 { grid-area: title; align-self: end; font-size: clamp(1.35rem, 3.1vw, 2.6rem); }
+.pitch { grid-area: pitch; }
+.pitch p, .pitch p a { margin: 8px 0; color: #c9d2de; }
+.hero > svg { grid-area: race; justify-self: end; width: min(360px, 100%); }
+#feature { grid-area: race; }
+#feature #gauges { background: #0b1118; }
+#feature-stage { position: relative; }
+#scene { display: block; width: 100%; height: clamp(150px, 100svh - 330px, 380px); border-radius: 0 0 12px 12px; }
+#feature-note { position: absolute; left: 8px; bottom: 6px; margin: 0; padding: 2px 10px; border-radius: 8px; background: #0b1118cc; font-size: 0.85rem; }
+#feature #replay-bar { flex-wrap: nowrap; margin: 4px 0 0; font-size: 0.85rem; white-space: nowrap; }
+#feature #replay-bar[hidden] { display: flex; visibility: hidden; }
+#feature #replay-scrub { min-width: 0; }
+#feature #replay-clock { display: none; }
+#feature :is(button, select) { border: 0; border-radius: 8px; background: #2a3a4d; color: #fff; }
 .hero .button { background: var(--you); border: 0; color: #fff; margin: 0 6px 6px 0; }
 .hero :focus-visible { outline-color: #fff; }
 button { font: inherit; color: inherit; background: none; border: 0; padding: 0; cursor: pointer; }
 .button { display: inline-block; padding: 9px 16px; border: 1px solid var(--line); border-radius: 8px; font-weight: 600; text-decoration: none; }
 .chooser { display: flex; flex-wrap: wrap; gap: 6px; margin-bottom: 10px; }
 .chooser p { flex-basis: 100%; margin: 4px 0 0; font-size: 0.9rem; }
-.chooser button { padding: 8px 14px; border-radius: 20px; background: #eef0f3; font-size: 0.9rem; overflow-wrap: anywhere; }
-.chooser [aria-pressed="true"] { background: var(--ink); color: #fff; }
+.chooser a { padding: 8px 14px; border-radius: 20px; background: #eef0f3; color: inherit; font-size: 0.9rem; text-decoration: none;
+  overflow-wrap: anywhere; scroll-margin-top: 48px; }
+.chooser [aria-current="true"] { background: var(--ink); color: #fff; }
+.board h3 { margin-top: 16px; }
+.board > p { margin: 4px 0; }
+.key { columns: 420px; gap: 32px; margin: 8px 0; color: var(--muted); font-size: 0.85rem; }
+.key div { break-inside: avoid; }
+.key :is(dt, dd) { display: inline; margin: 0; }
+.key dt { color: var(--ink); font-weight: 600; }
+.sortable thead .ranks { color: var(--ink); }
+.meeting::before { content: "▸\\a0"; }
+.entry mark { padding: 0 4px; font-size: 0.75rem; white-space: normal; }
 .sortable :is(th, td) { padding: 6px 12px; }
 .sortable .text { text-align: left; }
 .sortable td.text { white-space: normal; }
@@ -69,14 +90,33 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
 .run .note { padding: 8px 12px; margin-top: 12px; border-radius: 6px; }
 .command { margin: 6px 0; padding: 9px 12px; border-radius: 6px; background: var(--ink); color: #fff; user-select: all; }
 @media (max-width: 640px) {
-  .hero svg { display: none; }
-  .hero { flex-direction: row; }
-  section { padding: 14px 12px; }
-  .sortable :is(th, td) { padding: 6px; }
+  main { padding-inline: 8px; }
+  .hero { grid-template: "title" "race" "pitch" / minmax(0, 1fr); gap: 4px; padding-top: 0; }
+  .hero > svg { display: none; }
+  .hero .button { padding-inline: 12px; }
+  #scene { height: clamp(150px, 100svh - 400px, 300px); }
+  section { padding: 14px 10px; }
+  .sortable :is(th, td) { padding: 6px 4px; }
+  .key { font-size: 0.78rem; }
   .entry > :nth-child(2) { max-width: 92px; font-size: 0.85rem; }
-  .chooser button { padding: 10px; font-size: 0.78rem; }
+  .chooser a { padding: 10px; font-size: 0.78rem; }
   .sortable thead th { font-size: 0.75rem; }
   .interval { min-width: 90px; }
   .entry small { display: none; }
+}
+@media print {
+  @page { size: landscape; margin: 12mm; }
+  body { background: none; }
+  nav, .hero, .chooser, .replay, .run .button, .sortable thead button::after { display: none; }
+  main { max-width: none; padding: 0; }
+  section { border: 0; padding: 0; }
+  h2, h3, h4 { break-after: avoid; }
+  tr, figure, .run header { break-inside: avoid; }
+  .scroll { overflow: visible; }
+  .sortable { font-size: 0.7rem; }
+  .sortable :is(th, td) { padding: 3px 4px; white-space: normal; }
+  .sortable thead th, .sortable small { font-size: 0.6rem; }
+  .interval { min-width: 70px; print-color-adjust: exact; }
+  .command { border: 1px solid var(--line); background: none; color: inherit; }
 }
 `;

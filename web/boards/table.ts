@@ -3,8 +3,11 @@ import type { Estimate } from "../../experiments/analysis/leaderboard/types.ts";
 import { type Content, type Html, html } from "../html.ts";
 import type { Cell, Table } from "../leaderboard/tables.ts";
 
-/** What stands for an entry in its row. */
-export type EntryView = (id: string) => Content;
+/** What a page adds to the names in a table. */
+export interface NameViews {
+  entry(id: string): Content;
+  opponent?(id: string, opponent: string): Content;
+}
 
 /** A cell has an interval when its first field comes with `_low` and `_high`. */
 function estimateIn({ values }: Cell): Estimate | undefined {
@@ -31,22 +34,47 @@ function intervalPainter(column: readonly Cell[]): (estimate: Estimate) => Html 
       : html`<span class="interval" style="--zero:${at(0)};--low:${at(low)};--value:${at(value)};--high:${at(high)}"></span>`;
 }
 
-export function sortableTable({ title, headings, textColumns, rows }: Table, entryView: EntryView): Html {
-  const painters = headings.map((_, column) => intervalPainter(rows.map((row) => row[column])));
-  const alignment = (column: number): Content => column < textColumns && html` class="text"`;
+/** The column that ranks comes straight after the names, where the narrowest screen still shows it. */
+function columnOrder({ headings, textColumns, rankedBy }: Table): number[] {
+  const placeOf = (column: number): number => (column === rankedBy ? textColumns - 0.5 : column);
+  return [...headings.keys()].sort((a, b) => placeOf(a) - placeOf(b));
+}
 
-  const cellOf = (cell: Cell, column: number): Html => {
-    const [[field, key] = []] = Object.entries(cell.values);
-    if (field === "entry") return html`<th scope="row" class="text" data-text="${key}">${entryView(cell.text)}</th>`;
+/** Each column in a line. */
+export function columnKey(table: Table): Content {
+  const { headings, meanings = [] } = table;
+  const lines = columnOrder(table)
+    .filter((column) => meanings[column])
+    .map((column) => html`<div><dt>${headings[column]}</dt> <dd>${meanings[column]}</dd></div>`);
+  return lines.length > 0 && html`<dl class="key">${lines}</dl>`;
+}
+
+export function sortableTable(table: Table, views: NameViews): Html {
+  const { title, headings, meanings = [], textColumns, rankedBy, rows } = table;
+  const order = columnOrder(table);
+  const painters = headings.map((_, column) => intervalPainter(rows.map((row) => row[column])));
+  const classOf = (column: number): Content =>
+    column < textColumns ? html` class="text"` : column === rankedBy && html` class="ranks"`;
+
+  const cellOf = (row: Cell[], column: number): Html => {
+    const cell = row[column];
+    const [[field = "", key] = []] = Object.entries(cell.values);
+    if (field === "entry") return html`<th scope="row" class="text" data-text="${key}">${views.entry(cell.text)}</th>`;
     const sortKey = typeof key === "number" ? html` data-number="${key}"` : key && html` data-text="${key}"`;
+    if (field.endsWith("_opponent") && views.opponent) {
+      const id = row.find(({ values }) => "entry" in values)?.text ?? "";
+      return html`<td${sortKey}>${views.opponent(id, cell.text)}</td>`;
+    }
     const estimate = estimateIn(cell);
     const [value, range] = cell.text.split(/ (?=\()/);
     const content = estimate ? html`<b>${value}</b> <small>${range}</small>${painters[column](estimate)}` : cell.text;
-    return html`<td${alignment(column)}${sortKey}>${content}</td>`;
+    return html`<td${classOf(column)}${sortKey}>${content}</td>`;
   };
+  const headingOf = (column: number): Html =>
+    html`<th scope="col"${classOf(column)}><button${meanings[column] && html` title="${meanings[column]}"`}>${headings[column]}</button></th>`;
 
   return html`<div class="scroll"><table class="sortable" aria-label="${title}">
-<thead><tr>${headings.map((heading, i) => html`<th scope="col"${alignment(i)}><button>${heading}</button></th>`)}</tr></thead>
-<tbody>${rows.map((row) => html`<tr${row[0].values.rank === 1 && html` class="leader"`}>${row.map(cellOf)}</tr>\n`)}</tbody>
+<thead><tr>${order.map(headingOf)}</tr></thead>
+<tbody>${rows.map((row) => html`<tr${row[0].values.rank === 1 && html` class="leader"`}>${order.map((column) => cellOf(row, column))}</tr>\n`)}</tbody>
 </table></div>`;
 }

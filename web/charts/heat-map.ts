@@ -1,43 +1,31 @@
-import type { TopLevelSpec } from "vega-lite";
+/** A table of margins, coloured by their size. Its style is `.payoffs` in the theme. */
 import { signed } from "../format.ts";
-import type { Html } from "../html.ts";
-import { COLORS } from "../theme.ts";
-import { drawChart } from "./svg.ts";
+import { type Html, html } from "../html.ts";
 
-const WIDTH = 640;
-/** With more entries than this, the cells are too small for their numbers. */
-const MOST_LABELLED = 16;
+/** Margins run from hundredths of a second to a minute, so each of these that one reaches makes its colour deeper. */
+const SHADE_STEPS_SECONDS = [0.005, 0.1, 0.3, 1];
 
-/** Margins run from hundredths of a second to a minute, so the colours are by their order of size. */
-export function payoffHeatMap(names: readonly string[], payoffs: readonly (readonly number[])[]): Promise<Html> {
-  const values = payoffs.flatMap((margins, row) =>
-    margins.map((margin, column) => ({ row, column, margin, label: signed(margin, Math.abs(margin) < 10 ? 2 : 0) })),
-  );
-  const axis = { labelExpr: "names[datum.value]", labelLimit: 220, ticks: false, domain: false };
-  const color = {
-    field: "margin",
-    type: "quantitative",
-    scale: {
-      domain: [-3, -0.3, 0, 0.3, 3],
-      range: [COLORS.rival, "#9cc3e4", "#ffffff", "#f2b1a6", COLORS.you],
-      clamp: true,
-      interpolate: "rgb",
-    },
-    legend: { title: "Row's margin over column (s)", titleLimit: 300, gradientLength: 260 },
+function shadeOf(margin: number): string {
+  const depth = SHADE_STEPS_SECONDS.filter((step) => Math.abs(margin) >= step).length;
+  return depth === 0 ? "even" : `${margin > 0 ? "won" : "lost"}${depth}`;
+}
+
+/** @param linkOf Where a cell leads, if anywhere. */
+export function payoffHeatMap(
+  names: readonly string[],
+  payoffs: readonly (readonly number[])[],
+  linkOf: (row: number, column: number) => string | undefined = () => undefined,
+): Html {
+  const cellOf = (margin: number, row: number, column: number): Html => {
+    if (row === column) return html`<td></td>`;
+    const [text, link] = [signed(margin, Math.abs(margin) < 9.995 ? 2 : 0), linkOf(row, column)];
+    return html`<td class="${shadeOf(margin)}">${link ? html`<a href="${link}">${text}</a>` : text}</td>`;
   };
-  const numbers = { mark: { type: "text", fontSize: 11, color: COLORS.ink }, encoding: { text: { field: "label" } } };
-  return drawChart("The mean margin of each row's entry over each column's", {
-    params: [{ name: "names", value: names }],
-    width: WIDTH,
-    height: Math.min(30 * names.length, WIDTH),
-    data: { values },
-    encoding: {
-      x: { field: "column", type: "ordinal", title: null, axis: { ...axis, labelAngle: -45 } },
-      y: { field: "row", type: "ordinal", title: null, axis },
-    },
-    layer: [
-      { mark: { type: "rect", stroke: "#fff" }, encoding: { color } },
-      ...(names.length <= MOST_LABELLED ? [numbers] : []),
-    ],
-  } as TopLevelSpec);
+  const rows = payoffs.map(
+    (margins, row) =>
+      html`<tr><th scope="row">${names[row]}</th>${margins.map((margin, column) => cellOf(margin, row, column))}</tr>\n`,
+  );
+  return html`<div class="scroll"><table class="payoffs" style="--entries:${names.length}" aria-label="The mean margin of each row's entry over each column's">
+<thead><tr><td>Row's margin over column, s</td>${names.map((name) => html`<th scope="col"><span>${name}</span></th>`)}</tr></thead>
+<tbody>${rows}</tbody></table></div>`;
 }

@@ -23,12 +23,16 @@ export interface Table {
   title: string;
   note: string;
   headings: string[];
+  /** What each column shows, in a line, where its heading does not say it all. */
+  meanings?: (string | undefined)[];
+  /** The column that the rows are ranked by. */
+  rankedBy?: number;
   /** How many columns, from the left, are set left. The others hold numbers. */
   textColumns: number;
   rows: Cell[][];
 }
 
-type Column<Row> = readonly [heading: string, cell: (row: Row) => Cell];
+type Column<Row> = readonly [heading: string, cell: (row: Row) => Cell, meaning?: string];
 
 function plain<T extends string | number>(field: string, value: T | null, format: (value: T) => string = String): Cell {
   return { text: value === null ? "" : format(value), values: { [field]: value } };
@@ -50,75 +54,178 @@ const inKilojoules = (joules: number): string => (joules / 1000).toFixed(2);
 const seedsText = ({ first, count }: SeedRange): string => `${first}..${first + count - 1}`;
 const handicapText = (legs: number | null): string => (legs === null ? "none" : `${signed(100 * (legs - 1), 1)}%`);
 
-const BASELINES: [key: keyof Baselines, heading: string, field: string][] = [
-  ["steadyCp", "On steady CP", "gained_on_steady_cp_s"],
-  ["bestConstant", "On best constant", "gained_on_best_constant_s"],
-  ["climbRecover", "On climb-recover", "gained_on_climb_recover_s"],
+const BASELINES: [key: keyof Baselines, heading: string, field: string, meaning: string][] = [
+  ["steadyCp", "On steady CP", "gained_on_steady_cp_s", "Seconds gained on riding at critical power (CP) all the way."],
+  ["bestConstant", "On best constant", "gained_on_best_constant_s", "Seconds gained on the fastest single power."],
+  [
+    "climbRecover",
+    "On climb-recover",
+    "gained_on_climb_recover_s",
+    "Seconds gained on pushing uphill and recovering downhill.",
+  ],
 ];
 
 const SPRINT_COLUMNS: Column<data.SprintRow>[] = [
-  ["Wins", (row) => estimated("win_rate", row.winRate, percent)],
-  ["Mean margin, s", (row) => estimated("mean_margin_s", row.meanMargin, thousandths)],
-  ["Over the next, s", (row) => estimated("over_next_s", row.overNext, thousandths)],
-  ["Handicap", ({ handicap }) => ({ text: handicapText(handicap), values: { handicap_legs: handicap } })],
-  ["Exploitability, s", (row) => estimated("exploitability_s", row.exploitability, hundredths)],
+  ["Wins", (row) => estimated("win_rate", row.winRate, percent), "The share of races won."],
+  [
+    "Mean margin, s",
+    (row) => estimated("mean_margin_s", row.meanMargin, thousandths),
+    "Seconds ahead of the rival at the line.",
+  ],
+  [
+    "Over the next, s",
+    (row) => estimated("over_next_s", row.overNext, thousandths),
+    "Its lead over the next row, seed by seed. An interval that includes 0 leaves their order open.",
+  ],
+  [
+    "Handicap",
+    ({ handicap }) => ({ text: handicapText(handicap), values: { handicap_legs: handicap } }),
+    "How much stronger the rival's legs can be while it still wins half its races.",
+  ],
+  [
+    "Exploitability, s",
+    (row) => estimated("exploitability_s", row.exploitability, hundredths),
+    "What policies trained against it take from it. Lower is better, and blank is untested.",
+  ],
   // Boards that 0.1.0 stored have none of these.
-  ["Refused moves", (row) => plain("refused_moves", row.refusedMoves ?? null, (moves) => moves.toFixed(1))],
-  ["Blocked, kJ", (row) => plain("blocked_energy_j", row.blockedEnergy ?? null, inKilojoules)],
-  ["Rival blocked, kJ", (row) => plain("rival_blocked_energy_j", row.rivalBlockedEnergy ?? null, inKilojoules)],
+  [
+    "Refused moves",
+    (row) => plain("refused_moves", row.refusedMoves ?? null, (moves) => moves.toFixed(1)),
+    "Tenths of a second in which the rules refused its steering.",
+  ],
+  [
+    "Blocked, kJ",
+    (row) => plain("blocked_energy_j", row.blockedEnergy ?? null, inKilojoules),
+    "Energy that it lost against its rival's wheel.",
+  ],
+  [
+    "Rival blocked, kJ",
+    (row) => plain("rival_blocked_energy_j", row.rivalBlockedEnergy ?? null, inKilojoules),
+    "Energy that its rival lost against its wheel, which is high for a blocker.",
+  ],
 ];
 
 const FIELD_COLUMNS: Column<data.FieldRow>[] = [
-  ["Worst wins", (row) => estimated("worst_win_rate", row.worstWinRate, percent)],
-  ["Against", (row) => plain("worst_opponent", row.worstOpponent)],
-  ["Worst margin, s", (row) => plain("worst_margin_s", row.worstMargin, thousandths)],
-  ["Against", (row) => plain("worst_margin_opponent", row.worstMarginOpponent)],
-  ["All wins", (row) => plain("field_win_rate", row.fieldWinRate, percent)],
+  [
+    "Worst wins",
+    (row) => estimated("worst_win_rate", row.worstWinRate, percent),
+    "Its lowest share of wins against any one opponent, with a 95% interval.",
+  ],
+  ["Against", (row) => plain("worst_opponent", row.worstOpponent), "The opponent that held it to those wins."],
+  [
+    "Worst margin, s",
+    (row) => plain("worst_margin_s", row.worstMargin, thousandths),
+    "Its lowest mean margin at the line against any one opponent.",
+  ],
+  [
+    "Against",
+    (row) => plain("worst_margin_opponent", row.worstMarginOpponent),
+    "The opponent that held it to that margin.",
+  ],
+  ["All wins", (row) => plain("field_win_rate", row.fieldWinRate, percent), "Its share of wins over all its races."],
 ];
 
 const ROUND_ROBIN_COLUMNS: Column<data.RoundRobinRow>[] = [
-  ["Nash average, s", (row) => plain("nash_average_s", row.score, thousandths)],
-  ["Nash share", (row) => plain("nash_share", row.nashShare, percent)],
+  [
+    "Nash average, s",
+    (row) => plain("nash_average_s", row.score, thousandths),
+    "Its mean margin against the mix of entries that nobody beats.",
+  ],
+  ["Nash share", (row) => plain("nash_share", row.nashShare, percent), "Its part in that mix."],
 ];
 
 const COURSE_COLUMNS: Column<data.CourseRow>[] = [
-  ["Time", ({ time }) => ({ text: formatFinish(time), values: { time_s: time } })],
-  ["Gap to best known", ({ gap }) => plain("gap_to_best_known", gap, gapText)],
+  [
+    "Time",
+    ({ time }) => ({ text: formatFinish(time), values: { time_s: time } }),
+    "From the start to the finish, on the exact engine.",
+  ],
+  [
+    "Gap to best known",
+    ({ gap }) => plain("gap_to_best_known", gap, gapText),
+    "How much slower it is than the optimal solver's plan.",
+  ],
   ...BASELINES.map(
-    ([key, heading, field]): Column<data.CourseRow> => [heading, (row) => plain(field, row.gained[key], hundredths)],
+    ([key, heading, field, meaning]): Column<data.CourseRow> => [
+      heading,
+      (row) => plain(field, row.gained[key], hundredths),
+      meaning,
+    ],
   ),
-  ["Depletions", (row) => plain("depletions", row.depletions)],
+  [
+    "Depletions",
+    (row) => plain("depletions", row.depletions),
+    "How often W′, the reserve for riding above CP, ran out.",
+  ],
 ];
 
 // Boards that 0.1.0 stored have no gap, and no share for climb-recover.
 const GENERATED_COLUMNS: Column<data.GeneratedRow>[] = [
-  ["Finished", (row) => plain("finished", row.finished)],
-  ["Gap to solver", (row) => estimated("gap_to_solver", row.gap, gapText)],
+  ["Finished", (row) => plain("finished", row.finished), "The courses that it finished."],
+  [
+    "Gap to solver",
+    (row) => estimated("gap_to_solver", row.gap, gapText),
+    "How much slower it is than the optimal solver's plan for each course.",
+  ],
   ...BASELINES.map(
-    ([key, heading, field]): Column<data.GeneratedRow> => [heading, (row) => estimated(field, row.gained[key], tenths)],
+    ([key, heading, field, meaning]): Column<data.GeneratedRow> => [
+      heading,
+      (row) => estimated(field, row.gained[key], tenths),
+      meaning,
+    ],
   ),
-  ["Beats best constant", (row) => estimated("beats_best_constant", row.beatsBestConstant, percent)],
-  ["Beats climb-recover", (row) => estimated("beats_climb_recover", row.beatsClimbRecover, percent)],
+  [
+    "Beats best constant",
+    (row) => estimated("beats_best_constant", row.beatsBestConstant, percent),
+    "The share of courses on which it is faster than the best constant power.",
+  ],
+  [
+    "Beats climb-recover",
+    (row) => estimated("beats_climb_recover", row.beatsClimbRecover, percent),
+    "The share of courses on which it is faster than climb-recover.",
+  ],
 ];
 
 const UNCERTAIN_COLUMNS: Column<data.UncertainRow>[] = [
-  ["Finished", (row) => plain("finished", row.finished)],
-  ["Ran dry", (row) => plain("ran_dry", row.ranDry)],
-  ["Gap to knowing the day", (row) => estimated("gap_to_knowing_the_day", row.gap, gapText)],
-  ["On the fixed plan", (row) => estimated("gained_on_fixed_plan_s", row.gained.fixedPlan, tenths)],
-  ["On replanning", (row) => estimated("gained_on_replanning_s", row.gained.replanning, tenths)],
+  ["Finished", (row) => plain("finished", row.finished), "The days on which it finished."],
+  ["Ran dry", (row) => plain("ran_dry", row.ranDry), "The days on which it emptied W′, its reserve for hard riding."],
+  [
+    "Gap to knowing the day",
+    (row) => estimated("gap_to_knowing_the_day", row.gap, gapText),
+    "How much slower it is than a solver that knows the true CP, W′ and wind.",
+  ],
+  [
+    "On the fixed plan",
+    (row) => estimated("gained_on_fixed_plan_s", row.gained.fixedPlan, tenths),
+    "Seconds gained on the solver's plan for the announced day.",
+  ],
+  [
+    "On replanning",
+    (row) => estimated("gained_on_replanning_s", row.gained.replanning, tenths),
+    "Seconds gained on the solver planning again at each block.",
+  ],
 ];
 
 const SCORE_COLUMNS: Column<data.ScoreRow>[] = [
-  ["Mean score", (row) => estimated("mean_score", row.meanScore, thousandths)],
-  ["Over the next", (row) => estimated("over_next", row.overNext, thousandths)],
+  [
+    "Mean score",
+    (row) => estimated("mean_score", row.meanScore, thousandths),
+    "The mean over the seeds' episodes. Higher is better.",
+  ],
+  [
+    "Over the next",
+    (row) => estimated("over_next", row.overNext, thousandths),
+    "Its lead over the next row, seed by seed.",
+  ],
 ];
+
+const IQM_MEANING = "The mean of the middle half of its scores.";
 
 const ACROSS_SEEDS_COLUMNS: Column<data.AcrossSeedsRow>[] = [
   ["Run", (row) => plain("entry", row.name)],
-  ["Seeds", (row) => plain("training_seeds", row.entries.length)],
-  ["Failed", (row) => plain("failed_seeds", row.failed)],
-  ["Boards", (row) => plain("boards", row.boards.length)],
+  ["Seeds", (row) => plain("training_seeds", row.entries.length), "Training seeds that have scores."],
+  ["Failed", (row) => plain("failed_seeds", row.failed), "Training seeds that have none."],
+  ["Boards", (row) => plain("boards", row.boards.length), "The boards that the figure covers."],
 ];
 
 /** A table has this column only if one of its entries was trained with changed constants. */
@@ -128,7 +235,13 @@ function markColumns(rows: readonly Pick<data.Row, "changedConstants">[]): Colum
     Object.entries(constants)
       .map(([name, value]) => `${name}=${value}`)
       .join(", ") || null;
-  return [["Trained with changed constants", (row) => plain("changed_constants", listed(row.changedConstants))]];
+  return [
+    [
+      "Trained with changed constants",
+      (row) => plain("changed_constants", listed(row.changedConstants)),
+      "It trained with these, and rides here with the standard ones.",
+    ],
+  ];
 }
 
 /** The rules of a board, or of a row across seeds. What 0.1.0 stored names none, and has only the original ones. */
@@ -152,8 +265,8 @@ function acrossSeedsTable(game: data.GameName, rules: Rules | undefined, all: da
   const rows = all.filter((row) => row.game === game && rulesIn(row) === rules);
   const own = ACROSS_SEEDS_WORDS.get(game);
   const iqm: Column<data.AcrossSeedsRow> = own
-    ? ["Interquartile mean, s", (row) => estimated("iqm_s", row.iqm, thousandths)]
-    : ["Interquartile mean", (row) => estimated("iqm", row.iqm, thousandths)];
+    ? ["Interquartile mean, s", (row) => estimated("iqm_s", row.iqm, thousandths), IQM_MEANING]
+    : ["Interquartile mean", (row) => estimated("iqm", row.iqm, thousandths), IQM_MEANING];
   const note = `${own?.score ?? "Mean score"}, over seeds and boards, with a 95% interval.`;
   const id = `${rules === "fair" ? "Fair sprint" : (own?.title ?? game)} across training seeds`;
   return labelled(tableOf(id, note, [...ACROSS_SEEDS_COLUMNS, iqm, ...markColumns(rows)], rows, 1), rules);
@@ -164,9 +277,33 @@ const ABSENCE_COLUMNS: Column<data.Absence>[] = [
   ["Cause", (row) => plain("cause", row.cause)],
 ];
 
+/** A table is ranked by the first of its columns that has one of these. */
+const RANKING_FIELDS = [
+  "worst_win_rate",
+  "nash_average_s",
+  "mean_margin_s",
+  "time_s",
+  "gained_on_steady_cp_s",
+  "mean_score",
+  "iqm_s",
+  "iqm",
+];
+
 function tableOf<Row>(id: string, note: string, columns: Column<Row>[], rows: Row[], textColumns: number): Table {
   const headings = columns.map(([heading]) => heading);
-  return { id, title: id, note, headings, textColumns, rows: rows.map((row) => columns.map(([, cell]) => cell(row))) };
+  const meanings = columns.map(([, , meaning]) => meaning);
+  const cells = rows.map((row) => columns.map(([, cell]) => cell(row)));
+  const ranking = cells[0]?.findIndex(({ values }) => RANKING_FIELDS.some((field) => field in values));
+  return {
+    id,
+    title: id,
+    note,
+    headings,
+    meanings,
+    ...(ranking >= 0 && { rankedBy: ranking }),
+    textColumns,
+    rows: cells,
+  };
 }
 
 function rankedTable<Row extends data.Row>(

@@ -16,5 +16,5 @@ export async function leagueSections({ spec, result }: RunRecord): Promise<Html 
 <p class="muted">What each new best response took from the mixture before it, over both starts: a lower bound.</p>
 ${await lineChart("Iteration", [{ title: "Margin (s)", series, height: 170 }])}</section>
 <section><h2>The league's payoffs</h2>
-<p class="muted">The champion's share of each member is in brackets.</p>${await payoffHeatMap(names, payoffs)}</section>`;
+<p class="muted">The champion's share of each member is in brackets.</p>${payoffHeatMap(names, payoffs)}</section>`;
 }

@@ -1,5 +1,6 @@
 import type { PolicyAbout } from "../../agents/export/source.ts";
 import type { Course } from "../../env/course/course.ts";
+import type { Rules } from "../../env/sprint/constants.ts";
 
 /** A policy from a file. Scripted policies and random actions are part of each game. */
 export interface Contender {
@@ -19,6 +20,8 @@ export interface GameData {
   contenders: Contender[];
   /** Those on the boards that are not built in. */
   courses: Course[];
+  /** The sprint's opponents to beat in turn, the easiest first. Without it they are the seeded rivals. */
+  ladders?: Record<Rules, string[]>;
 }
 
 export const PAGES = { boards: "index.html", sprint: "sprint.html", pacing: "time-trial.html" } as const;

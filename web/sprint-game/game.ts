@@ -1,22 +1,33 @@
 import { messageOf } from "../../env/core/errors.ts";
-import { summary } from "../../env/sprint/race.ts";
-import { byId } from "../browser/page.ts";
+import { byId, setText } from "../browser/page.ts";
 import { ReplayBar } from "../browser/replay-bar.ts";
 import type { GameData } from "../site/game-data.ts";
-import { lightPads, listenToControls } from "./controls.ts";
+import { lightPads, listenToControls, takeKeys } from "./controls.ts";
+import { showGauges, showNames } from "./gauges.ts";
+import { markBeaten, showLadder } from "./ladder.ts";
 import { type Lineup, loadEntry, raceOf } from "./lineup.ts";
-import { setText, showGauges, showNames, showProblem, showResult } from "./panels.ts";
-import { type Moment, Recording } from "./recording.ts";
+import { introduction, type Sequel, sequelOf, winsMatch } from "./match.ts";
+import { ladderOf } from "./menus.ts";
+import { showProblem, showResult } from "./panels.ts";
+import { type Finish, type Moment, Recording, type Refusal } from "./recording.ts";
 import { createScene } from "./scene.ts";
 
 /** The page's styles show and hide its parts by these. */
 type Phase = "stopped" | "ready" | "racing" | "paused" | "finished" | "replay";
 
 const COUNTDOWN_SECONDS = 3;
+const REFUSALS: Record<Refusal, string> = {
+  holdLine: "Refused: hold your line, with a rider so close behind",
+  weaving: "Refused: a leader who came down on the last lap stays down",
+  alongside: "Refused: the other rider is in the way",
+};
 
 export class Game {
   phase: Phase = "stopped";
+  lineup: Lineup;
   recording: Recording | undefined;
+  /** What follows this race, once it has a result. */
+  sequel: Sequel | undefined;
   readonly bar = new ReplayBar();
   readonly #data: GameData;
   readonly #drawScene = createScene(byId<HTMLCanvasElement>("scene"));
@@ -24,16 +35,16 @@ export class Game {
   /** On the race's clock, and negative in the countdown. */
   #seconds = 0;
   #lastMs = performance.now();
-  #lineup: Lineup | undefined;
   #drawn = "";
 
-  constructor(data: GameData) {
+  constructor(data: GameData, lineup: Lineup) {
     this.#data = data;
+    this.lineup = lineup;
   }
 
   /** Puts the riders on the start line, or rides an entry's whole race and plays it back. */
   async open(lineup: Lineup): Promise<void> {
-    this.#lineup = lineup;
+    this.lineup = lineup;
     try {
       await this.#load(lineup);
     } catch (error) {
@@ -47,21 +58,33 @@ export class Game {
     const recording = new Recording(await raceOf(this.#data, lineup));
     const entry = lineup.replay && (await loadEntry(this.#data, lineup.replay));
     // Another lineup may have been chosen while a policy was loading.
-    if (this.#lineup !== lineup) return;
+    if (this.lineup !== lineup) return;
     if (entry) recording.rideTo(Infinity, entry);
     this.recording = recording;
     this.#seconds = -COUNTDOWN_SECONDS;
+    this.sequel = undefined;
     showNames(lineup);
-    if (!entry) return this.#enter("ready");
-    showResult(summary(recording.race), lineup);
+    showLadder(this.#data, lineup);
+    setText("introduction", introduction(lineup));
+    setText("replay-note", lineup.replay && introduction(lineup));
+    if (!recording.finish) return this.#enter("ready");
+    this.#conclude(recording.finish);
     this.watch();
+  }
+
+  #conclude(finish: Finish): void {
+    const { lineup } = this;
+    const margin = finish.result.margin ?? 0;
+    if (winsMatch(lineup, margin)) markBeaten(lineup);
+    this.sequel = sequelOf(lineup, margin, ladderOf(this.#data, lineup.rules));
+    showResult(finish, lineup, this.sequel);
   }
 
   /** Starts a race that is ready, or goes on with one that is paused. */
   go(): void {
     if (this.phase !== "ready" && this.phase !== "paused") return;
     this.#enter("racing");
-    byId("scene").focus({ preventScroll: true });
+    takeKeys();
     byId("game").scrollIntoView({ block: "nearest" });
   }
 
@@ -73,7 +96,8 @@ export class Game {
   /** Plays back the race that has just been ridden. */
   watch(): void {
     this.#enter("replay");
-    this.bar.open(this.recording?.race.time ?? 0);
+    this.bar.open(this.recording?.finish?.time ?? 0);
+    byId("game").scrollIntoView({ block: "nearest" });
   }
 
   #enter(phase: Phase): void {
@@ -91,19 +115,19 @@ export class Game {
     const elapsed = (now - this.#lastMs) / 1000;
     this.#lastMs = now;
     if (this.phase === "replay") this.bar.advance(elapsed);
-    if (this.phase !== "racing" || !this.recording || !this.#lineup) return;
+    if (this.phase !== "racing" || !this.recording) return;
     this.#seconds += elapsed;
     try {
       this.recording.rideTo(this.#seconds, this.#keys);
     } catch (error) {
       this.#enter("stopped");
-      showProblem(`The opponent "${this.#lineup.rival}" failed: ${messageOf(error)}`);
+      showProblem(`The opponent "${this.lineup.rival}" failed: ${messageOf(error)}`);
     }
-    if (!this.recording.race.done) return;
-    // The engine runs up to a tick ahead of this clock, which now stops. It must stop on the race's last tick.
-    this.#seconds = this.recording.race.time;
+    const { finish } = this.recording;
+    if (!finish) return;
+    this.#seconds = finish.time;
     this.#enter("finished");
-    showResult(summary(this.recording.race), this.#lineup);
+    this.#conclude(finish);
   }
 
   /** Brings the race up to now, and draws it. */
@@ -121,7 +145,9 @@ export class Game {
     this.#drawScene(moment, recording.race.rules);
     showGauges(moment);
     setText("countdown", phase === "racing" && seconds < 0 ? String(Math.ceil(-seconds)) : "");
-    byId("result").hidden = !recording.race.done || moment.time < recording.race.time;
+    const isOver = seconds === recording.finish?.time;
+    setText("refusal", moment.refusal && !isOver ? REFUSALS[moment.refusal] : "");
+    byId("result").hidden = !isOver;
     return moment;
   }
 }

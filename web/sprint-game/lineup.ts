@@ -1,87 +1,86 @@
+/** Who races whom, and its form as a link. */
 import { z } from "zod";
-import { BASELINES, sprintBaselinesUnder } from "../../agents/baselines.ts";
+import { BASELINES } from "../../agents/baselines.ts";
 import { validate } from "../../env/core/validate.ts";
 import { RULES, type Rules } from "../../env/sprint/constants.ts";
-import { rulesOf } from "../../env/sprint/options.ts";
 import { createRace, type Race, STARTS, type Start } from "../../env/sprint/race.ts";
-import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
+import { isSeeded } from "../../env/sprint/seeded.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 import { loadContender } from "../browser/page.ts";
-import { type Html, html } from "../html.ts";
-import type { Contender, GameData } from "../site/game-data.ts";
+import type { GameData } from "../site/game-data.ts";
+import { asOpponent, idsIn, menus } from "./menus.ts";
 
-/** Who races whom. These are also the fields of the form and of a link. */
-export interface Lineup {
+/** The figure on a board that a replay is one race of. */
+export interface BoardFigure {
+  races: number;
+  lastSeed: number;
+  /** In seconds. */
+  meanMargin: number;
+}
+
+export interface Lineup extends Partial<BoardFigure> {
   rules: Rules;
   /** The entry that rides in your place. Empty when you ride. */
   replay: string;
   rival: string;
   start: Start;
   seed: number;
+  /** As `createRace` takes it. The fair rules always vary the start. */
+  jitter?: number;
+  /** The races of this match that you have won and lost before this one. */
+  won?: number;
+  lost?: number;
 }
 
-type Group = [label: string, ids: string[]];
+const numeral = (pattern: RegExp, message: string) => z.string().regex(pattern, message).transform(Number);
+const wholeNumber = numeral(/^\d{1,15}$/, "must be a whole number from 0 up, of at most 15 digits");
+const zeroOrOne = numeral(/^[01]$/, "must be 0 or 1");
 
-const idsIn = (groups: Group[]): string[] => groups.flatMap(([, ids]) => ids);
-
-/** The menus' groups, in order, with those that can ride these rules. The first opponent is the default. */
-function menus(data: GameData, rules: Rules): { entries: Group[]; opponents: Group[] } {
-  const isMadeFor = ({ about }: Contender): boolean => rulesOf(about?.environment) === rules;
-  const contenders = data.contenders.filter((contender) => rules === "fair" || isMadeFor(contender));
-  const isChampion = (contender: Contender): boolean => contender.about?.champion === true && isMadeFor(contender);
-  const ids = (list: Contender[]): string[] => list.map(({ id }) => id);
-  const champions: Group = ["League champion: the hardest", ids(contenders.filter(isChampion))];
-  const others: Group[] = [
-    ["Trained policies", ids(contenders.filter((contender) => !isChampion(contender)))],
-    ["Scripted policies", sprintBaselinesUnder(rules)],
-  ];
-  const seeded = rules === "fair" ? SEEDED_RIVALS.fair.toReversed() : [...SEEDED_RIVALS.original];
-  const filled = (groups: Group[]): Group[] => groups.filter(([, members]) => members.length > 0);
-  return {
-    entries: filled([champions, ...others]),
-    opponents: filled([champions, ["Seeded rivals", seeded], ...others]),
-  };
-}
-
-const optionsOf = (groups: Group[]): Html[] =>
-  groups.map(
-    ([label, ids]) =>
-      html`<optgroup label="${label}">${ids.map((id) => html`<option value="${id}">${id}</option>`)}</optgroup>`,
-  );
-
-/** What the form's two menus hold, by their fields' names. */
-export function menuOptions(data: GameData, rules: Rules): Record<"replay" | "rival", Html> {
-  const { entries, opponents } = menus(data, rules);
-  return { replay: html`<option value="">You</option>${optionsOf(entries)}`, rival: html`${optionsOf(opponents)}` };
-}
-
-/** From the text fields of a link or the form. */
+/** From the text fields of a link or the form. The links of 0.1.0 name no rules, and mean the original ones. */
 export function readLineup(data: GameData, fields: Record<string, unknown>): Lineup {
   const { rules } = validate(z.object({ rules: z.enum(RULES).default("original") }), fields);
-  const [entries, opponents] = Object.values(menus(data, rules)).map(idsIn);
+  const { replay, rival } = menus(data, rules);
   const schema = z.object({
-    replay: z.enum([...entries, ""]).default(""),
-    rival: z.enum(opponents).default(opponents[0]),
+    replay: z.enum([...idsIn(replay), ""]).default(""),
+    rival: z.enum(idsIn(rival)).default(idsIn(rival)[0]),
     start: z.enum(STARTS).default("lead"),
-    seed: z
-      .string()
-      .regex(/^\d{1,15}$/, "must be a whole number from 0 up, of at most 15 digits")
-      .transform(Number)
-      .default(0),
+    seed: wholeNumber.default(0),
+    jitter: zeroOrOne.optional(),
+    won: zeroOrOne.optional(),
+    lost: zeroOrOne.optional(),
+    races: wholeNumber.optional(),
+    lastSeed: wholeNumber.optional(),
+    meanMargin: numeral(/^-?\d+(\.\d+)?$/, "must be a number of seconds").optional(),
   });
   return { rules, ...validate(schema, fields) };
 }
 
-export function linkTo({ rules, replay, rival, start, seed }: Lineup): string {
-  return `#${new URLSearchParams({ ...(replay && { replay }), ...(rules === "fair" && { rules }), rival, start, seed: String(seed) })}`;
+export function linkTo({ replay, rules, rival, start, seed, jitter, won, lost, ...figure }: Lineup): string {
+  const unlessEmpty = Object.entries({ jitter, won, lost }).filter(([, value]) => value);
+  const fields = [...Object.entries({ rules, rival, start, seed }), ...unlessEmpty, ...Object.entries(figure)];
+  if (replay) fields.unshift(["replay", replay]);
+  return `#${new URLSearchParams(fields.map(([name, value]) => [name, String(value)]))}`;
 }
+
+/**
+ * A race that stands alone: no match before it, and no board. Under the original rules only a seeded rival changes
+ * with the seed, so against any other the seed varies the start.
+ */
+export const freshLineup = ({ rules, replay, rival, start, seed }: Lineup): Lineup => ({
+  rules,
+  replay,
+  rival,
+  start,
+  seed,
+  jitter: Number(rules === "original" && !isSeeded(rival)),
+});
 
 export async function loadEntry(data: GameData, id: string): Promise<SprintPolicy> {
   const contender = data.contenders.find((other) => other.id === id);
   return (contender ? await loadContender(data, contender) : BASELINES.sprint[id]) as SprintPolicy;
 }
 
-export async function raceOf(data: GameData, { rules, rival, start, seed }: Lineup): Promise<Race> {
-  const seeded = SEEDED_RIVALS[rules].find((name) => name === rival);
-  return createRace({ rules, rival: seeded ?? (await loadEntry(data, rival)), start, seed });
+export async function raceOf(data: GameData, { rules, rival, start, seed, jitter }: Lineup): Promise<Race> {
+  const entry = data.contenders.find(({ id }) => asOpponent(id) === rival)?.id ?? rival;
+  return createRace({ rules, rival: isSeeded(rival) ? rival : await loadEntry(data, entry), start, seed, jitter });
 }

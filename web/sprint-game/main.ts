@@ -1,20 +1,25 @@
 import { InputError, messageOf } from "../../env/core/errors.ts";
 import type { Rules } from "../../env/sprint/constants.ts";
 import { summary } from "../../env/sprint/race.ts";
-import { byId, pageData } from "../browser/page.ts";
+import { byId, pageData, setText } from "../browser/page.ts";
 import type { GameData } from "../site/game-data.ts";
-import { isForGame } from "./controls.ts";
+import { isForGame, takeKeys } from "./controls.ts";
 import { Game } from "./game.ts";
-import { type Lineup, linkTo, menuOptions, readLineup } from "./lineup.ts";
-import { setText, showProblem } from "./panels.ts";
+import { nextRung } from "./ladder.ts";
+import { freshLineup, type Lineup, linkTo, readLineup } from "./lineup.ts";
+import { menuOptions } from "./menus.ts";
+import { showProblem } from "./panels.ts";
+
+const FORM_FIELDS = ["rules", "replay", "rival", "start", "seed"] as const;
 
 const data = pageData<GameData>();
-const game = new Game(data);
+const firstLineup = (): Lineup => readLineup(data, { rules: "fair", rival: nextRung(data, "fair") });
+const game = new Game(data, firstLineup());
 const form = byId<HTMLFormElement>("lineup");
 const field = (name: string): HTMLInputElement => form.elements.namedItem(name) as HTMLInputElement;
 const chosen = (changes = {}): Lineup => readLineup(data, { ...Object.fromEntries(new FormData(form)), ...changes });
 
-let menuRules: Rules = "original";
+let menuRules: Rules | undefined;
 
 /** Offers those that can ride these rules. A choice that cannot gives way to its menu's first. */
 function fillMenus(rules: Rules): void {
@@ -29,10 +34,10 @@ function fillMenus(rules: Rules): void {
   }
 }
 
-/** The form and the address always say what is on the track, so the address can be shared. */
+/** The form and the address always say what is on the track, so the address can be shared, and reloaded. */
 async function open(lineup: Lineup): Promise<void> {
   fillMenus(lineup.rules);
-  for (const [name, value] of Object.entries(lineup)) field(name).value = String(value);
+  for (const name of FORM_FIELDS) field(name).value = String(lineup[name]);
   history.replaceState(null, "", linkTo(lineup));
   setText("problem", "");
   await game.open(lineup);
@@ -46,48 +51,76 @@ async function attempt(action: () => Promise<void>): Promise<void> {
   }
 }
 
-const followLink = (): Promise<void> =>
-  attempt(() => open(readLineup(data, Object.fromEntries(new URLSearchParams(location.hash.slice(1))))));
+/** A bad link gives its cause, and still leaves a game to play. */
+async function followLink(): Promise<void> {
+  const fields = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  try {
+    await open(location.hash ? readLineup(data, fields) : firstLineup());
+  } catch (error) {
+    await attempt(() => open(firstLineup()));
+    showProblem(`This race cannot be ridden: ${messageOf(error)}`);
+  }
+}
 
-const race = (seedStep: number): Promise<void> =>
+const race = (lineup: Lineup): Promise<void> =>
   attempt(async () => {
-    await open(chosen({ replay: "", seed: String(chosen().seed + seedStep) }));
+    await open(lineup);
     game.go();
   });
 
+function rideThisRace(): Promise<void> {
+  const { replay, races, lastSeed, meanMargin, ...yours } = game.lineup;
+  return race({ ...yours, replay: "" });
+}
+
+const rideNextRace = (): Promise<void> => race(game.sequel?.lineup ?? game.lineup);
+
 const BUTTONS = {
-  start: () => race(0),
-  again: () => race(0),
-  next: () => race(1),
+  start: rideThisRace,
+  restart: rideThisRace,
+  again: rideThisRace,
+  next: rideNextRace,
   resume: () => game.go(),
   pause: () => game.pause(),
-  watch: () => {
-    game.watch();
-    byId("replay-play").focus();
-  },
+  watch: () => game.watch(),
 };
-for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener("click", action);
+for (const [id, action] of Object.entries(BUTTONS)) {
+  byId(id).addEventListener("click", () => {
+    takeKeys();
+    action();
+  });
+}
+byId("ladder").addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLButtonElement)) return;
+  takeKeys();
+  attempt(() => open(freshLineup({ ...game.lineup, rival: target.value })));
+});
 
 addEventListener("keydown", (event) => {
   if (event.repeat || !isForGame(event)) return;
   const { phase } = game;
-  const [isSpace, isEnter, isPause] = [[" "], ["Enter"], ["p", "P", "Escape"]].map((keys) => keys.includes(event.key));
+  const [isSpace, isEnter, isPause, isRestart] = [[" "], ["Enter"], ["p", "P", "Escape"], ["r", "R"]].map((keys) =>
+    keys.includes(event.key),
+  );
   if (phase === "racing" && isPause) game.pause();
   else if (phase === "paused" && (isPause || isSpace || isEnter)) game.go();
   else if (phase === "replay" && (isPause || isSpace)) game.bar.toggle();
+  else if (phase === "ready" ? isSpace || isEnter : (phase === "paused" || phase === "finished") && isRestart) {
+    rideThisRace();
+  }
   // SPACE does not race again, since a sprinter is still hitting it at the line.
-  else if ((phase === "ready" && (isSpace || isEnter)) || (phase === "finished" && isEnter)) race(0);
+  else if (phase === "finished" && isEnter) rideNextRace();
 });
 addEventListener("blur", () => game.pause());
 document.addEventListener("visibilitychange", () => game.pause());
 addEventListener("hashchange", followLink);
 form.addEventListener("change", () => {
   fillMenus(field("rules").value as Rules);
-  attempt(() => open(chosen()));
+  attempt(() => open(freshLineup(chosen())));
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  byId("scene").focus();
+  takeKeys();
 });
 
 Object.assign(window, {
@@ -97,7 +130,7 @@ Object.assign(window, {
       if (typeof seconds !== "number" || !(seconds >= 0)) {
         throw new InputError(`a pose is at a number of seconds from 0 up, not "${seconds}"`);
       }
-      await open(chosen({ replay: policy, seed: String(seed) }));
+      await open({ ...chosen({ replay: policy, seed: String(seed) }), jitter: game.lineup.jitter });
       game.bar.isPlaying = false;
       game.bar.seek(seconds);
       return game.frame();
@@ -111,7 +144,5 @@ function onFrame(): void {
   requestAnimationFrame(onFrame);
 }
 
-// The default race comes first, so that a bad link still leaves a game to play.
-await attempt(() => game.open(chosen()));
-if (location.hash) await followLink();
+await followLink();
 onFrame();

@@ -4,30 +4,27 @@ import { REPLAY_BAR_CSS, replayBarHtml } from "../browser/replay-bar.ts";
 import { type Html, html } from "../html.ts";
 import type { GameData } from "../site/game-data.ts";
 import { sitePage } from "../site/shell.ts";
-import { menuOptions } from "./lineup.ts";
+import { GAUGES_CSS, GAUGES_HTML } from "./gauges.ts";
 import { SPRINT_CSS } from "./style.ts";
-
-const gauges = (side: "you" | "rival"): Html => html`<div class="rider ${side}">
-<b class="name" id="${side}-name"></b><span class="speed"><b id="${side}-speed"></b> km/h</span>
-<div class="bar"><div id="${side}-bar"></div></div>
-<span class="effort"><b id="${side}-power"></b> <span class="dim" id="${side}-saving"></span></span>
-<span class="dim" id="${side}-left"></span>
-</div>`;
 
 const STAGE = html`<div id="stage">
 <canvas id="scene" tabindex="0" role="img" aria-label="The race from above, and a map of the track"></canvas>
 <div id="countdown" aria-live="assertive"></div>
-<div class="card" id="ready"><p>You are in red. First to the line wins.</p>
+<p id="refusal" role="status"></p><p id="replay-note"></p>
+<div class="card" id="ready"><p id="introduction"></p>
+<div id="ladder" role="group" aria-label="The ladder of opponents, easiest first"></div>
 <button id="start" class="primary" type="button">Start the race <kbd>SPACE</kbd></button></div>
 <div class="card" id="paused"><p>Paused</p>
-<button id="resume" class="primary" type="button">Ride on <kbd>P</kbd></button></div>
+<button id="resume" class="primary" type="button">Ride on <kbd>P</kbd></button>
+<button id="restart" type="button">Restart <kbd>R</kbd></button></div>
 <button id="pause" type="button">Pause</button>
 </div>`;
 
-const RESULT = html`<div aria-live="polite"><div id="result" hidden>
-<h2 id="verdict"></h2><p id="verdict-note" class="muted"></p><div id="ledger"></div>
-<div class="actions"><button id="again" class="primary" type="button">Race this rival</button>
-<button id="next" type="button">Next seed</button><button id="watch" type="button">Replay</button></div>
+const RESULT = html`<div id="ending" aria-live="polite"><div id="result" hidden>
+<h2 id="verdict"></h2><p><span id="verdict-note" class="muted"></span> <span id="standing"></span></p>
+<div class="actions"><button id="next" class="primary" type="button"></button>
+<button id="again" type="button"></button><button id="watch" type="button">Replay</button></div>
+<div id="ledger"></div>
 </div></div>`;
 
 const PADS = html`<div id="pads" role="group" aria-label="Hold to ride">
@@ -37,16 +34,13 @@ const PADS = html`<div id="pads" role="group" aria-label="Hold to ride">
 <button class="pad" id="gas" type="button">Sprint <kbd>SPACE</kbd></button>
 </div>`;
 
-function lineupForm(data: GameData): Html {
-  const { replay, rival } = menuOptions(data, "original");
-  return html`<form id="lineup" autocomplete="off" novalidate>
-<label>Rules <select name="rules"><option value="fair">Fair</option><option value="original" selected>Original</option></select></label>
-<label>In red <select name="replay">${replay}</select></label>
-<label>Opponent <select name="rival">${rival}</select></label>
+const FORM = html`<form id="lineup" autocomplete="off" novalidate>
+<label>Rules <select name="rules"><option value="fair">Fair</option><option value="original">Original</option></select></label>
+<label>In red <select name="replay"></select></label>
+<label>Opponent <select name="rival"></select></label>
 <label>Start <select name="start"><option value="lead">In front</option><option value="follow">Behind</option></select></label>
 <label>Seed <input name="seed" type="number" min="0" value="0"></label>
 </form>`;
-}
 
 function tips(): Html {
   const [slow, fast] = [40, 65].map((kmh) => holdPower(kmh * KMH).toFixed(0));
@@ -62,15 +56,11 @@ that you rode up there.</p>
 
 export function sprintPage(data: GameData, script: string, { isAlone = false } = {}): string {
   const body = html`<main>
-<header><h1>Match sprint</h1><p class="muted">Two laps, two riders, the same legs. Only tactics decide it.</p></header>
 <p id="problem" role="alert"></p>
-<div id="game" data-phase="stopped">
-<div id="gauges">${gauges("you")}
-<div class="middle"><b id="to-go" title="To the line"></b><span id="clock"></span> <span id="gap"></span></div>
-${gauges("rival")}</div>
-${STAGE}${replayBarHtml([0.1, 0.25, 0.5, 1, 2, 4])}${RESULT}${PADS}
-</div>
-${lineupForm(data)}${tips()}
+<div id="game" data-phase="stopped">${GAUGES_HTML}${STAGE}${RESULT}${PADS}${replayBarHtml([0.1, 0.25, 0.5, 1, 2, 4])}</div>
+${FORM}
+<header><h1>Match sprint</h1><p class="muted">Two laps, two riders, the same legs. Only tactics decide it.</p></header>
+${tips()}
 </main>`;
-  return sitePage({ name: "sprint", css: REPLAY_BAR_CSS + SPRINT_CSS, body, data, script, isAlone });
+  return sitePage({ name: "sprint", css: REPLAY_BAR_CSS + GAUGES_CSS + SPRINT_CSS, body, data, script, isAlone });
 }

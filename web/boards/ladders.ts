@@ -1,0 +1,50 @@
+/** Who stands at the top of the sprint, and the way up to it. */
+import { mean } from "../../env/core/math.ts";
+import type { Rules } from "../../env/sprint/constants.ts";
+import { rulesOf } from "../../env/sprint/options.ts";
+import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
+import type { Board, Leaderboard } from "../../experiments/analysis/leaderboard/types.ts";
+import { rulesIn } from "../leaderboard/tables.ts";
+import { asOpponent } from "../sprint-game/menus.ts";
+import type { Publication, PublishedEntry, PublishedFile } from "./publication.ts";
+
+/** The one on which entries meet each other or, without that, the first under these rules. */
+export function mainBoard({ boards }: Leaderboard, rules: Rules): Board | undefined {
+  const own = boards.filter((board) => rulesIn(board) === rules);
+  return own.find(({ kind }) => kind === "fair-field" || kind === "round-robin") ?? own[0];
+}
+
+/** The best ranked of those that a league or self-play ended with, under these rules and the standard constants. */
+export function championOf(
+  { leaderboard, files }: Publication,
+  rules: Rules,
+): { entry: PublishedEntry; file: PublishedFile } | undefined {
+  const champions = files
+    .flatMap((file) => (file.runsInPage ? file.entries.map((entry) => ({ entry, file })) : []))
+    .filter(({ entry: { about } }) => about?.champion && rulesOf(about.environment) === rules)
+    .filter(({ entry }) => entry.game === "sprint" && !entry.changedConstants);
+  const rows = mainBoard(leaderboard, rules)?.rows ?? [];
+  return rows.flatMap((row) => champions.filter(({ entry }) => entry.id === row.entry))[0];
+}
+
+/** The seeded rivals, the snapshots of the champion's training, and the champion: the easiest first. */
+export function ladderUnder(publication: Publication, rules: Rules): string[] {
+  const champion = championOf(publication, rules);
+  const seeded = SEEDED_RIVALS[rules];
+  if (!champion) return [...seeded];
+  const { leaderboard } = publication;
+  const snapshots = champion.file.entries
+    .filter(({ policy }) => policy.startsWith(`${champion.entry.policy} at `))
+    .filter(({ id }) => mainBoard(leaderboard, rules)?.rows.some(({ entry }) => entry === id))
+    .map(({ id }) => id);
+  const losesTo = (id: string, rival: string): boolean => {
+    const rows = leaderboard.boards.flatMap((board) =>
+      "rival" in board && board.rival === rival && rulesIn(board) === rules ? board.rows : [],
+    );
+    return mean(rows.filter(({ entry }) => entry === id).map(({ winRate }) => winRate.value)) < 0.5;
+  };
+  // A snapshot stands just below the first seeded rival that beats it.
+  const placeOf = (id: string): string | undefined => seeded.find((rival) => losesTo(id, rival));
+  const below = (rival?: string): string[] => snapshots.filter((id) => placeOf(id) === rival).map(asOpponent);
+  return [...seeded.flatMap((rival) => [...below(rival), rival]), ...below(), asOpponent(champion.entry.id)];
+}
