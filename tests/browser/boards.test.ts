@@ -1,17 +1,18 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+/** A site of a user's own files, ridden on a few seeds: odd names, failures, and the command's refusals. */
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { BASELINES } from "../../agents/baselines.ts";
-import { POLICIES as SCRIPTS } from "../../env/sprint/policies.ts";
 import { createRace, finishRace, summary } from "../../env/sprint/race.ts";
 import { formatDuration } from "../../web/format.ts";
 import { derny, dernyJson, scratchFolder } from "../support/cli.ts";
-import { openPage } from "./support.ts";
+import { downloadCard, runBeside } from "./cards-support.ts";
+import { downloadBy, openPage } from "./support.ts";
 
 const path = scratchFolder();
 const read = (name) => readFileSync(path(name), "utf8");
 const ODD_NAMES = ["<script>", "=1+1", "a|b"];
 const POLICIES = `const jumpAt = (metres) => (race) => ({ gas: race.you.distanceLeft < metres });
-export const POLICIES = { "<script>": jumpAt(150), "=1+1": jumpAt(200), "a|b": jumpAt(250) }; // </script> é
+export const POLICIES = { "<script>": jumpAt(150), "=1+1": jumpAt(200), "a|b": jumpAt(250) }; // </script> é, and no import("x")
 POLICIES.broken = Object.assign(() => { throw new Error("<b>no legs</b>"); }, { about: { environment: "Sprint-v1" } });`;
 const KNOTS = [...Array(8000).keys()];
 const HILL = { name: "<i>hill", distance: KNOTS.map((i) => i / 4), elevation: KNOTS.map((i) => 9 * Math.sin(i / 999)) };
@@ -22,7 +23,14 @@ const SPEC = {
   budget: { steps: 100 },
 };
 
-const paths = [path("mine.mjs"), path("run"), path("imports.mjs"), path("unloadable.mjs")];
+const DUEL = {
+  name: "duel",
+  environment: { id: "Sprint-v1", rivals: [{ rival: "mine.mjs#a|b" }] },
+  agent: { type: "cma-es" },
+  budget: { steps: 2000 },
+};
+
+const paths = [path("mine.mjs"), path("run"), path("imports.mjs"), path("unloadable.mjs"), path("duel")];
 const reuse = (out, from = paths) => ["site", ...from, "--boards", path("leaderboard.json"), "--out", path(out)];
 let [boards, site] = [null, null];
 
@@ -31,12 +39,13 @@ beforeAll(async () => {
   path("imports.mjs", `import { POLICIES as P } from "./mine.mjs";\nexport const POLICIES = { borrowed: P["a|b"] };`);
   path("unloadable.mjs", "export {");
   await dernyJson("run", path("spec.json", SPEC), "--out", path("run"));
+  await dernyJson("run", path("duel.json", DUEL), "--out", path("duel"));
   ({ boards } = await dernyJson("leaderboard", ...paths, "--seeds", "3..5", "--out", path()));
   boards = [...boards.filter(({ rules }) => rules === "fair"), ...boards.filter(({ rules }) => rules !== "fair")];
   site = await dernyJson("site", ...paths, "--seeds", "3..5", "--out", path("site"));
 }, 600_000);
 
-const shownTable = (page, game = "sprint") => page.locator(`#${game} table:visible`);
+const shownTable = (page, game = "sprint") => page.locator(`#${game} table.sortable:visible`);
 const namesIn = (table) => table.locator(".entry > :nth-child(2)").allTextContents();
 const gameDataIn = (name) => JSON.parse(/id="page-data">(.*?)<\/script>/.exec(read(name))[1]);
 
@@ -44,20 +53,15 @@ const gameDataIn = (name) => JSON.parse(/id="page-data">(.*?)<\/script>/.exec(re
 const BY_RIVAL = 8;
 async function tableByRival() {
   const page = await openPage(site.index);
-  await page.locator(".chooser button").nth(BY_RIVAL).click();
+  await page.locator(".chooser a").nth(BY_RIVAL).click();
   return shownTable(page);
-}
-
-async function downloaded(page, link) {
-  const [download] = await Promise.all([page.waitForEvent("download"), link.click()]);
-  return readFileSync(await download.path(), "utf8");
 }
 
 describe("the page", () => {
   test("shows each board in the order of derny leaderboard, and names as text", async () => {
     const page = await openPage(site.index);
     for (const [i, { game, rows, failed }] of boards.entries()) {
-      await page.locator(".chooser button").nth(i).click();
+      await page.locator(".chooser a").nth(i).click();
       expect(await namesIn(shownTable(page, game))).toEqual([...rows, ...failed].map(({ entry }) => entry));
     }
     expect(await namesIn(shownTable(page))).toEqual(expect.arrayContaining(ODD_NAMES));
@@ -78,7 +82,7 @@ describe("the page", () => {
   });
 
   test("draws the intervals of wins on one scale", async () => {
-    const bars = (await tableByRival()).locator("td:nth-child(3) .interval");
+    const bars = (await tableByRival()).locator("td:nth-child(4) .interval");
     const drawn = await bars.evaluateAll((all) =>
       all.map((bar) => Number.parseFloat(getComputedStyle(bar, "::before").width) / bar.getBoundingClientRect().width),
     );
@@ -87,55 +91,56 @@ describe("the page", () => {
     expect(drawn).toEqual(rates.map(({ low, high }) => expect.closeTo((high - low) / most, 2)));
   });
 
-  test("gives the very policy, and a spec that runs to the digest shown", async () => {
+  test("leads from an entry to the very file of its policy", async () => {
     const page = await openPage(site.index);
     await shownTable(page).getByRole("link", { name: "a|b", exact: true }).click();
-    expect(await downloaded(page, page.locator(":target").getByText("Download policy"))).toBe(POLICIES);
-
-    const card = page.locator(".run", { hasText: SPEC.name });
-    expect(await card.locator("figure svg").count()).toBe(1);
-    const spec = path(`site/${await card.getByText("Download spec").getAttribute("href")}`);
-    const { digest } = await dernyJson("run", spec, "--out", path("again"));
-    expect(await card.textContent()).toContain(digest);
-    expect(statSync(site.index).size).toBeLessThan(statSync(spec).size);
+    expect(readFileSync((await downloadBy(page, ":target a[download]")).path, "utf8")).toBe(POLICIES);
   });
 
-  test("fits a phone", async () => {
-    const page = await openPage(site.index, { phone: true });
-    await page.locator("#sprint .chooser button").nth(1).tap();
-    expect(await shownTable(page).getAttribute("aria-label")).toBe(boards[1].id);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  test("gives commands that need only a card's downloads, and that train to the digest shown", async () => {
+    const page = await openPage(site.index);
+    for (const [id, run] of [["run-it-s-mine", "run"], ["run-duel", "duel"], ["run-mine"]]) {
+      const commands = await downloadCard(page, id, path(id));
+      let printed = "";
+      for (const command of commands) printed += await runBeside(path(id), command);
+      if (!run) continue;
+      const { digest } = JSON.parse(read(`${run}/run.json`));
+      expect(await page.textContent(`#${id}`)).toContain(digest);
+      expect(printed).toContain(`Digest: ${digest}`);
+    }
   });
 });
 
 describe("replays", () => {
   test("are offered only for entries that have a score and need no other file", async () => {
     const { contenders, modules } = gameDataIn("site/sprint.html");
-    expect(contenders.map(({ id }) => id).sort()).toEqual(ODD_NAMES);
-    expect(modules).toEqual([POLICIES]);
+    expect(contenders.map(({ id }) => id).sort()).toEqual([...ODD_NAMES, DUEL.name]);
+    expect(modules).toEqual([POLICIES, read("duel/policies.mjs")]);
     const table = await tableByRival();
     expect(await table.getByLabel(/^Replay (broken|borrowed)/).count()).toBe(0);
     const link = new URL(await table.getByLabel("Replay =1+1").evaluate(({ href }) => href));
     expect(link.pathname).toBe(path("site/sprint.html"));
     const { rival, start } = boards[BY_RIVAL];
     const fields = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
-    expect(fields).toEqual({ replay: "=1+1", rival, start, seed: "3" });
+    expect(fields).toMatchObject({ replay: "=1+1", rules: "original", rival, start, seed: "3", races: "3" });
   });
 
   test("from the main board ride the fair rules, against the entry's worst opponent", async () => {
     const page = await openPage(site.index);
-    const { entry, worstOpponent } = boards[0].rows.find(({ worstOpponent }) => worstOpponent in SCRIPTS);
+    const { entry, worstOpponent } = boards[0].rows.find(
+      ({ entry, worstOpponent }) => ODD_NAMES.includes(entry) && worstOpponent in BASELINES.sprint,
+    );
     await shownTable(page).getByLabel(`Replay ${entry}`).click();
     await page.waitForSelector("#game[data-phase=replay]");
-    const policy = { ...BASELINES.sprint, ...(await import(path("mine.mjs"))).POLICIES }[entry];
-    const race = finishRace(createRace({ rules: "fair", rival: worstOpponent, seed: 3 }), policy);
+    const policy = (await import(path("mine.mjs"))).POLICIES[entry];
+    const race = finishRace(createRace({ rules: "fair", rival: BASELINES.sprint[worstOpponent], seed: 3 }), policy);
     expect(await page.evaluate(() => window.__demo.summary())).toEqual(summary(race));
     expect(await page.textContent("#ledger")).toContain("Refused moves");
   });
 
   test("of a plan for a run's own course and rider end with the board's time", async () => {
     const page = await openPage(site.index);
-    await page.getByRole("button", { name: HILL.name }).click();
+    await page.getByRole("link", { name: HILL.name }).click();
     await page.getByLabel(`Replay ${SPEC.name}`).click();
     await page.locator("#replay-scrub:visible").press("End");
     const { rows } = boards.find(({ course }) => course?.name === HILL.name);
@@ -153,6 +158,15 @@ describe("the command", () => {
       expect(gameDataIn(`reused/${name}`)).toEqual(gameDataIn(`site/${name}`));
     }
     expect(read("reused/index.html")).not.toContain(path());
+  });
+
+  test("marks a policy that has changed since its boards were ridden", async () => {
+    mkdirSync(path("edited"));
+    const edited = path("edited/mine.mjs", POLICIES.replace("150", "100"));
+    const { index, warnings } = await dernyJson(...reuse("stale", paths.with(0, edited)));
+    expect(warnings.slice(2)).toEqual([expect.stringContaining("mine.mjs has changed since the boards were ridden")]);
+    const marked = shownTable(await openPage(index)).locator(".entry:has(mark) > :nth-child(2)");
+    expect((await marked.allTextContents()).sort()).toEqual(ODD_NAMES);
   });
 
   test("publishes a damaged run without its records", async () => {

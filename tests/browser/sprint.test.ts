@@ -1,64 +1,41 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { afterAll, expect, test } from "vitest";
+/** The sprint game as the site publishes it. */
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
 import { BASELINES } from "../../agents/baselines.ts";
 import { DT } from "../../env/sprint/constants.ts";
-import { draftOn } from "../../env/sprint/formulas.ts";
-import { lookUp, modelOf } from "../../env/sprint/model.ts";
-import { createRace, finishRace, stepRace, summary } from "../../env/sprint/race.ts";
-import { fairSlipstreamEdge, slipstreamEdge, spotAt } from "../../web/sprint-game/geometry.ts";
+import { createRace, finishRace, stepRace } from "../../env/sprint/race.ts";
 import { sprintPage } from "../../web/sprint-game/page.ts";
-import { openPage } from "./support.ts";
+import { scratchFolder } from "../support/cli.ts";
+import {
+  CHAMPION,
+  clock,
+  lineupIn,
+  nodeResult,
+  pass,
+  policyOf,
+  reach,
+  resultIn,
+  SCREENS,
+  jump,
+  verdictOf,
+} from "./sprint-support.ts";
+import { expectInView, openPage, openSite, textOf } from "./support.ts";
 
-const TRAINED_FILE = resolve("results/sprint-tactics/policies.mjs");
-const trained = (await import(TRAINED_FILE)).POLICIES["sprint-tactics"];
-const ODD_NAME = '<img src="x">  & </script>';
-const BROKEN = `export const POLICIES = { broken: ({ time }) => (time > 1 ? { lane: 5 } : {}) };`;
+const path = scratchFolder();
+const [champion, tactics] = await Promise.all([CHAMPION, "sprint-tactics"].map(policyOf));
+const FAIR = { rules: "fair", rival: "standard" };
+const noKeys = () => ({});
 
-const folder = mkdtempSync(join(tmpdir(), "derny-sprint-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function writePage(name, contenders) {
-  const data = { modules: [readFileSync(TRAINED_FILE, "utf8"), BROKEN], contenders, courses: [] };
-  writeFileSync(join(folder, name), sprintPage(data, readFileSync("dist/web/bundles/sprint-game.js", "utf8")));
-  return join(folder, name);
-}
-const tactics = { id: "tactics", module: 0, policy: "sprint-tactics" };
-const PAGE = writePage("sprint.html", [
-  tactics,
-  { ...tactics, id: ODD_NAME },
-  { id: "broken", module: 1, policy: "broken" },
-]);
-
-/** In the page: a clock that moves by `pass`, with a frame every `frameMs`, or by `skip`, with none. */
-function installClock(frameMs) {
-  let [now, nextFrame, waiting] = [0, frameMs, []];
-  performance.now = () => now;
-  window.requestAnimationFrame = (callback) => waiting.push(callback);
-  window.pass = (ms) => {
-    const end = now + ms;
-    for (; nextFrame <= end; nextFrame += frameMs) {
-      now = nextFrame;
-      for (const callback of waiting.splice(0)) callback(now);
-    }
-    now = end;
-  };
-  window.skip = (ms) => {
-    now += ms;
-    while (nextFrame <= now) nextFrame += frameMs;
-  };
-}
-
-async function openGame({ file = PAGE, frameMs = 500, phase = "ready", ...options } = {}) {
-  const page = await openPage(file, { ...options, before: (blank) => blank.addInitScript(installClock, frameMs) });
+async function openGame({ frameMs = 500, phase = "ready", ...options } = {}) {
+  const page = await openSite("sprint.html", { ...options, script: clock(frameMs) });
   await reach(page, phase);
   return page;
 }
-const reach = (page, phase) => page.waitForSelector(`#game[data-phase=${phase}]`);
-const pass = (page, ms) => page.evaluate((span) => window.pass(span), ms);
-const resultIn = (page) => page.evaluate(() => window.__demo.summary());
-const nodeResult = (options, policy) => summary(finishRace(createRace(options), policy));
+
+async function race(page, button = "#start") {
+  await page.click(button);
+  await reach(page, "racing");
+}
 
 const COUNTDOWN_MS = 3000;
 /** What is held, and until when on the race's clock. No change falls on a tick or a frame. */
@@ -69,7 +46,7 @@ const RIDE = [
   [5013, { lane: -1 }],
   [27_019, {}],
   [27_321, { gas: true, lane: 1 }],
-  [50_000, { gas: true }],
+  [70_000, { gas: true }],
 ];
 const rideInNode = ({ time }) => RIDE.find(([untilMs]) => 1000 * time < untilMs)[1];
 const controlsOf = ({ gas, ease, lane }) =>
@@ -84,78 +61,193 @@ async function ride(page, hold) {
   }
 }
 
-const KEY_NAMES = { gas: "Space", ease: "z", up: "ArrowUp", down: "ArrowDown" };
+const KEY_NAMES = { gas: " ", ease: "z", up: "ArrowUp", down: "ArrowDown" };
 const byKeyboard = (page) => async (controls) => {
   for (const [control, key] of Object.entries(KEY_NAMES)) {
     await page.keyboard[controls.includes(control) ? "down" : "up"](key);
   }
 };
 
-test.each([60, 7])("the real keys ride Node's race at %d frames a second", async (frameRate) => {
-  const page = await openGame({ frameMs: 1000 / frameRate, hash: "seed=7" });
-  // A small canvas, since every frame is painted without a graphics card.
-  await page.addStyleTag({ content: "#scene { width: 60px; height: 40px }" });
-  await page.keyboard.press("Space");
-  await reach(page, "racing");
-  await ride(page, byKeyboard(page));
+describe.each(SCREENS)("in $browser, from $from, on a $size screen", ({ rate, ...options }) => {
+  test(`the keys ride Node's race at ${rate} Hz, and all that it takes stays in view`, async () => {
+    const page = await openGame({ ...options, frameMs: 1000 / rate });
+    const pads = ["#gas", "#ease", "#up", "#down"];
+    await expectInView(page, "#start", "#gauges", ...pads);
+    await page.keyboard.press(" ");
+    await reach(page, "racing");
+    await expectInView(page, "#scene", "#pause", ...pads);
+    await ride(page, byKeyboard(page));
 
-  const expected = nodeResult({ seed: 7 }, rideInNode);
-  expect(await resultIn(page)).toEqual(expected);
-  expect(await page.innerText("#verdict")).toBe(
-    `You ${expected.won ? "win" : "lose"} by ${Math.abs(expected.margin).toFixed(3)} s`,
-  );
-  expect(await page.innerText("#ledger")).toContain(
-    `${expected.you.time.toFixed(3)} s\t${expected.rival.time.toFixed(3)} s`,
-  );
+    const expected = nodeResult(FAIR, rideInNode);
+    expect(await resultIn(page)).toEqual(expected);
+    expect(await textOf(page, "#verdict")).toBe(verdictOf(expected));
+    expect(await textOf(page, "#ledger")).toContain(`${expected.you.time.toFixed(3)} s`);
+    // A sprinter is still hitting SPACE at the line.
+    await page.keyboard.up(" ");
+    await page.keyboard.press(" ");
+    await expectInView(page, "#verdict", "#next", "#again", "#watch");
 
-  await page.keyboard.up("Space");
-  await page.keyboard.press("Space");
-  expect(await page.isVisible("#result")).toBe(true);
-  await page.click("#next");
-  await reach(page, "racing");
-  expect(page.url()).toContain("seed=8");
+    await page.click("#watch");
+    await pass(page, 200);
+    await expectInView(page, "#scene", "#replay-play", "#replay-scrub");
+    await page.keyboard.press(" ");
+    expect(await textOf(page, "#replay-play")).toBe("Play");
+    await pass(page, 200);
+    expect(await textOf(page, "#clock")).toBe("0.2 s");
+    expect(await page.evaluate(() => scrollY)).toBe(0);
+  });
 });
 
-test.each([30, 60, 120, 144])("a race ridden by hand shows its result at %d frames a second", async (frameRate) => {
-  const page = await openGame({ frameMs: 1000 / frameRate });
-  await page.addStyleTag({ content: "#scene { width: 60px; height: 40px }" });
+test.each(["chromium", "firefox"])("in %s, SPACE starts the race after a menu, and a reload keeps it", async (browser) => {
+  const page = await openGame({ browser, from: "http" });
+  await page.focus("[name=start]");
+  await page.keyboard.press("ArrowDown");
+  await expect.poll(() => textOf(page, "#introduction")).toContain("you follow");
+  await page.keyboard.press(" ");
+  await reach(page, "racing");
+  await page.reload();
+  await reach(page, "ready");
+  expect(await page.$eval("[name=start]", ({ value }) => value)).toBe("follow");
+  await race(page);
+  await jump(page, 100_000);
+  expect(await resultIn(page)).toEqual(nodeResult({ ...FAIR, start: "follow" }, noKeys));
+});
+
+test.each([7, 30, 144])("a race shows its result at %d frames a second", async (frameRate) => {
+  const page = await openGame({ frameMs: 1000 / frameRate, hash: "rules=original" });
   // Where the finish falls between two frames depends on the race, and on when it began.
   for (const seed of [0, 1, 2, 3]) {
     await pass(page, 3);
-    await page.click(seed === 0 ? "#start" : "#next");
-    await reach(page, "racing");
-    const { time } = finishRace(createRace({ seed }), () => ({}));
-    await page.evaluate((ms) => window.skip(ms), COUNTDOWN_MS + 1000 * time - 500);
+    await race(page, seed === 0 ? "#start" : "#next");
+    const expected = nodeResult({ seed, start: seed % 2 === 0 ? "lead" : "follow" }, noKeys);
+    await jump(page, COUNTDOWN_MS + 1000 * Math.min(expected.you.time, expected.rival.time) - 500);
     await pass(page, 1000);
     expect(await page.isVisible("#result"), `seed ${seed}`).toBe(true);
-    expect(await resultIn(page)).toEqual(nodeResult({ seed }, () => ({})));
+    expect(await resultIn(page)).toEqual(expected);
   }
 });
 
-test("two thumbs ride the same race on a phone, from behind a trained policy", async () => {
-  const page = await openGame({ phone: true });
-  await page.getByLabel("Opponent").selectOption("tactics");
+test("a lost race ends when the winner crosses, with the gap at that moment", async () => {
+  const page = await openGame({ frameMs: 100, hash: "rival=from-the-gun" });
+  const lost = createRace({ rival: BASELINES.sprint["from-the-gun"] });
+  while (lost.hidden.rival.position < 500) stepRace(lost, DT, { ease: true });
+  await race(page);
+  await page.keyboard.down("z");
+  await jump(page, COUNTDOWN_MS + 1000 * lost.time);
+  await pass(page, 200);
+  expect(await textOf(page, "#verdict")).toContain("You lose");
+  const gapMetres = 500 - lost.you.position;
+  expect(gapMetres).toBeGreaterThan(100);
+  for (const shown of ["#verdict-note", "#to-go"]) {
+    expect(Math.abs(Number.parseFloat(await textOf(page, shown)) - gapMetres), shown).toBeLessThan(1.1);
+  }
+});
+
+/** In the page: presses each tenth of a second's keys, just before the engine reads them. */
+function pressInTurn([countdownMs, inputs]) {
+  skip(countdownMs - 50);
+  for (const { gas, ease, lane } of [...inputs, {}]) {
+    for (const [code, isDown] of Object.entries({ Space: gas, KeyZ: ease, ArrowUp: lane > 0, ArrowDown: lane < 0 })) {
+      document.body.dispatchEvent(new KeyboardEvent(isDown ? "keydown" : "keyup", { code, bubbles: true }));
+    }
+    skip(100);
+  }
+  return pass(1000);
+}
+
+test("a match is the best of three with the lead changing, and a win climbs the ladder for good", async () => {
+  const wins = (policy, seed, start) => nodeResult({ ...FAIR, seed, start }, policy).won;
+  const first = [...Array(50).keys()].find(
+    (seed) => wins(champion, seed, "lead") && !wins(noKeys, seed + 1, "follow") && wins(champion, seed + 2, "lead"),
+  );
+  const page = await openGame({ hash: `rules=fair&seed=${first}` });
+  const ladder = () => page.locator("#ladder button").allTextContents();
+  const snapshots = [`${CHAMPION} at 2%`, `${CHAMPION} at 8%`];
+  expect(await ladder()).toEqual(["standard", "patient", "racer", ...snapshots, CHAMPION]);
+  const match = [
+    [champion, "lead", "The match stands at 1–0."],
+    [noKeys, "follow", "The match stands at 1–1."],
+    [champion, "lead", "You win the match 2–1."],
+  ];
+  for (const [i, [policy, start, standing]] of match.entries()) {
+    await race(page, i === 0 ? "#start" : "#next");
+    const inputs = [];
+    finishRace(createRace({ ...FAIR, seed: first + i, start }), (view) => {
+      const input = policy(view);
+      if (view.tick % 12 === 0) inputs.push({ ...input });
+      return input;
+    });
+    await page.evaluate(pressInTurn, [COUNTDOWN_MS, inputs]);
+    expect(await textOf(page, "#standing")).toBe(standing);
+  }
+  expect(await textOf(page, "#next")).toBe("Next: patient");
+
+  await page.goto(page.url().split("#")[0]);
+  await reach(page, "ready");
+  expect(await textOf(page, "#rival-name")).toBe("patient");
+  expect((await ladder())[0]).toBe("✓ standard");
+});
+
+test("a refused move gets a cue, for as long as it takes to read", async () => {
+  const page = await openGame({ frameMs: 100 });
+  expect(nodeResult(FAIR, ({ time }) => ({ lane: Number(time < 0.5) })).you.refusedMoves).toBeGreaterThan(0);
+  await race(page);
+  await page.keyboard.down("ArrowUp");
+  await pass(page, COUNTDOWN_MS - 100);
+  expect(await textOf(page, "#refusal")).toBe("");
+  await pass(page, 600);
+  await page.keyboard.up("ArrowUp");
+  expect(await textOf(page, "#refusal")).toContain("hold your line");
+  await expectInView(page, "#refusal");
+  await pass(page, 1200);
+  expect(await textOf(page, "#refusal")).toBe("");
+});
+
+async function touchScreenOf(page) {
+  const screen = await page.context().newCDPSession(page);
+  return async (type, pads) => {
+    const boxes = await Promise.all(pads.map((pad) => page.locator(`#${pad}`).boundingBox()));
+    const touchPoints = boxes.map(({ x, y }, id) => ({ x: x + 20, y: y + 20, id }));
+    await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  };
+}
+
+test("two thumbs ride Node's race on a phone, from behind the champion", async () => {
+  const page = await openGame({ size: "phone" });
   await page.locator("[name=start]").selectOption("follow");
+  await page.getByRole("button", { name: CHAMPION, exact: true }).tap();
   await page.tap("#start");
   await reach(page, "racing");
-  const screen = await page.context().newCDPSession(page);
+  await expectInView(page, "#gauges", "#gas");
+  const touch = await touchScreenOf(page);
   let isTouching = false;
-  await ride(page, async (controls) => {
-    if (isTouching) await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-    const boxes = await Promise.all(controls.map((control) => page.locator(`#${control}`).boundingBox()));
-    const touchPoints = boxes.map(({ x, y }, id) => ({ x: x + 20, y: y + 20, id }));
-    isTouching = touchPoints.length > 0;
-    if (isTouching) await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+  await ride(page, async (pads) => {
+    if (isTouching) await touch("touchEnd", []);
+    isTouching = pads.length > 0;
+    if (isTouching) await touch("touchStart", pads);
   });
-  expect(await resultIn(page)).toEqual(nodeResult({ rival: trained, start: "follow" }, rideInNode));
+  expect(await resultIn(page)).toEqual(nodeResult({ rules: "fair", rival: champion, start: "follow" }, rideInNode));
   const overflows = (element) => element.scrollWidth > element.clientWidth;
   for (const part of ["main", "#ledger .scroll"]) expect(await page.locator(part).evaluate(overflows)).toBe(false);
 });
 
+test("a thumb that slides to another pad lets go of the first", async () => {
+  const page = await openGame({ size: "landscape" });
+  await race(page);
+  const touch = await touchScreenOf(page);
+  const litPads = async () => {
+    await pass(page, 500);
+    return page.$$eval(".pad.lit", (pads) => pads.map(({ id }) => id));
+  };
+  await touch("touchStart", ["up"]);
+  await expect.poll(litPads).toEqual(["up"]);
+  await touch("touchMove", ["down"]);
+  await expect.poll(litPads).toEqual(["down"]);
+});
+
 test("P, or leaving the window, pauses the race, and no key stays down", async () => {
   const page = await openGame();
-  await page.click("#start");
-  await reach(page, "racing");
+  await race(page);
   await pass(page, COUNTDOWN_MS + 2000);
   await page.keyboard.press("p");
   await pass(page, 5000);
@@ -165,12 +257,38 @@ test("P, or leaving the window, pauses the race, and no key stays down", async (
   await page.evaluate(() => dispatchEvent(new Event("blur")));
   await pass(page, 5000);
   await page.click("#resume");
-  await pass(page, 50_000);
-  expect(await resultIn(page)).toEqual(nodeResult({}, () => ({})));
+  await jump(page, 100_000);
+  expect(await resultIn(page)).toEqual(nodeResult(FAIR, noKeys));
+});
+
+test("a paused race can start again", async () => {
+  const page = await openGame();
+  await race(page);
+  await pass(page, COUNTDOWN_MS + 2000);
+  await page.click("#pause");
+  await race(page, "#restart");
+  await pass(page, COUNTDOWN_MS + 500);
+  expect(await textOf(page, "#clock")).toBe("0.5 s");
 });
 
 test.each([
-  ["tactics", trained],
+  ["original", "sprint-tactics"],
+  ["original", "late-jump"],
+  ["fair", "late-jump"],
+])("under the %s rules, the next seed is another race against %s", async (rules, rival) => {
+  const page = await openGame({ hash: `replay=lead-and-jump&rules=${rules}&rival=${rival}`, phase: "replay" });
+  const margins = new Set();
+  for (const seed of ["0", "1", "2"]) {
+    await expect.poll(() => textOf(page, "#replay-note")).toContain(`seed ${seed}`);
+    margins.add((await resultIn(page)).margin);
+    await jump(page, 100_000);
+    await page.click("#next");
+  }
+  expect(margins.size).toBe(3);
+});
+
+test.each([
+  ["sprint-tactics", tactics],
   ["random-actions", BASELINES.sprint["random-actions"]],
 ])("a replay of %s pauses, scrubs, changes speed and ends with Node's result", async (id, policy) => {
   const page = await openGame({ hash: `replay=${id}&rival=patient&start=follow&seed=12`, phase: "replay" });
@@ -194,7 +312,7 @@ test.each([
 });
 
 test("pose freezes the engine's own state, and draws the same picture each time", async () => {
-  const page = await openGame();
+  const page = await openGame({ hash: "rules=original" });
   const pose = (...values) => page.evaluate((list) => window.__demo.pose(...list), values);
   const picture = () => page.locator("#scene").evaluate((canvas) => canvas.toDataURL());
   const race = createRace({ seed: 3 });
@@ -203,7 +321,7 @@ test("pose freezes the engine's own state, and draws the same picture each time"
   const { you, rival } = await pose(30, "late-jump", 3);
   expect([you.position, rival.speed]).toEqual([race.you.position, race.hidden.rival.speed]);
   const first = await picture();
-  await pose(10, "tactics", 3);
+  await pose(10, "sprint-tactics", 3);
   expect((await picture()) === first).toBe(false);
   await pose(30, "late-jump", 3);
   await pass(page, 2000);
@@ -212,32 +330,34 @@ test("pose freezes the engine's own state, and draws the same picture each time"
   await expect(pose(-1)).rejects.toThrow("from 0 up");
 });
 
-test("a champion is the first opponent", async () => {
-  const champion = { ...tactics, id: "league", about: { environment: "Sprint-v1", champion: true } };
-  const page = await openGame({ file: writePage("champion.html", [tactics, champion]) });
-  const offered = await page.locator("[name=rival] option").allTextContents();
-  expect(offered.slice(0, 4)).toEqual(["league", "standard", "patient", "tactics"]);
-  expect(await page.inputValue("[name=rival]")).toBe("league");
-});
-
-test("the menus offer those that can ride the chosen rules, and a link without rules is original", async () => {
-  const fair = { ...tactics, id: "fair-only", about: { environment: "Sprint-v2" } };
-  const page = await openGame({ file: writePage("fair.html", [tactics, fair]), hash: "rules=fair&seed=5" });
+test("the game opens on the fair rules, its menus follow the rules, and a link without rules is original", async () => {
+  const page = await openGame();
   const offered = () => page.locator("[name=rival] option").allTextContents();
-  expect(await offered()).toEqual(expect.arrayContaining(["racer", "standard", "tactics", "fair-only", "feint"]));
-  await page.evaluate(() => window.__demo.pose(1, "fair-only", 5));
-  expect(await resultIn(page)).toEqual(nodeResult({ rules: "fair", rival: "racer", seed: 5 }, trained));
+  const fairOnly = ["racer", CHAMPION, "feint"];
+  expect(lineupIn(page)).toEqual({ ...FAIR, start: "lead", seed: "0" });
+  expect(await offered()).toEqual(expect.arrayContaining([...fairOnly, "sprint-tactics"]));
 
   await page.selectOption("[name=rules]", "original");
-  await reach(page, "ready");
-  expect((await offered()).filter((name) => ["racer", "fair-only", "feint"].includes(name))).toEqual([]);
-  expect(new URL(page.url()).hash).toBe("#rival=standard&start=lead&seed=5");
+  await expect.poll(() => lineupIn(page).rules).toBe("original");
+  expect((await offered()).filter((name) => fairOnly.includes(name))).toEqual([]);
   await page.evaluate(() => Object.assign(location, { hash: "rival=racer" }) && null);
   await expect.poll(() => page.innerText("#problem")).toContain('not "racer"');
 });
 
 test("a name stays text, and a bad link, seed or policy gives its cause", async () => {
-  const page = await openGame({ hash: "replay=nobody" });
+  const oddName = '<img src="x">  & </script>';
+  const data = {
+    modules: ["export const POLICIES = { idle: () => ({}), broken: ({ time }) => (time > 1 ? { lane: 5 } : {}) };"],
+    contenders: [
+      { id: oddName, module: 0, policy: "idle" },
+      { id: "broken", module: 0, policy: "broken" },
+    ],
+    courses: [],
+  };
+  // The boards would drop a policy that fails, so no site has one.
+  const file = path("sprint.html", sprintPage(data, readFileSync("dist/web/bundles/sprint-game.js", "utf8")));
+  const page = await openPage(file, { hash: "replay=nobody", script: clock(500) });
+  await page.waitForSelector("#problem");
   const problem = () => page.innerText("#problem");
   expect(await problem()).toMatch(/replay must be .* not "nobody"/);
   await page.getByLabel("Seed").fill("-1");
@@ -245,29 +365,15 @@ test("a name stays text, and a bad link, seed or policy gives its cause", async 
   expect(await problem()).toContain("seed must be a whole number");
 
   await page.getByLabel("Seed").fill("1");
-  await page.getByLabel("Opponent").selectOption("broken");
+  await page.locator("[name=rival]").selectOption("broken");
   await page.click("#start");
   await reach(page, "racing");
   await pass(page, COUNTDOWN_MS + 2000);
   expect(await problem()).toMatch(/"broken" failed: .*lane 5/);
 
-  await page.getByLabel("Opponent").selectOption("standard");
-  await page.evaluate((name) => window.__demo.pose(99, name), ODD_NAME);
-  expect(await page.textContent("#verdict")).toContain(ODD_NAME);
+  await page.locator("[name=rival]").selectOption("standard");
+  await page.evaluate((name) => window.__demo.pose(99, name), oddName);
+  expect(await page.textContent("#verdict")).toContain(oddName);
   expect(await page.locator("img").count()).toBe(0);
   expect(await problem()).toBe("");
-});
-
-test("the drawn slipstream and track are the engine's", () => {
-  for (const [gap, across] of slipstreamEdge(0.04)) expect(draftOn(gap, across)).toBeCloseTo(0.04, 9);
-  const { draftAlong, cellsPerMetreAlong, draftAcross, cellsPerMetreAcross } = modelOf(undefined, "fair");
-  for (const [gap, across] of fairSlipstreamEdge(0.08)) {
-    const share =
-      lookUp(draftAlong, gap * cellsPerMetreAlong) * lookUp(draftAcross, Math.abs(across) * cellsPerMetreAcross);
-    expect(share).toBeCloseTo(0.08, 3);
-  }
-  for (let position = -2; position < 502; position += 0.25) {
-    const [here, next] = [spotAt(position, 0), spotAt(position + 0.25, 0)];
-    expect(Math.hypot(next.x - here.x, next.y - here.y)).toBeCloseTo(0.25, 4);
-  }
 });

@@ -128,6 +128,10 @@ export const isInView = (page, selector) =>
     return isInside && element.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
   });
 
+export async function expectInView(page, ...selectors) {
+  for (const selector of selectors) expect(await isInView(page, selector), selector).toBe(true);
+}
+
 /** Clicks the element, and gives the name and the path of the file that the browser then saves. */
 export async function downloadBy(page, selector) {
   if (page.waitForEvent) {

@@ -1,5 +1,4 @@
 /** Who stands at the top of the sprint, and the way up to it. */
-import { mean } from "../../env/core/math.ts";
 import type { Rules } from "../../env/sprint/constants.ts";
 import { rulesOf } from "../../env/sprint/options.ts";
 import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
@@ -27,24 +26,13 @@ export function championOf(
   return rows.flatMap((row) => champions.filter(({ entry }) => entry.id === row.entry))[0];
 }
 
-/** The seeded rivals, the snapshots of the champion's training, and the champion: the easiest first. */
+/** The seeded rivals, then the snapshots of the champion's training, then the champion. */
 export function ladderUnder(publication: Publication, rules: Rules): string[] {
   const champion = championOf(publication, rules);
-  const seeded = SEEDED_RIVALS[rules];
-  if (!champion) return [...seeded];
-  const { leaderboard } = publication;
-  const snapshots = champion.file.entries
-    .filter(({ policy }) => policy.startsWith(`${champion.entry.policy} at `))
-    .filter(({ id }) => mainBoard(leaderboard, rules)?.rows.some(({ entry }) => entry === id))
-    .map(({ id }) => id);
-  const losesTo = (id: string, rival: string): boolean => {
-    const rows = leaderboard.boards.flatMap((board) =>
-      "rival" in board && board.rival === rival && rulesIn(board) === rules ? board.rows : [],
-    );
-    return mean(rows.filter(({ entry }) => entry === id).map(({ winRate }) => winRate.value)) < 0.5;
-  };
-  // A snapshot stands just below the first seeded rival that beats it.
-  const placeOf = (id: string): string | undefined => seeded.find((rival) => losesTo(id, rival));
-  const below = (rival?: string): string[] => snapshots.filter((id) => placeOf(id) === rival).map(asOpponent);
-  return [...seeded.flatMap((rival) => [...below(rival), rival]), ...below(), asOpponent(champion.entry.id)];
+  if (!champion) return [...SEEDED_RIVALS[rules]];
+  const rows = mainBoard(publication.leaderboard, rules)?.rows ?? [];
+  const snapshots = champion.file.entries.filter(
+    ({ id, policy }) => policy.startsWith(`${champion.entry.policy} at `) && rows.some(({ entry }) => entry === id),
+  );
+  return [...SEEDED_RIVALS[rules], ...[...snapshots, champion.entry].map(({ id }) => asOpponent(id))];
 }

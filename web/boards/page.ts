@@ -50,7 +50,8 @@ function heatMapOf(board: Board, publication: Publication): Content {
   const names = board.rows.map(({ entry }) => entry);
   const payoffs = board.rows.map(({ margins }) => margins);
   return html`<h4>Every pairing</h4><p class="muted">Red is a win for the row. Choose a cell to watch that pairing.</p>
-${payoffHeatMap(names, payoffs, (row, column) => meetingLink(publication, board, names[row], names[column]))}`;
+${payoffHeatMap(names, payoffs, (row, column) => meetingLink(publication, board, names[row], names[column]))}
+<h4>Ranking</h4>`;
 }
 
 function gameSection(game: GameName, tables: readonly Table[], publication: Publication): Content {
@@ -67,7 +68,7 @@ function gameSection(game: GameName, tables: readonly Table[], publication: Publ
   const contents = panels.map(
     ({ table, board, anchor }, i) =>
       html`<div class="board" id="panel-${anchor}"${i > 0 && " hidden"}><h3>${table.title}</h3>
-${explained(table, namesOn(board, publication))}${heatMapOf(board, publication)}</div>`,
+${heatMapOf(board, publication)}${explained(table, namesOn(board, publication))}</div>`,
   );
   return html`<section id="${isPlayable(game) ? game : `game-${game}`}"><h2>${title}</h2>
 <div class="chooser" role="group" aria-label="${title} boards">${tabs}</div>${contents}</section>`;

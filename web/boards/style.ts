@@ -17,9 +17,9 @@ h2 { font-size: 1.4rem; }
 h3 { margin: 0; font-size: 1.15rem; overflow-wrap: anywhere; }
 h4 { margin: 16px 0 4px; }
 .part { margin-top: 36px; }
-.hero { display: grid; grid-template: "title race" 1fr "pitch race" 1.4fr / minmax(0, 2fr) minmax(0, 3fr); gap: 0 32px;
+.hero { display: grid; grid-template: "title race" auto "pitch race" auto / minmax(0, 2fr) minmax(0, 3fr); gap: 0 32px;
   padding: 8px max(16px, 50% - 684px) 12px; background: var(--ink); color: #fff; }
-.hero h1 { grid-area: title; align-self: end; font-size: clamp(1.35rem, 3.1vw, 2.6rem); }
+.hero h1 { grid-area: title; align-self: end; font-size: clamp(1.25rem, 2.5vw, 2.2rem); }
 .pitch { grid-area: pitch; }
 .pitch p, .pitch p a { margin: 8px 0; color: #c9d2de; }
 .hero > svg { grid-area: race; justify-self: end; width: min(360px, 100%); }
@@ -27,7 +27,7 @@ h4 { margin: 16px 0 4px; }
 #feature #gauges { background: #0b1118; }
 #feature-stage { position: relative; }
 #scene { display: block; width: 100%; height: clamp(150px, 100svh - 330px, 380px); border-radius: 0 0 12px 12px; }
-#feature-note { position: absolute; left: 8px; bottom: 6px; margin: 0; padding: 2px 10px; border-radius: 8px; background: #0b1118cc; font-size: 0.85rem; }
+#feature-note { position: absolute; top: 6px; right: 8px; max-width: 64%; margin: 0; padding: 2px 10px; border-radius: 8px; background: #0b1118cc; font-size: 0.85rem; }
 #feature #replay-bar { flex-wrap: nowrap; margin: 4px 0 0; font-size: 0.85rem; white-space: nowrap; }
 #feature #replay-bar[hidden] { display: flex; visibility: hidden; }
 #feature #replay-scrub { min-width: 0; }
@@ -99,7 +99,9 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
   .sortable :is(th, td) { padding: 6px 4px; }
   .key { font-size: 0.78rem; }
   .entry > :nth-child(2) { max-width: 92px; font-size: 0.85rem; }
-  .chooser a { padding: 10px; font-size: 0.78rem; }
+  .chooser { gap: 4px; }
+  .chooser a { display: grid; place-content: center; flex: 1 1 30%; min-height: 44px; padding: 2px 6px; border-radius: 8px;
+    font-size: 0.75rem; line-height: 1.15; text-align: center; }
   .sortable thead th { font-size: 0.75rem; }
   .interval { min-width: 90px; }
   .entry small { display: none; }

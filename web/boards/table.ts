@@ -1,4 +1,4 @@
-/** Any table of `leaderboard/tables.ts`, as HTML that `main.ts` can sort. */
+/** Any table of `leaderboard/tables.ts`, as HTML that `sorting.ts` can sort. */
 import type { Estimate } from "../../experiments/analysis/leaderboard/types.ts";
 import { type Content, type Html, html } from "../html.ts";
 import type { Cell, Table } from "../leaderboard/tables.ts";

@@ -284,6 +284,7 @@ const RANKING_FIELDS = [
   "mean_margin_s",
   "time_s",
   "gained_on_steady_cp_s",
+  "gained_on_fixed_plan_s",
   "mean_score",
   "iqm_s",
   "iqm",

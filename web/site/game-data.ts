@@ -20,7 +20,7 @@ export interface GameData {
   contenders: Contender[];
   /** Those on the boards that are not built in. */
   courses: Course[];
-  /** The sprint's opponents to beat in turn, the easiest first. Without it they are the seeded rivals. */
+  /** The sprint's opponents to beat in turn. Without it they are the seeded rivals. */
   ladders?: Record<Rules, string[]>;
 }
 

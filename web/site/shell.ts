@@ -6,9 +6,9 @@ import { PAGES, type PageName } from "./game-data.ts";
 const LABELS: Record<PageName, string> = { boards: "Leaderboards", sprint: "Match sprint", pacing: "Time trial" };
 
 const SHELL_CSS = `
-nav { display: flex; gap: 4px clamp(8px, 2.5vw, 18px); flex-wrap: wrap; align-items: center; padding: 0 16px; background: var(--ink); min-height: 48px; }
-nav strong { color: #fff; font-size: 1.2rem; font-style: italic; margin-right: auto; }
-nav a { color: #c9d2de; text-decoration: none; padding: 12px 0; font-size: 0.9rem; white-space: nowrap; }
+nav { display: flex; gap: clamp(8px, 2.5vw, 18px); align-items: center; padding: 0 min(16px, 3vw); background: var(--ink); min-height: 48px; }
+nav strong { color: #fff; font-size: min(1.2rem, 5vw); font-style: italic; margin-right: auto; }
+nav a { color: #c9d2de; text-decoration: none; padding: 12px 0; font-size: min(0.9rem, 3.5vw); white-space: nowrap; }
 nav a[aria-current] { color: #fff; box-shadow: inset 0 -3px var(--you); }
 nav :focus-visible { outline-color: #fff; }
 `;

@@ -45,6 +45,11 @@ export const GAUGES_CSS = `
   #to-go { font-size: 1.5rem; }
   .rider .name { font-size: 0.85rem; } .rider .speed b { font-size: 1rem; }
 }
+@container (max-width: 440px) {
+  .rider { grid-template-areas: "name name" "speed effort" "bar left"; gap: 0 8px; align-items: center; }
+  .rider .name { grid-area: name; } .rider .bar { grid-area: bar; } .rider .left { grid-area: left; }
+  .rider .speed { grid-area: speed; text-align: left; } .rider .effort { grid-area: effort; text-align: right; }
+}
 @media (max-height: 480px) {
   #gauges > div { padding-block: 2px; font-size: 0.75rem; line-height: 1.2; }
   #to-go { font-size: 1.5rem; }

@@ -14,7 +14,7 @@ export const idsIn = (groups: Group[]): string[] => groups.flatMap(([, ids]) => 
 /** An entry's name as an opponent. A seeded rival keeps its own, if an entry has the same. */
 export const asOpponent = (id: string): string => (isSeeded(id) ? `${id} (entry)` : id);
 
-/** The opponents to beat in turn, the easiest first. */
+/** The opponents to beat in turn. */
 export const ladderOf = ({ ladders }: GameData, rules: Rules): readonly string[] =>
   ladders?.[rules] ?? SEEDED_RIVALS[rules];
 
@@ -27,7 +27,7 @@ export function menus(data: GameData, rules: Rules): Record<Menu, Group[]> {
     ["Scripted policies", sprintBaselinesUnder(rules)],
   ];
   const offLadder = ([label, ids]: Group): Group => [label, ids.map(asOpponent).filter((id) => !ladder.includes(id))];
-  return { replay: entries, rival: [["The ladder, easiest first", ladder], ...entries.map(offLadder)] };
+  return { replay: entries, rival: [["The ladder", ladder], ...entries.map(offLadder)] };
 }
 
 const optionsOf = (groups: Group[]): Html[] =>

@@ -12,7 +12,7 @@ const STAGE = html`<div id="stage">
 <div id="countdown" aria-live="assertive"></div>
 <p id="refusal" role="status"></p><p id="replay-note"></p>
 <div class="card" id="ready"><p id="introduction"></p>
-<div id="ladder" role="group" aria-label="The ladder of opponents, easiest first"></div>
+<div id="ladder" role="group" aria-label="The ladder of opponents"></div>
 <button id="start" class="primary" type="button">Start the race <kbd>SPACE</kbd></button></div>
 <div class="card" id="paused"><p>Paused</p>
 <button id="resume" class="primary" type="button">Ride on <kbd>P</kbd></button>

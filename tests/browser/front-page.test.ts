@@ -1,0 +1,167 @@
+/** The boards' page as the site publishes it. Every expected figure comes from results/, or from a race in Node. */
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import {
+  CHAMPION,
+  CHAMPION_FILE,
+  clock,
+  fieldsOf,
+  nodeResult,
+  PUBLISHED,
+  pass,
+  policyOf,
+  reach,
+  resultIn,
+  SCREENS,
+  verdictOf,
+} from "./sprint-support.ts";
+import { downloadBy, expectInView, openSite, textOf } from "./support.ts";
+
+const boardOf = (kind) => PUBLISHED.boards.find((board) => board.kind === kind);
+const SHOWN = "#sprint .board:not([hidden])";
+const ROUND_ROBIN_TAB = "#board-Fair-sprint-round-robin";
+
+async function openBoards(options = {}) {
+  const page = await openSite("index.html", { script: clock(500), ...options });
+  await page.waitForSelector("#replay-bar:not([hidden])");
+  return page;
+}
+
+/** In the page: the boards on which the ranking column is missing or runs off the side. */
+function boardsThatHideTheirRanking() {
+  return [...document.querySelectorAll(".board")].flatMap((board) => {
+    const { hidden } = board;
+    board.hidden = false;
+    const edgeOf = (selector) => board.querySelector(selector)?.getBoundingClientRect().right;
+    const fits = edgeOf("th.ranks") <= Math.min(edgeOf(".scroll:has(.ranks)") + 1, innerWidth);
+    board.hidden = hidden;
+    return fits ? [] : [board.id];
+  });
+}
+
+describe.each(SCREENS)("in $browser, from $from, on a $size screen", ({ rate, ...options }) => {
+  test("the champion's race plays, a pairing replays, and Back and reload find the board again", async () => {
+    const page = await openBoards(options);
+    await expectInView(page, "#scene", "#gauges");
+    expect(await textOf(page, "#you-name")).toBe(CHAMPION);
+    const opening = nodeResult({ rules: "fair", rival: "racer", start: "follow" }, await policyOf(CHAMPION));
+    await pass(page, 500 * Math.min(opening.you.time, opening.rival.time) + 1000);
+    expect(await textOf(page, "#feature-note")).toBe(verdictOf(opening, CHAMPION));
+
+    expect(await textOf(page, `${SHOWN} h3`)).toBe(boardOf("fair-field").id);
+    expect(await page.evaluate(boardsThatHideTheirRanking)).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth <= visualViewport.width)).toBe(true);
+    const { path } = await downloadBy(page, "#run-champion a[download]");
+    expect(readFileSync(path).equals(readFileSync(`results/${CHAMPION_FILE}`))).toBe(true);
+
+    const { id, rows, seeds } = boardOf("fair-round-robin");
+    await page.click(ROUND_ROBIN_TAB);
+    await Promise.all([page.waitForNavigation(), page.click(`${SHOWN} .payoffs tr:nth-child(3) td:nth-of-type(2) a`)]);
+    await reach(page, "replay");
+    const [entry, rival] = await Promise.all([rows[2].entry, rows[1].entry].map(policyOf));
+    expect(await resultIn(page)).toEqual(nodeResult({ rules: "fair", rival, seed: seeds.first }, entry));
+    expect(await textOf(page, "#replay-note")).toContain(`One race of the board's ${2 * seeds.count}`);
+    await expectInView(page, "#replay-note", "#replay-play");
+
+    await page.goBack();
+    await expect.poll(() => textOf(page, `${SHOWN} h3`)).toBe(id);
+    await page.reload();
+    await expect.poll(() => textOf(page, `${SHOWN} h3`)).toBe(id);
+  });
+});
+
+test("the race plays by the real clock, with no click", async () => {
+  const page = await openSite("index.html", { size: "phone" });
+  await expect.poll(async () => Number.parseFloat(await textOf(page, "#clock"))).toBeGreaterThan(1);
+});
+
+test("a board has a link, and Back steps through the boards that were chosen", async () => {
+  const page = await openBoards({ hash: "board-Sprint-round-robin" });
+  const titles = () => page.locator(".board:visible h3").allTextContents();
+  const atFirst = await titles();
+  expect(atFirst[0]).toContain(boardOf("round-robin").id);
+  await page.locator("#pacing .chooser a").nth(1).click();
+  await page.click(ROUND_ROBIN_TAB);
+  await page.reload();
+  const secondCourse = PUBLISHED.boards.filter(({ game }) => game === "pacing")[1].id;
+  await expect.poll(titles).toEqual([boardOf("fair-round-robin").id, secondCourse]);
+  await page.goBack();
+  await expect.poll(titles).toEqual([atFirst[0], secondCourse]);
+  await page.goBack();
+  await expect.poll(titles).toEqual(atFirst);
+});
+
+test("each column of figures is explained", async () => {
+  const page = await openBoards();
+  const boards = await page.$$eval(".board", (all) =>
+    all.map((board) =>
+      [".sortable thead th:not(.text)", ".key dt"].map((selector) =>
+        [...board.querySelectorAll(selector)].map(({ textContent }) => textContent),
+      ),
+    ),
+  );
+  expect(boards).toHaveLength(PUBLISHED.boards.length);
+  for (const [headings, explained] of boards) expect(explained).toEqual(headings);
+});
+
+const linksIn = (page, selector) =>
+  page.$$eval(selector, (links) => links.map(({ href, textContent }) => ({ href, text: textContent })));
+
+test.each([
+  ["fair-round-robin", "board-Fair-sprint-round-robin"],
+  ["round-robin", "board-Sprint-round-robin"],
+])("each cell of the %s shows its margin and leads to its pairing, and ▶ to the worst", async (kind, hash) => {
+  const page = await openBoards({ hash });
+  const { rows, rules, seeds } = boardOf(kind);
+  const names = rows.map(({ entry }) => entry);
+  expect(await page.locator(`${SHOWN} .payoffs th`).allTextContents()).toEqual([...names, ...names]);
+  const pairings = rows.map(({ entry, margins }) =>
+    margins.map((margin, i) => ({ entry, rival: names[i], margin })).filter(({ rival }) => rival !== entry),
+  );
+  const shown = ({ href, text }) => ({ entry: fieldsOf(href).replay, rival: fieldsOf(href).rival, margin: Number(text) });
+  const cells = await linksIn(page, `${SHOWN} .payoffs a`);
+  expect(cells.map(shown)).toEqual(
+    pairings.flat().map((cell) => ({ ...cell, margin: expect.closeTo(cell.margin, Math.abs(cell.margin) < 9.9 ? 1.99 : 0) })),
+  );
+  const worst = pairings.map((row) => row.toSorted((a, b) => a.margin - b.margin)[0]);
+  const replays = await linksIn(page, `${SHOWN} a.replay`);
+  expect(replays.map(({ href }) => fieldsOf(href).rival)).toEqual(worst.map(({ rival }) => rival));
+
+  // The mean of the page's own races, over the board's seeds and both starts, is the figure in the cell.
+  await page.goto(cells[0].href);
+  await reach(page, "replay");
+  const margins = await page.evaluate(async ({ first, count }) => {
+    const margins = [];
+    for (const start of ["lead", "follow"]) {
+      document.querySelector("[name=start]").value = start;
+      for (let seed = first; seed < first + count; seed++) {
+        await __demo.pose(0, document.querySelector("[name=replay]").value, seed);
+        margins.push(__demo.summary().margin);
+      }
+    }
+    return margins;
+  }, seeds);
+  expect(fieldsOf(page.url()).rules).toBe(rules);
+  expect(margins.reduce((sum, margin) => sum + margin) / margins.length).toBeCloseTo(pairings[0][0].margin, 9);
+});
+
+test("on the main board, an entry's worst opponents are one click away", async () => {
+  const page = await openBoards();
+  const links = await linksIn(page, `${SHOWN} :is(a.replay, a.meeting)`);
+  expect(links.map(({ href }) => [fieldsOf(href).replay, fieldsOf(href).rival])).toEqual(
+    boardOf("fair-field").rows.flatMap(({ entry, worstOpponent, worstMarginOpponent }) =>
+      [worstOpponent, worstOpponent, worstMarginOpponent].map((rival) => [entry, rival]),
+    ),
+  );
+});
+
+test("in print, each table fits the width of a sheet of A4 on its side", async () => {
+  const page = await openBoards();
+  await page.setViewportSize({ width: 1030, height: 700 });
+  await page.emulateMedia({ media: "print" });
+  const tooWide = await page.$$eval("table", (tables) => {
+    for (const board of document.querySelectorAll(".board")) board.hidden = false;
+    return tables.filter((table) => table.getBoundingClientRect().right > innerWidth).map(({ ariaLabel }) => ariaLabel);
+  });
+  expect(tooWide).toEqual([]);
+});
