@@ -118,10 +118,16 @@ test.each([
   const pairings = rows.map(({ entry, margins }) =>
     margins.map((margin, i) => ({ entry, rival: names[i], margin })).filter(({ rival }) => rival !== entry),
   );
-  const shown = ({ href, text }) => ({ entry: fieldsOf(href).replay, rival: fieldsOf(href).rival, margin: Number(text) });
+  const shown = ({ href, text }) => ({
+    entry: fieldsOf(href).replay,
+    rival: fieldsOf(href).rival,
+    margin: Number(text),
+  });
   const cells = await linksIn(page, `${SHOWN} .payoffs a`);
   expect(cells.map(shown)).toEqual(
-    pairings.flat().map((cell) => ({ ...cell, margin: expect.closeTo(cell.margin, Math.abs(cell.margin) < 9.9 ? 1.99 : 0) })),
+    pairings
+      .flat()
+      .map((cell) => ({ ...cell, margin: expect.closeTo(cell.margin, Math.abs(cell.margin) < 9.9 ? 1.99 : 0) })),
   );
   const worst = pairings.map((row) => row.toSorted((a, b) => a.margin - b.margin)[0]);
   const replays = await linksIn(page, `${SHOWN} a.replay`);

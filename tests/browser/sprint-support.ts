@@ -24,7 +24,9 @@ export const CHAMPION = PUBLISHED.entries.find(
 export async function policyOf(id) {
   const entry = PUBLISHED.entries.find((other) => other.game === "sprint" && other.id === id);
   if (!entry) return id;
-  return entry.origin ? (await import(resolve("results", entry.origin.file))).POLICIES[entry.policy] : BASELINES.sprint[id];
+  return entry.origin
+    ? (await import(resolve("results", entry.origin.file))).POLICIES[entry.policy]
+    : BASELINES.sprint[id];
 }
 
 export const nodeResult = (options, policy) => summary(finishRace(createRace(options), policy));

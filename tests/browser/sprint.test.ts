@@ -9,6 +9,7 @@ import { scratchFolder } from "../support/cli.ts";
 import {
   CHAMPION,
   clock,
+  jump,
   lineupIn,
   nodeResult,
   pass,
@@ -16,7 +17,6 @@ import {
   reach,
   resultIn,
   SCREENS,
-  jump,
   verdictOf,
 } from "./sprint-support.ts";
 import { expectInView, openPage, openSite, textOf } from "./support.ts";
@@ -98,20 +98,23 @@ describe.each(SCREENS)("in $browser, from $from, on a $size screen", ({ rate, ..
   });
 });
 
-test.each(["chromium", "firefox"])("in %s, SPACE starts the race after a menu, and a reload keeps it", async (browser) => {
-  const page = await openGame({ browser, from: "http" });
-  await page.focus("[name=start]");
-  await page.keyboard.press("ArrowDown");
-  await expect.poll(() => textOf(page, "#introduction")).toContain("you follow");
-  await page.keyboard.press(" ");
-  await reach(page, "racing");
-  await page.reload();
-  await reach(page, "ready");
-  expect(await page.$eval("[name=start]", ({ value }) => value)).toBe("follow");
-  await race(page);
-  await jump(page, 100_000);
-  expect(await resultIn(page)).toEqual(nodeResult({ ...FAIR, start: "follow" }, noKeys));
-});
+test.each(["chromium", "firefox"])(
+  "in %s, SPACE starts the race after a menu, and a reload keeps it",
+  async (browser) => {
+    const page = await openGame({ browser, from: "http" });
+    await page.focus("[name=start]");
+    await page.keyboard.press("ArrowDown");
+    await expect.poll(() => textOf(page, "#introduction")).toContain("you follow");
+    await page.keyboard.press(" ");
+    await reach(page, "racing");
+    await page.reload();
+    await reach(page, "ready");
+    expect(await page.$eval("[name=start]", ({ value }) => value)).toBe("follow");
+    await race(page);
+    await jump(page, 100_000);
+    expect(await resultIn(page)).toEqual(nodeResult({ ...FAIR, start: "follow" }, noKeys));
+  },
+);
 
 test.each([7, 30, 144])("a race shows its result at %d frames a second", async (frameRate) => {
   const page = await openGame({ frameMs: 1000 / frameRate, hash: "rules=original" });

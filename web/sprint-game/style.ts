@@ -14,7 +14,7 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
 #problem:empty { display: none; }
 
 /* The game fills the screen below the site's bar, so that all of it is in view at any size. */
-#game { position: relative; display: grid; height: clamp(280px, 100svh - 64px, 760px); scroll-margin: 8px;
+#game { position: relative; display: grid; height: clamp(260px, 100svh - 64px, 760px); scroll-margin: 8px;
   grid-template: "gauges" auto "stage" minmax(0, 1fr) "pads" auto "bar" auto / minmax(0, 1fr); }
 #gauges { grid-area: gauges; }
 #stage { grid-area: stage; position: relative; }
