@@ -47,7 +47,7 @@ test("a run brings its plug-in's game to the boards and the site", async () => {
   expect(readFileSync(path("leaderboard.md"), "utf8")).toContain("| 4 | high-gear | 0.000");
 
   const { index } = await dernyJson("site", path("run"), "--boards", path("leaderboard.json"), "--out", path("site"));
-  expect(readFileSync(index, "utf8")).toMatch(/<h2>Gears<\/h2>.*>mountain<\/button>.*shifter seed=1/s);
+  expect(readFileSync(index, "utf8")).toMatch(/<h2>Gears<\/h2>.*>mountain<\/a>.*shifter seed=1/s);
 });
 
 test("--plugin gives a file of policies its game, and their faults are their own", async () => {
