@@ -148,14 +148,14 @@ test("a lost race ends when the winner crosses, with the gap at that moment", as
 
 /** In the page: presses each tenth of a second's keys, just before the engine reads them. */
 function pressInTurn([countdownMs, inputs]) {
-  skip(countdownMs - 50);
+  window.skip(countdownMs - 50);
   for (const { gas, ease, lane } of [...inputs, {}]) {
     for (const [code, isDown] of Object.entries({ Space: gas, KeyZ: ease, ArrowUp: lane > 0, ArrowDown: lane < 0 })) {
       document.body.dispatchEvent(new KeyboardEvent(isDown ? "keydown" : "keyup", { code, bubbles: true }));
     }
-    skip(100);
+    window.skip(100);
   }
-  return pass(1000);
+  return window.pass(1000);
 }
 
 test("a match is the best of three with the lead changing, and a win climbs the ladder for good", async () => {
