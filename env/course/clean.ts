@@ -104,6 +104,9 @@ function measuresByPosition({ samples, distanceIsAuthored }: Recording): boolean
   const placed = samples.filter(hasPosition).length;
   const measured = samples.filter(({ distance }) => distance > 0).length;
   if (placed === 0 && measured === 0) {
+    if (samples.some(({ latitude }) => Math.abs(latitude) > 90)) {
+      throw new InputError("the positions are not in degrees; a latitude must be from -90 to 90");
+    }
     throw new InputError("the file has no positions and no distances, as in a ride on an indoor trainer");
   }
   return placed > 0 && !distanceIsAuthored && placed >= measured / 2;

@@ -28,9 +28,10 @@ const UNITS: [RegExp, number][] = [
   [/^mm$/, 0.001],
 ];
 
+/** An accented letter is optional, since it is lost from a file in one of Windows' own encodings. */
 const NAMES: [RegExp, Quantity][] = [
-  [/^(dist|distance|distanz|distancia|distanza|afstand|strecke|entfernung|chainage)$/, "distance"],
-  [/^(ele|elev|elevation|elevacion|alt|altitude?|altitudine|height|hohe|hoehe|hoogte|quota)$/, "elevation"],
+  [/^(dist|distance|distanz|dista?ncia|distanza|afstand|strecke|entfernung|chainage)$/, "distance"],
+  [/^(ele|elev|elevacio?n|e?le?vation|alt|altitude?|altitudine|height|ho?he|hoehe|hoogte|quota)$/, "elevation"],
   [/^(lat|latitude?)$/, "latitude"],
   [/^(lon|lng|long|longitude?)$/, "longitude"],
 ];
@@ -38,6 +39,9 @@ const NAMES: [RegExp, Quantity][] = [
 /** Words that make a column something else: "elevation gain" is not an elevation. */
 const OTHER_QUANTITY =
   /^(gain|loss|change|diff|difference|delta|interval|step|remaining|left|go|accuracy|error|lap|leg)$/;
+
+/** Words for a figure that is derived from the heights. Such a column is only read where no other gives them. */
+const DERIVED_HEIGHT = /^(ascent|descent|climb(ed)?|cum(ulative)?|total|max|min|avg|average|geoid)$/;
 
 const EXAMPLE_HEADERS: Record<Purpose, string> = {
   course: "distance_m,elevation_m or lat,lon,elevation_m",
@@ -47,7 +51,7 @@ const EXAMPLE_HEADERS: Record<Purpose, string> = {
 const wordsOf = (title: string): string[] =>
   title
     .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
+    .replace(/[\p{M}\uFFFD]/gu, "")
     .replace(/([a-z]{2})([A-Z])/g, "$1 $2")
     .toLowerCase()
     .match(/[a-z]+/g) ?? [];
@@ -70,8 +74,11 @@ function columnOf(cell: string, index: number, purpose: Purpose): Column[] {
 
 /** The columns that we could read, plainest first, if this row names enough of them to be the header. */
 export function columnsIn(row: string[], purpose: Purpose): Column[] | undefined {
-  const columns = row
-    .flatMap((cell, index) => columnOf(cell, index, purpose))
+  const named = row.flatMap((cell, index) => columnOf(cell, index, purpose));
+  const heights = named.filter(({ quantity }) => quantity === "elevation");
+  const derived = heights.filter(({ title }) => wordsOf(title).some((word) => DERIVED_HEIGHT.test(word)));
+  const columns = named
+    .filter((column) => derived.length === heights.length || !derived.includes(column))
     .sort((a, b) => (a.otherWords ?? 0) - (b.otherWords ?? 0));
   const has = (wanted: Quantity): boolean => columns.some(({ quantity }) => quantity === wanted);
   if (purpose === "ride") return has("seconds") && has("watts") ? columns : undefined;

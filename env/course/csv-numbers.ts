@@ -19,3 +19,5 @@ export function tidyCell(cell = ""): string {
   const text = cell.normalize("NFKC").replace(/\s/g, " ").replace(/[−–]/g, "-").trim();
   return /^(-+|—|\?|#?n\/?a|nan|null|none)$/i.test(text) ? "" : text.replace(/^'|°$/g, "");
 }
+
+export const startsWithNumber = (cell?: string): boolean => /^[+-]?\.?\d/.test(tidyCell(cell));

@@ -11,8 +11,9 @@ const ANGLE_UNITS = [
   { name: "ten-millionths of a degree", perDegree: 1e7, title: /e7/i },
   { name: "semicircles", perDegree: 2_147_483_648 / 180, title: /position_lat|semicircle/i },
 ];
-/** A map grid's metres stay below this, so larger latitudes are angles. */
+/** A map grid's metres stay below these, so larger numbers are angles. */
 const LARGEST_NORTHING = 1e7;
+const LARGEST_EASTING = 2.1e7;
 
 type AngleUnit = (typeof ANGLE_UNITS)[number];
 
@@ -43,7 +44,8 @@ export function inDegrees(samples: Sample[], columns: Column[], warnings: string
   if (!(Math.max(north, east) > 1000)) return;
   const possible = ANGLE_UNITS.filter(({ perDegree }) => north <= 90 * perDegree && east <= 180 * perDegree);
   const named = possible.find(({ title }) => title.test(latitude.title));
-  const likeliest = north > LARGEST_NORTHING && possible[0] === ANGLE_UNITS[0] ? possible[0] : undefined;
+  const areAngles = north > LARGEST_NORTHING || east > LARGEST_EASTING;
+  const likeliest = areAngles && possible[0] === ANGLE_UNITS[0] ? possible[0] : undefined;
   const unit = named ?? (distance && unitByDistances(samples, distance, possible)) ?? likeliest;
   if (unit) {
     for (const sample of samples) Object.assign(sample, inUnit(sample, unit));

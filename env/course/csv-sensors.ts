@@ -13,6 +13,7 @@ interface Sensor {
 }
 
 const MILLISECOND = 0.001;
+const SECONDS_AN_HOUR = 3600;
 const SECONDS_A_DAY = 86_400;
 
 /** The patterns match within a title's words, joined by spaces. Speed comes first, since its units hold a time's. */
@@ -30,7 +31,7 @@ const SENSORS: Sensor[] = [
   { quantity: "cadence", name: /\b(cad|cadence|rpm)\b/, units: [[/\brpm\b/, 1]] },
   {
     quantity: "celsius",
-    name: /\b(a?temp|temperature?)\b/,
+    name: /\b(a?temp|tempe?rature?)\b/,
     units: [
       [/\b(deg ?)?(f|fahrenheit)\b/, 5 / 9, 32],
       [/\b(deg ?)?(c|celsius)\b/, 1],
@@ -81,7 +82,7 @@ const CLOCK = /^(.*[ T])?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?) ?([ap]m)?$/i;
  * becomes whole milliseconds, which read the same under either decimal mark. Other cells are left as they are.
  */
 export function clockReader(): (cell: string, column: Column) => string {
-  let days = 0;
+  let wrappedS = 0;
   let previous = 0;
   function secondsIn(cell: string): number {
     const [, date, time, zone = ""] = ISO_TIME.exec(cell) ?? [];
@@ -92,9 +93,11 @@ export function clockReader(): (cell: string, column: Column) => string {
     const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours ?? 0);
     const clock = 3600 * hour + 60 * Number(minutes) + Number(seconds.replace(",", "."));
     // A local date may have the day or the month first, so it is not read. Midnight shows as the clock going back.
-    if (clock < previous - SECONDS_A_DAY / 2) days++;
+    // A spreadsheet may show a time of day as mm:ss.0, which goes back every hour.
+    const periodS = hours === undefined && previous < SECONDS_AN_HOUR ? SECONDS_AN_HOUR : SECONDS_A_DAY;
+    if (clock < previous - periodS / 2) wrappedS += periodS;
     previous = clock;
-    return days * SECONDS_A_DAY + clock;
+    return wrappedS + clock;
   }
   return (cell, column) => {
     const seconds = secondsIn(cell);

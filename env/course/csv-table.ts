@@ -3,7 +3,7 @@ import Papa from "papaparse";
 import { InputError } from "../core/errors.ts";
 import { alignedCells, alignedTitles } from "./csv-aligned.ts";
 import { type Column, columnsIn, missingHeader } from "./csv-header.ts";
-import { parseNumber, tidyCell } from "./csv-numbers.ts";
+import { parseNumber, startsWithNumber, tidyCell } from "./csv-numbers.ts";
 import { clockReader } from "./csv-sensors.ts";
 import type { Purpose } from "./recording.ts";
 import { chooseSeries } from "./rival-series.ts";
@@ -47,14 +47,18 @@ interface Candidate {
   titles: string[];
   line: number;
   split(text: string, visit: RowVisitor): void;
-  /** Whether a row of this many cells speaks for this way of splitting the header. */
-  fits(cellCount: number): boolean;
+  /** Whether a row speaks for this way of splitting the header. */
+  fits(cells: string[]): boolean;
 }
 
 function delimitedRows(start: string, delimiter: string): Candidate[] {
   const rows: Candidate[] = [];
   const split: Candidate["split"] = (text, visit) => forEachDelimited(text, delimiter, visit);
-  split(start, (titles, line) => rows.push({ delimiter, titles, line, split, fits: () => true }));
+  split(start, (titles, line) => {
+    // Cells beyond the last title show that tabs were repeated, to line the columns up.
+    const fits = (cells: string[]): boolean => delimiter !== "\t" || !cells.slice(titles.length).some(startsWithNumber);
+    rows.push({ delimiter, titles, line, split, fits });
+  });
   return rows;
 }
 
@@ -69,11 +73,9 @@ const alignedRows = (start: string, spacing: "words" | "phrases"): Candidate[] =
         for (const [i, line] of text.split("\n").entries()) visit(alignedCells(line, titles), i + 1, true);
       },
       // More cells than phrases show that two titles stand one space apart.
-      fits: (cellCount) => cellCount === titles.length || (spacing === "words" && cellCount > titles.length),
+      fits: ({ length }) => length === titles.length || (spacing === "words" && length > titles.length),
     };
   });
-
-const startsWithNumber = (cell?: string): boolean => /^[+-]?\.?\d/.test(tidyCell(cell));
 
 interface Found extends Candidate {
   columns: Column[];
@@ -81,18 +83,26 @@ interface Found extends Candidate {
   dataRows: number;
 }
 
+/** Units such as "sec,watt,km" name some of the columns too, in the same places as the header above them. */
+const isUnitsRow = ({ line }: Candidate, columns: Column[], above?: Found): boolean =>
+  line - 1 === above?.line &&
+  columns.every((column) =>
+    above.columns.some(({ index, quantity }) => index === column.index && quantity === column.quantity),
+  ) &&
+  columns.length < above.columns.length;
+
 /** A title or a device's summary may name distance and elevation too. The header is the one with the most data. */
 function bestHeader(start: string, rows: Candidate[], purpose: Purpose): Found | undefined {
   const headers: Found[] = [];
   for (const row of rows) {
     const isNew = /[a-z]{2}/i.test(row.titles.join()) && row.titles.join() !== headers.at(-1)?.titles.join();
     const columns = isNew && headers.length < MOST_HEADERS && columnsIn(row.titles, purpose);
-    if (columns) headers.push({ ...row, columns, dataRows: 0 });
+    if (columns && !isUnitsRow(row, columns, headers.at(-1))) headers.push({ ...row, columns, dataRows: 0 });
   }
   headers.forEach((header, i) => {
     const end = headers[i + 1]?.line ?? Infinity;
     header.split(start, (cells, line) => {
-      if (line <= header.line || line >= end || !header.fits(cells.length)) return;
+      if (line <= header.line || line >= end || !header.fits(cells)) return;
       if (header.columns.filter(({ index }) => startsWithNumber(cells[index])).length >= 2) header.dataRows++;
     });
   });
@@ -142,7 +152,13 @@ function chooseColumns(table: Table, warnings: string[]): Column[] {
     table.columns
       .filter((column) => column.quantity === quantity)
       .slice(0, MOST_RIVAL_COLUMNS)
-      .map((column) => ({ column, title: column.title, read: roughReader(column), values: [] as number[] })),
+      .map((column) => ({
+        column,
+        title: column.title,
+        namesUnit: column.unitSize !== undefined,
+        read: roughReader(column),
+        values: [] as number[],
+      })),
   );
   const contested = rivalsByQuantity.filter(({ length }) => length > 1).flat();
   if (contested.length === 0) return table.columns;

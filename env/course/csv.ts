@@ -2,12 +2,13 @@ import { InputError } from "../core/errors.ts";
 import { settleDistances } from "./csv-distances.ts";
 import { type Column, MILE_M, type Quantity, timeColumnIn, unitIn } from "./csv-header.ts";
 import { type DecimalMark, isNumber, parseNumber, tidyCell } from "./csv-numbers.ts";
+import { forEachOwnRow } from "./csv-other-tables.ts";
 import { inDegrees } from "./csv-positions.ts";
 import { clockReader, inRideUnits, isSensor, sensorUnit } from "./csv-sensors.ts";
 import { findTable, roughReader, type Table } from "./csv-table.ts";
 import { checkSampleCount, lengthProblem, MAX_ELEVATION_M } from "./limits.ts";
 import { counted, emptySample, type Purpose, type Recording, type Sample } from "./recording.ts";
-import { withoutRepeats } from "./repair-records.ts";
+import { withoutRepeats } from "./repair-repeats.ts";
 
 const LARGEST: Partial<Record<Quantity, number>> = {
   elevation: MAX_ELEVATION_M,
@@ -44,7 +45,7 @@ function readRows(table: Table, warnings: string[]): Row[] {
   const readClock = clockReader();
   const numberIn = (cell: string, column: Column, line: number): string =>
     withoutUnit(column.quantity === "seconds" ? readClock(cell, column) : cell, column, line);
-  table.forEachRow((data, line) => {
+  forEachOwnRow(table, warnings, (data, line) => {
     const cells = table.columns.map((column) => numberIn(tidyCell(data[column.index]), column, line));
     if (cells.every((cell) => !cell) || data.every((cell, i) => cell === table.titles[i])) return;
     const isTotal = data.some((cell) => /^\s*(grand )?(totals?|sum|average)\b/i.test(cell)) && !/^\s*\d/.test(data[0]);
@@ -67,6 +68,10 @@ function readRows(table: Table, warnings: string[]): Row[] {
 
 function notANumber({ line, cells }: Row, columns: Column[]): InputError {
   const at = cells.findIndex((cell) => cell && !isNumber(cell));
+  if (columns[at].quantity === "seconds") {
+    const fix = "write seconds, hh:mm:ss, or a date and a time with its seconds";
+    return new InputError(`the time on line ${line} cannot be read: ${JSON.stringify(cells[at])}; ${fix}`);
+  }
   return new InputError(`${columns[at].quantity} on line ${line} is not a number: ${JSON.stringify(cells[at])}`);
 }
 
@@ -115,11 +120,15 @@ function rideSamples(table: Table, lines: Map<Sample, number>, warnings: string[
   return timed.length > 0 ? timed.sort((a, b) => a.seconds - b.seconds) : samples;
 }
 
-/** A course takes nothing else from its times, so they are read roughly, and only to find rows that come twice. */
+/** A course's times are read roughly, and only to find rows that come twice. */
 function courseSamples(table: Table, lines: Map<Sample, number>, warnings: string[]): Sample[] {
   const samples = [...lines.keys()];
   const column = timeColumnIn(table.titles);
   if (!column) return samples;
+  // A person may write a flat course, but a table with times comes from a device.
+  if (samples.every(({ elevation }) => elevation === 0) && samples.some(({ distance }) => distance > 0)) {
+    warnings.push("every elevation is 0 m, so the file may have no real heights");
+  }
   const [read, secondsByLine] = [roughReader(column), new Map<number | undefined, number>()];
   table.forEachRow((cells, line) => secondsByLine.set(line, read(cells)));
   for (const sample of samples) sample.seconds = secondsByLine.get(lines.get(sample)) ?? NaN;

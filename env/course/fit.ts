@@ -59,13 +59,20 @@ function isIndoors({ sessions = [], file_ids = [] }: ParsedFit): boolean {
   );
 }
 
+/** FIT counts altitude from here, so a field that was left at zero reads this. */
+const ALTITUDE_ZERO_M = -500;
+
+const isMeasured = (value: unknown): boolean => typeof value === "number" && value !== ALTITUDE_ZERO_M;
+
 /** FIT has a short and an "enhanced" field for these. Each fills the other's holes, and a dead one gives way. */
 function eitherField(records: FitRecord[], quantity: "elevation" | "speed", warnings: string[]): number[] {
   const short = quantity === "elevation" ? "altitude" : "speed";
   const enhanced = `enhanced_${short}` as const;
+  const valuesOf = (own: keyof FitRecord, other: keyof FitRecord): number[] =>
+    records.map((record) => numberOf([record[own], record[other]].find(isMeasured)));
   const rivals = [
-    { title: enhanced, values: records.map((record) => numberOf(record[enhanced] ?? record[short])) },
-    { title: short, values: records.map((record) => numberOf(record[short] ?? record[enhanced])) },
+    { title: enhanced, values: valuesOf(enhanced, short) },
+    { title: short, values: valuesOf(short, enhanced) },
   ];
   return chooseSeries(quantity, rivals, warnings).values;
 }

@@ -9,7 +9,8 @@ import { gunzip, isGzip } from "./gzip.ts";
 import { checkFileSize } from "./limits.ts";
 import type { RecordedRide } from "./recorded-ride.ts";
 import { CYCLING, type Purpose, type Recording } from "./recording.ts";
-import { withJoinedRecords, withoutRepeats } from "./repair-records.ts";
+import { clearFrozenPositions, withJoinedRecords } from "./repair-records.ts";
+import { withoutRepeats } from "./repair-repeats.ts";
 import { readTcx } from "./tcx.ts";
 
 const READERS = new Map<string, (bytes: Uint8Array, purpose: Purpose) => Recording>([
@@ -49,6 +50,8 @@ function readRecording(bytes: Uint8Array, fileName: string, purpose: Purpose): R
   if (content.length === 0) throw new InputError("the file is empty");
   const recording = bikeLeg(read(content, purpose));
   const samples = withJoinedRecords(withoutRepeats(recording.samples, recording.warnings), purpose);
+  // A table may round its positions so much that they seem frozen.
+  if (!recording.distanceIsAuthored) clearFrozenPositions(samples);
   return { ...recording, samples, name: recording.name || stem };
 }
 

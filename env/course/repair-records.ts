@@ -1,57 +1,39 @@
 /** Mends how a file lays out its records, before they are cleaned as a course or as a ride. */
-import { metresBetween } from "./geometry.ts";
-import { counted, hasPosition, type Purpose, READINGS, type Reading, type Sample } from "./recording.ts";
+import { hasPosition, type Purpose, READINGS, type Sample } from "./recording.ts";
 
-/** Two exports of one recording may round a point differently. */
-const SAME_PLACE_M = 5;
-const MOST_POINTS_A_SECOND = 10;
 /** A reading is carried to other records across no longer a gap than this. */
 const LONGEST_GAP_S = 30;
 const LONGEST_GAP_RECORDS = 10;
+/** A position that stays the same while the odometer adds this much is no longer being measured. */
+const FROZEN_M = 200;
 
-function isSameRecord(a: Sample, b: Sample): boolean {
-  const differs = (key: Reading, by: number): boolean => Math.abs(a[key] - b[key]) >= by;
-  if (hasPosition(a) !== hasPosition(b) || differs("distance", SAME_PLACE_M) || differs("watts", 1)) return false;
-  return !hasPosition(a) || metresBetween(a, b) < SAME_PLACE_M;
-}
-
-/**
- * Drops the points at which the clock goes back to a time and a place that the file has already given. Laps are safe:
- * they pass the same places at later times, or with no times at all.
- */
-export function withoutRepeats(samples: Sample[], warnings: string[]): Sample[] {
-  const bySecond = new Map<number, Sample[]>();
-  let latest = -Infinity;
-  let isRepeating = false;
-  const kept = samples.filter((sample) => {
-    if (Number.isNaN(sample.seconds)) return true;
-    const second = Math.round(sample.seconds);
-    const earlier = bySecond.get(second) ?? [];
-    isRepeating = (isRepeating || sample.seconds < latest) && earlier.some((other) => isSameRecord(other, sample));
-    if (isRepeating) return false;
-    latest = Math.max(latest, sample.seconds);
-    if (earlier.length < MOST_POINTS_A_SECOND) bySecond.set(second, [...earlier, sample]);
-    return true;
-  });
-  const dropped = samples.length - kept.length;
-  if (dropped > 0) warnings.push(`dropped ${counted(dropped, "point")} repeating earlier ones, with the same times`);
-  return kept;
+/** A receiver that lost its fix may repeat its last position. This clears those, in place. */
+export function clearFrozenPositions(samples: Sample[]): void {
+  for (let first = 0, end = 1; first < samples.length; first = end++) {
+    const { latitude, longitude, distance } = samples[first];
+    while (samples[end]?.latitude === latitude && samples[end].longitude === longitude) end++;
+    if (!(samples[end - 1].distance - distance > FROZEN_M)) continue;
+    for (let i = first + 1; i < end; i++) Object.assign(samples[i], { latitude: NaN, longitude: NaN });
+  }
 }
 
 type Test = (sample: Sample) => boolean;
 
-/** Whether the records that have one thing mostly lack the other. */
-function mostlyLack(samples: Sample[], has: Test, hasOther: Test): boolean {
+/** The share of the records with one thing that lack the other. */
+function lackingShare(samples: Sample[], has: Test, hasOther: Test): number {
   const having = samples.filter(has);
-  return samples.some(hasOther) && having.filter(hasOther).length < having.length / 2;
+  return 1 - having.filter(hasOther).length / having.length;
 }
 
 function isSplit(samples: Sample[], purpose: Purpose): boolean {
   const hasPlace: Test = samples.some(hasPosition) ? hasPosition : ({ distance }) => distance >= 0;
   const hasHeight: Test = ({ elevation }) => Number.isFinite(elevation);
   const hasPower: Test = ({ watts }) => watts >= 0;
-  const areApart = (a: Test, b: Test): boolean => mostlyLack(samples, a, b) && mostlyLack(samples, b, a);
-  return areApart(hasPlace, hasHeight) || (purpose === "ride" && areApart(hasPlace, hasPower));
+  const apartShare = (other: Test): number =>
+    Math.min(lackingShare(samples, hasPlace, other), lackingShare(samples, other, hasPlace));
+  // Joining would also fill a ride's real gaps in power, so a ride needs stronger signs.
+  if (purpose === "course") return apartShare(hasHeight) > 0.1;
+  return apartShare(hasHeight) > 0.5 || apartShare(hasPower) > 0.5;
 }
 
 /** Records of one moment become one, unless they differ in some reading. */
@@ -91,7 +73,9 @@ function shareReadings(samples: Sample[]): void {
 /** Some devices write a record for each sensor. This gives every record all the readings, and may change them. */
 export function withJoinedRecords(samples: Sample[], purpose: Purpose): Sample[] {
   if (!isSplit(samples, purpose)) return samples;
-  const merged = mergeMoments(samples);
+  // One sensor's records may all come after another's.
+  const isTimed = samples.every(({ seconds }) => Number.isFinite(seconds));
+  const merged = mergeMoments(isTimed ? samples.toSorted((a, b) => a.seconds - b.seconds) : samples);
   shareReadings(merged);
   return merged;
 }

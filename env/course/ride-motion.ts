@@ -71,6 +71,21 @@ function chooseProgress(samples: Sample[], warnings: string[]): Progress {
   return positions;
 }
 
+/** The usual ratio of the speedometer's reading to the speed that was covered, where that is over `slowestMps`. */
+const speedRatio = (samples: Sample[], covered: number[], slowestMps: number): number =>
+  median(samples.flatMap(({ speed }, i) => (speed > 0 && covered[i] > slowestMps ? speed / covered[i] : [])));
+
+const unitReading = (ratio: number): number | undefined =>
+  SPEED_UNITS.find((reading) => Math.abs(ratio / reading - 1) < AGREEMENT);
+
+/** Speeds that fit the distance covered in no unit often show that the times or the distances were misread. */
+function checkSpeeds(samples: Sample[], covered: number[], warnings: string[]): void {
+  const ratio = speedRatio(samples, covered, 0);
+  if (!Number.isFinite(ratio) || unitReading(ratio)) return;
+  const factor = Number(ratio.toPrecision(2));
+  warnings.push(`the file's speeds are ${factor} times what its distances and times give; check their units`);
+}
+
 /** Sets each sample's `distance` and `speed`, in place. Gives false, and sets neither, if nothing measures motion. */
 export function measureMotion(samples: Sample[], warnings: string[]): boolean {
   const progress = chooseProgress(samples, warnings);
@@ -83,8 +98,8 @@ export function measureMotion(samples: Sample[], warnings: string[]): boolean {
     if (from === to) [from, to] = [samples[i - 1] ?? sample, samples[i + 1] ?? sample];
     return (to.distance - from.distance) / (to.seconds - from.seconds);
   });
-  const ratio = median(samples.flatMap(({ speed }, i) => (speed > 0 && covered[i] > 1 ? speed / covered[i] : [])));
-  const unit = SPEED_UNITS.find((reading) => Math.abs(ratio / reading - 1) < AGREEMENT) ?? NaN;
+  checkSpeeds(samples, covered, warnings);
+  const unit = unitReading(speedRatio(samples, covered, 1)) ?? NaN;
   samples.forEach((sample, i) => {
     const read = sample.speed / unit;
     sample.speed = read >= 0 && Math.abs(read - covered[i]) < SPEED_FAULT_MPS ? read : covered[i];

@@ -123,8 +123,9 @@ const row = (p) => [p.seconds, p.watts, p.lat.toFixed(6), p.lon, p.metres, p.hei
 const CSV = table("time,power,lat,lon,distance,elevation,gps alt", row, { points });
 const FILES = [
   ["a.gpx", utf8(gpx(track(points)))],
+  ["twice.gpx", utf8(gpx(track(points.slice(10, 25)) + track(points)))],
   ["a.tcx", utf8(tcx(tcxTrack(points)))],
-  ["a.csv", utf8(CSV)],
+  ["a.csv", utf8(`${CSV}\n\nZone,From,To\n1,0,150`)],
   ["aligned.txt", utf8(CSV.replaceAll(",", "   "))],
   ["chained.fit", joined(fitFile(), fitFile())],
   ["developer.fit", fitWithDeveloperField("altitude")],

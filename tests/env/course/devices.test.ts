@@ -52,6 +52,7 @@ const withPlaces = (titles, row) =>
   table(`time_s,power_w,elevation_m,${titles}`, (p, i) => [p.seconds, p.watts, p.height, ...row(p, i)]);
 const aligned = (header, row) =>
   table(header, (p, i) => row(p, i).map((cell) => String(cell).padStart(14)), { delimiter: "" });
+const withAltitudeFirst = (heightOf) => table(`altitude,${RIDE_HEADER}`, (p, i) => [heightOf(p, i), ...rideRow(p)]);
 const UNEVEN = POINTS.filter((_, i) => i % 5 !== 1 && i % 5 !== 2);
 const legs = (legOf) =>
   table(
@@ -66,6 +67,15 @@ describe.each([
   ["a track twice", "a.gpx", gpx(track() + track()), /101 points repeating/],
   ["a track that starts again", "a.gpx", gpx(track(FIRST_HALF) + track()), /50 points repeating/],
   ["laps that overlap", "a.tcx", tcx(tcxTrack(POINTS.slice(0, 70)) + tcxTrack(SECOND_HALF)), /20 points repeating/],
+  ["a thinned copy first", "a.gpx", gpx(track(POINTS.filter((_, i) => i % 5 === 0)) + track()), /21 points repeating/],
+  ["a copy of the middle first", "a.gpx", gpx(track(POINTS.slice(30, 60)) + track()), /30 points repeating/],
+  ["overlapping tracks, the later first", "a.gpx", gpx(track(POINTS.slice(40)) + track(FIRST_HALF)), /10 points/],
+  [
+    "a second receiver's track, with the only power",
+    "a.gpx",
+    gpx(track().replaceAll("power>", "hr>") + track(POINTS.map((p) => ({ ...p, lon: 7.0001 })))),
+    /101 points repeating/,
+  ],
   ["a FIT twice", "a.fit", joined(FIT, FIT), /repeating/],
   ["a table twice", "a.csv", `${RIDE}\n${RIDE}`, /repeating/],
   ["foreign elements in GPX", "a.gpx", gpx(track(POINTS, "<x:ele>0</x:ele><x:time>0</x:time><x:power>3</x:power>"))],
@@ -118,6 +128,68 @@ describe.each([
     // Both ends are whole, since no reader could know the height beyond the last one given.
     fitFile(POINTS.map((p, i) => fitRecord(p, i % 100 ? ["time", "watts", i % 2 ? "height" : "place"] : undefined))),
   ],
+  [
+    "all the heights after all the positions",
+    "a.fit",
+    joined(
+      ...[["place", "watts"], ["height"]].map((names) => fitFile(POINTS.map((p) => fitRecord(p, ["time", ...names])))),
+    ),
+  ],
+  [
+    "records that split part of the way",
+    "a.fit",
+    fitFile(
+      POINTS.flatMap((p, i) =>
+        i < 60 ? [fitRecord(p)] : [fitRecord(p, ["time", "place", "watts"]), fitRecord(p, ["time", "height"])],
+      ),
+    ),
+  ],
+  [
+    "an enhanced altitude that is often left at zero",
+    "a.fit",
+    fitFile(POINTS.map((p, i) => [...fitRecord(p), ...FIT_FIELDS.enhancedHeight(i % 3 ? p : { height: -500 })])),
+  ],
+  ["an altitude that is mostly -9999", "a.csv", withAltitudeFirst((p, i) => (i > 90 ? p.height : -9999))],
+  [
+    "an altitude that sticks on the way",
+    "a.csv",
+    withAltitudeFirst((p) => Math.min(p.height, 120)),
+    /"elevation_m" was/,
+  ],
+  ["an altitude that is only noise", "a.csv", withAltitudeFirst((_, i) => (i % 3) / 10 + 0.1), /"elevation_m" was/],
+  ["an altitude in unnamed feet", "a.csv", withAltitudeFirst((p) => p.height / 0.3048), /"elevation_m" was/],
+  [
+    "the ascent before the altitude",
+    "a.csv",
+    table(`total elevation,${RIDE_HEADER}`, (p) => [p.height - 99, ...rideRow(p)]),
+  ],
+  [
+    "two distances that disagree",
+    "a.csv",
+    table(`${RIDE_HEADER},wheel_dist_m`, (p) => [...rideRow(p), p.metres / 2]),
+    /distances in "distance_m" and "wheel_dist_m" disagree/,
+  ],
+  [
+    "laps below the table",
+    "a.csv",
+    `${RIDE}\n\nLap,Time,Watts,Km\n1,150,300,0.5\n2,150,300,0.5`,
+    /^skipped another table, from line 104$/,
+  ],
+  ["zones below the table", "a.csv", `${RIDE}\n\nZone,Seconds\n1,50\n2,50`, /another table/],
+  ["a note within the table", "a.csv", RIDE.replace("\n50,", "\n\nSecond lap,,uphill\n50,"), /^skipped 1 line of text/],
+  ["units that could be a header", "a.csv", table("time,power,distance,altitude\nsec,watt,meter,meter", rideRow)],
+  ["a header in Windows-1252", "a.csv", Buffer.from(table("Zeit,Leistung,Distanz,Höhe", rideRow), "latin1")],
+  [
+    "columns lined up by tabs",
+    "a.txt",
+    table(RIDE_HEADER.replaceAll(",", "\t"), (p) => rideRow(p).toSpliced(3, 0, ""), { delimiter: "\t" }),
+  ],
+  [
+    "microdegrees near the equator",
+    "a.csv",
+    withPlaces("lat,lon", (p) => [Math.round((p.lat - 44) * 1e6), 103e6]),
+    /as millionths/,
+  ],
   ["a dead altitude first", "a.csv", table(`altitude,${RIDE_HEADER}`, (p) => [0, ...rideRow(p)])],
   ["a stuck altitude first", "a.csv", table(`altitude,${RIDE_HEADER}`, (p) => [-500, ...rideRow(p)])],
   ["an empty distance first", "a.csv", table(`wheel dist,${RIDE_HEADER}`, (p) => ["", ...rideRow(p)])],
@@ -137,7 +209,12 @@ describe.each([
     withPlaces("lat,lon,dist_m", (p) => [p.lat, p.lon, p.metres / 2]),
     /positions were used/,
   ],
-  ["an odometer that restarts", "a.csv", withPlaces("lat,lon,dist_m", (p) => [p.lat, p.lon, p.metres % 600]), /|/],
+  [
+    "an odometer that restarts",
+    "a.csv",
+    withPlaces("lat,lon,dist_m", (p) => [p.lat, p.lon, p.metres % 600]),
+    /^$|did not advance/,
+  ],
   ["equal legs", "a.csv", withPlaces("lat,lon,distance", (p, i) => [p.lat, p.lon, i && 10]), /each leg/],
   ["legs to each point", "a.csv", legs((p, i) => i && p.metres - UNEVEN[i - 1].metres), /each leg/],
   ["legs from each point", "a.csv", legs((p, i) => (UNEVEN[i + 1] ?? p).metres - p.metres), /each leg/],
@@ -190,6 +267,17 @@ test.each([
     "units in the cells",
     table("time,power,distance,elevation", (p) => [`${p.seconds} s`, "200 W", `${p.metres} m`, `${p.height} m`]),
   ],
+  [
+    "a spreadsheet's mm:ss.0 across the hour",
+    table("time,power,distance,elevation", (p) =>
+      rideRow(p).with(0, `${p.seconds < 60 ? 59 : "00"}:${p.time.slice(17, 21)}`),
+    ),
+  ],
+  [
+    "speeds that its times and distances deny",
+    table(`${RIDE_HEADER},speed (m/s)`, (p) => [...rideRow(p), 100]),
+    /speeds are 10 times/,
+  ],
   ["the newest row first", table(RIDE_HEADER, rideRow, { points: POINTS.toReversed() })],
 ])("a ride with %s", (_, content, warning) => expectRide("a.csv", content, warning));
 
@@ -198,7 +286,24 @@ test("a course warns if its odometer and positions disagree", () => {
   expectCourse("a.tcx", content, /distances give 2\.00 km and its positions 1\.00 km/);
 });
 
+test("the odometer measures the road where the position is frozen", () => {
+  const content = tcx(tcxTrack(POINTS.map((p, i) => ({ ...p, lat: POINTS[Math.min(i, 30)].lat }))));
+  expectCourse("a.tcx", content, /no valid position at 70 points/);
+  expectRide("a.tcx", content);
+});
+
+test("a device's table whose only altitude is dead gets a warning, and a flat course does not", () => {
+  expect(
+    courseOf(
+      "a.csv",
+      table(RIDE_HEADER, (p) => rideRow(p).with(3, 0)),
+    ).warnings,
+  ).toEqual([expect.stringMatching(/every elevation is 0/)]);
+  expect(courseOf("a.csv", "distance_m,elevation_m\n0,0\n1000,0").warnings).toEqual([]);
+});
+
 test.each([
+  ["at the same made-up times", (p) => p, (p) => p],
   ["at later times", (p) => ({ ...p, time: new Date(Date.parse(p.time) + 101_000).toISOString() }), (p) => p],
   ["all at one made-up time", (p) => ({ ...p, time: POINTS[0].time }), (p) => ({ ...p, time: POINTS[0].time })],
 ])("the way back %s is no repeat", (_, back, out) => {
@@ -255,6 +360,7 @@ test.each([
     table("lat,lon,ele", (p) => [Math.round(p.lat * 1e7), 7e7, p.height]),
     /not in degrees/,
   ],
+  ["a GPX in microdegrees", "a.gpx", gpx(track(POINTS.map((p) => ({ ...p, lat: 1e6 * p.lat })))), /not in degrees/],
   ["a cut gzip file", "a.gpx.gz", gzipSync(gpx()).subarray(0, 300), /gzip file is damaged or ends early/],
   ["a gzip file with a wrong checksum", "a.gpx.gz", new Uint8Array(gzipSync(gpx())).fill(0, -8, -4), /damaged/],
   ["a FIT cut before its records", "a.fit", FIT.slice(0, 30), /ends early/],
