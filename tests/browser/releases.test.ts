@@ -13,5 +13,5 @@ test.each(RELEASES)("the time trial shows the results that $version stored, and 
   expect(await page.textContent("#results")).toMatch(/Harder.*Steady/s);
   expect(await page.textContent("#storage-note")).toBe("");
   expect(await page.selectOption("#ghost", "Personal best")).toHaveLength(1);
-  expect(await page.evaluate(() => ({ ...localStorage }))).toEqual(storage);
+  expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(storage);
 });

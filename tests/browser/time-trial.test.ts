@@ -14,8 +14,10 @@ import { formatDuration } from "../../web/format.ts";
 import { timeTrialPage } from "../../web/time-trial-game/page.ts";
 import { dernyJson, scratchFolder } from "../support/cli.ts";
 import { openPage } from "./support.ts";
+import { finishTime, frames, holdFrames, optimise, play, press, rideToFinish } from "./time-trial-support.ts";
 
 const STORAGE_KEY = "derny-time-trial";
+const CHALLENGE = "text=Save challenge";
 const MARKUP = "<img src=x onerror=alert(1)>";
 const FLAT = builtInCourse("flat-4km");
 const HILL = { name: "Hill", distance: [0, 400, 900], elevation: [30, 22, 10] };
@@ -38,25 +40,6 @@ const data = {
 };
 const file = path("time-trial.html", timeTrialPage(data, readFileSync("dist/web/bundles/time-trial-game.js", "utf8")));
 
-/** In the page: frames come only when a test asks for them. */
-function holdFrames() {
-  const realFrame = requestAnimationFrame.bind(window);
-  const waiting = [];
-  let now = 0;
-  window.requestAnimationFrame = (callback) => waiting.push(callback);
-  window.playFrames = async (count, milliseconds) => {
-    await new Promise(realFrame);
-    for (let frame = 0; frame < count; frame++) {
-      now += milliseconds;
-      for (const callback of waiting.splice(0)) await callback(now);
-    }
-  };
-}
-
-const frames = (page, count = 1, milliseconds = 0) =>
-  page.evaluate((args) => playFrames(...args), [count, milliseconds]);
-const play = (page, seconds, rate = 2) => frames(page, seconds * rate, 1000 / rate);
-
 async function open({ link = { course: "flat-4km" }, phone = false, setUp = undefined, argument = undefined } = {}) {
   const before = async (page) => {
     await page.addInitScript(holdFrames);
@@ -65,23 +48,6 @@ async function open({ link = { course: "flat-4km" }, phone = false, setUp = unde
   const page = await openPage(file, { phone, hash: String(new URLSearchParams(link)), before });
   await frames(page);
   return page;
-}
-
-async function press(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-  await frames(page);
-}
-
-async function finishTime(page) {
-  for (let tries = 0; tries < 100 && !(await page.isVisible("#finish")); tries++) await play(page, 5);
-  return Number(await page.getAttribute("#finish", "data-seconds"));
-}
-
-async function rideToFinish(page) {
-  await page.click("#speeds >> text=60×");
-  await page.click("#ride");
-  await frames(page);
-  return finishTime(page);
 }
 
 async function save(page, button) {
@@ -180,7 +146,6 @@ describe("riding by hand", () => {
     const page = await open({ phone: true });
     for (const target of ["#more", "#speeds >> text=60×", "#ride"]) await page.tap(target);
     expect(await finishTime(page)).toBe(timeOf({ course: FLAT }, planPolicy([{ untilM: 4000, watts: 325 }])));
-    await page.tap("#planner summary");
     await page.tap("#plan", { position: { x: 200, y: 70 } });
     expect(await page.inputValue("#block-watts")).toBe("450");
     const unlabelled = await page.$$eval(
@@ -195,13 +160,11 @@ describe("riding by hand", () => {
 describe("the planner", () => {
   test("a painted plan gives one time in the preview, the ride, derny ride and another page", async () => {
     const page = await open({ link: { course: "climb-6km", rider: '{"recovery":"empirical","unlock":0.3}' } });
-    await page.click("#planner summary");
     await page.hover("#plan", { position: { x: 100, y: 40 } });
     await page.mouse.down();
     await page.hover("#plan", { position: { x: 700, y: 140 } });
     await page.mouse.up();
-    await page.click("#preview");
-    const challenge = await save(page, "#save-challenge");
+    const challenge = await save(page, CHALLENGE);
     const { time, depletions } = await dernyJson("ride", "--plan", challenge, "--csv", path("node.csv"));
     expect(depletions).toBeGreaterThan(0);
     expect(new Set(JSON.parse(readFileSync(challenge, "utf8")).plan.map(({ watts }) => watts)).size).toBeGreaterThan(
@@ -212,25 +175,27 @@ describe("the planner", () => {
 
     const other = await open();
     await other.setInputFiles("#file", challenge);
+    await expect.poll(() => other.inputValue("[name=unlock]")).toBe("0.3");
     await other.check("#follow");
-    expect(await other.inputValue("[name=unlock]")).toBe("0.3");
     expect(await rideToFinish(other)).toBe(time);
     expect(readFileSync(await save(other, "#save-telemetry"), "utf8")).toBe(readFileSync(path("node.csv"), "utf8"));
   });
 
-  test("Optimise finds Node's plan over several frames, and a preset interrupts it", async () => {
+  test("Optimise finds Node's plan, unless the user changes the plan first", async () => {
     const page = await open();
-    await page.click("#planner summary");
-    await page.click("#optimise");
-    await page.click("text=Climb and recover");
-    await frames(page, 20);
+    await page.fill("#steps", "");
+    await page.press("#steps", "Enter");
+    const labels = await page.$eval("#optimise", (button) => {
+      button.click();
+      const whileBusy = button.textContent;
+      document.querySelector("[data-preset=climb-recover]").click();
+      return [whileBusy, button.textContent];
+    });
+    expect(labels).toEqual(["Stop optimising", "Optimise"]);
     const presetTime = timeOf({ course: FLAT }, BASELINES.pacing["climb-recover"]);
     expect(await page.textContent("#plan-note")).toContain(formatDuration(presetTime));
-    await page.click("#optimise");
-    await frames(page, 2);
-    expect(await page.textContent("#plan-note")).toContain("Optimising");
-    await frames(page, 20);
-    const { plan } = JSON.parse(readFileSync(await save(page, "#save-challenge"), "utf8"));
+    await optimise(page);
+    const { plan } = JSON.parse(readFileSync(await save(page, CHALLENGE), "utf8"));
     expect(plan).toEqual(optimalPlan(FLAT, DEFAULT_RIDER));
   });
 });
@@ -271,13 +236,12 @@ describe("replays and ghosts", () => {
 });
 
 describe("files", () => {
-  test("a bad file or rider gives its cause and loses nothing", async () => {
+  test("a bad file gives its cause and loses nothing", async () => {
     const page = await open();
-    await page.click("#planner summary");
     await page.fill("#block-watts", "444");
     await page.click("#ride");
     await play(page, 10);
-    const snapshot = async () => [await readings(page), readFileSync(await save(page, "#save-challenge"), "utf8")];
+    const snapshot = async () => [await readings(page), readFileSync(await save(page, CHALLENGE), "utf8")];
     const before = await snapshot();
     const challenge = JSON.parse(before[1]);
     const wall = { ...challenge, course: { ...HILL, elevation: [0, 120, 270] }, rider: { maxForce: 50 } };
@@ -287,15 +251,13 @@ describe("files", () => {
       ["cut.fit", "not a ride", "FIT"],
       ["cut.json", before[1].slice(0, 80), "not valid JSON"],
       ["later.json", JSON.stringify({ ...challenge, version: 2 }), "format version 2"],
+      ["me.json", '{"cp":250}', "not a rider file"],
+      ["weak.json", '{"format":"derny-rider","version":1,"wPrime":18}', "wPrime must be from 1000"],
       ["wall.json", JSON.stringify(wall), "cannot finish"],
     ]) {
       await drop(page, name, text);
       await textOf(page, "#notice-text").toMatch(new RegExp(`^${name}: .*${cause}`));
     }
-    await page.click("#settings summary");
-    await page.fill("[name=wPrime]", "20");
-    await press(page, "Enter");
-    expect(await page.textContent("#notice-text")).toContain("wPrime must be from 1000");
     expect(await snapshot()).toEqual(before);
     expect(challenge.plan[0].watts).toBe(444);
   });
@@ -347,6 +309,17 @@ describe("local results", () => {
     expect(await stored(page, keptUnder)).toBe(text);
   });
 
+  test.each([
+    ["damaged", '{"version":1,"setups":[]}', `${STORAGE_KEY}-setup-damaged`],
+    ["version 2", '{"version":2}', `${STORAGE_KEY}-setup`],
+  ])("a stored setup that is %s is reported and kept", async (cause, text, keptUnder) => {
+    const page = await open({ setUp: store, argument: [`${STORAGE_KEY}-setup`, text] });
+    expect(await page.textContent("#setup-note")).toContain(cause);
+    await page.selectOption("#course", "climb-6km");
+    expect(await page.textContent("#course-facts")).toContain("6.00 km");
+    expect(await stored(page, keptUnder)).toBe(text);
+  });
+
   test("with storage blocked, results last for the visit", async () => {
     const block = () =>
       Object.defineProperty(window, "localStorage", {
@@ -358,6 +331,7 @@ describe("local results", () => {
     await rideToFinish(page);
     await rideToFinish(page);
     expect(await page.textContent("#storage-note")).toContain("only until this page closes");
+    expect(await page.textContent("#setup-note")).toContain("only until this page closes");
     expect(await savedRows(page, "#save-results")).toHaveLength(2);
   });
 });

@@ -1,30 +1,44 @@
 import { byId } from "../browser/page.ts";
 import type { ReplayBar } from "../browser/replay-bar.ts";
-import { listen, setText } from "./dom.ts";
+import { listen, reveal, setText } from "./dom.ts";
 import type { Game } from "./game.ts";
 
 const STEP_WATTS = 25;
 const SHIFTED_STEP_WATTS = 100;
+const RIDING_KEYS = [" ", "arrowup", "arrowdown", "c", "0"];
 
-/** Menus and fields keep their keys, and a button keeps Space. The watts field gives up all but its digits. */
-function belongsToControl({ target, key }: KeyboardEvent): boolean {
+/**
+ * A field keeps the keys that type in it. A menu keeps its keys, and a button Space, only for someone who moves
+ * through the page by keyboard: after a click, the keys are meant for the ride.
+ */
+function belongsToControl({ target, key }: KeyboardEvent, wasPointedAt: boolean): boolean {
   const element = target as HTMLElement;
   if (element.id === "watts") return key === "0";
-  if (element.matches("button, summary, [type=checkbox], [type=file]")) return key === " ";
-  return element.matches("select, input:not([type=range])");
+  if (element.matches("#player")) return true;
+  if (element.matches("[type=number]")) return key !== " ";
+  if (wasPointedAt) return false;
+  return element.matches("select") || (key === " " && element.matches("button, summary, [type=checkbox], [type=file]"));
 }
 
 function setUpKeys(game: Game, bar: ReplayBar): void {
+  let wasPointedAt = false;
+  addEventListener("pointerdown", () => {
+    wasPointedAt = true;
+  });
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
-    const step = event.shiftKey ? SHIFTED_STEP_WATTS : STEP_WATTS;
+    if (event.key === "Tab") wasPointedAt = false;
+    if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event, wasPointedAt)) return;
     const key = event.key.toLowerCase();
-    // Watts that are typed but not yet entered count too.
-    const watts = event.target === byId("watts") ? byId<HTMLInputElement>("watts").valueAsNumber : game.watts;
-    const asked = { " ": watts, arrowup: watts + step, arrowdown: watts - step, c: game.rider.cp, 0: 0 }[key];
-    if (asked === undefined || (game.replay && key !== " ")) return;
+    if (!(game.replay ? [" "] : RIDING_KEYS).includes(key)) return;
     event.preventDefault();
-    game.setPower(asked);
+    const isInWatts = event.target === byId("watts");
+    // Firefox lets a menu act on a key even so. A field enters its value as it loses the focus.
+    if (!isInWatts && (event.target as Element).matches("select, input")) (event.target as HTMLElement).blur();
+    const step = event.shiftKey ? SHIFTED_STEP_WATTS : STEP_WATTS;
+    // Watts that are typed but not yet entered count too.
+    const watts = isInWatts ? byId<HTMLInputElement>("watts").valueAsNumber : game.watts;
+    game.setPower({ arrowup: watts + step, arrowdown: watts - step, c: game.rider.cp, 0: 0 }[key] ?? watts);
+    reveal("play");
     if (key === " " && !event.repeat) (game.replay ? bar : game).toggle();
     showPower(game);
   });
@@ -55,7 +69,13 @@ export function setUpControls(game: Game, bar: ReplayBar): () => void {
     showPower(game);
   };
   setUpKeys(game, bar);
-  listen("ride", "click", () => game.toggle());
+  listen("ride", "click", () => {
+    game.toggle();
+    reveal("play");
+  });
+  listen("follow", "change", () => {
+    game.followsPlan = byId<HTMLInputElement>("follow").checked;
+  });
   listen("restart", "click", () => game.restart());
   listen("handle", "input", () => setPower(byId<HTMLInputElement>("handle").valueAsNumber));
   listen("watts", "change", () => setPower(byId<HTMLInputElement>("watts").valueAsNumber));
@@ -70,10 +90,6 @@ export function setUpControls(game: Game, bar: ReplayBar): () => void {
       for (const other of speeds) other.ariaPressed = String(other === button);
     });
   }
-  // After a click with a pointer, Space should ride or stop, and not press that button again.
-  byId("deck").addEventListener("click", ({ detail, target }) => {
-    if (detail > 0 && target instanceof HTMLButtonElement) byId("ride").focus({ preventScroll: true });
-  });
   game.on("setting", () => showPower(game));
 
   let lastWatts: number | undefined;
@@ -82,6 +98,7 @@ export function setUpControls(game: Game, bar: ReplayBar): () => void {
     if (shownWatts(game) !== lastWatts) showPower(game);
     lastWatts = shownWatts(game);
     byId<HTMLFieldSetElement>("power-controls").disabled = !game.takesPower;
+    byId<HTMLInputElement>("follow").checked = game.followsPlan;
     setText("ride", rideLabel(game));
   };
 }

@@ -1,5 +1,6 @@
-import { messageOf } from "../../env/core/errors.ts";
+import { InputError, messageOf } from "../../env/core/errors.ts";
 import { byId } from "../browser/page.ts";
+import { type Content, html } from "../html.ts";
 
 /** Leaves equal text alone, which spares a layout and keeps a screen reader from repeating it. */
 export function setText(id: string, text: string): void {
@@ -22,9 +23,78 @@ export async function attempt(action: () => unknown): Promise<void> {
   }
 }
 
-export function listen(id: string, type: "click" | "change" | "input", action: () => unknown): void {
-  byId(id).addEventListener(type, () => {
+export function listen(control: string | HTMLElement, type: "click" | "change" | "input", action: () => unknown): void {
+  (typeof control === "string" ? byId(control) : control).addEventListener(type, () => {
     notify();
     attempt(action);
   });
+}
+
+export function listenForFiles(id: string, open: (files: File[]) => unknown): void {
+  const picker = byId<HTMLInputElement>(id);
+  listen(id, "change", () => {
+    const files = [...(picker.files ?? [])];
+    // Otherwise the same file, once mended, would fire no change.
+    picker.value = "";
+    return files.length > 0 && open(files);
+  });
+}
+
+export function showHtml(id: string, content: Content): void {
+  byId(id).innerHTML = html`${content}`.text;
+}
+
+export const listOf = (items: readonly string[]): Content =>
+  items.length > 0 && html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
+
+/** Scrolls no further than it must. */
+export const reveal = (id: string): void => byId(id).scrollIntoView({ block: "nearest" });
+
+export type Field = HTMLInputElement | HTMLSelectElement;
+
+/** Undefined for an empty field. What is no number stays text, for a schema to refuse or accept. */
+function valueIn({ value, validity }: Field): unknown {
+  if (validity.badInput) throw new InputError("that is not a number");
+  if (value === "") return undefined;
+  return Number.isNaN(Number(value)) ? value : Number(value);
+}
+
+/**
+ * Ties a field to the state, so that it shows only what is in force. If `write` refuses a value, the field goes back,
+ * and the cause stays under it until the field changes. Gives the function that draws the field.
+ */
+export function bindField(field: Field, read: () => string, write: (value: unknown) => void): () => void {
+  const refusal = Object.assign(document.createElement("small"), { className: "refusal", role: "alert" });
+  field.parentElement?.append(refusal);
+  let shown: string | undefined;
+  function draw(refused = ""): void {
+    shown = read();
+    field.value = shown;
+    refusal.textContent = refused;
+  }
+  field.addEventListener("change", () => {
+    try {
+      write(valueIn(field));
+      draw();
+    } catch (error) {
+      draw(`Not changed: ${messageOf(error)}.`);
+    }
+  });
+  return () => read() !== shown && draw();
+}
+
+/** As `bindField`, for a checkbox. A refusal goes to the notice. */
+export function bindCheckbox(id: string, read: () => boolean, write: (isChecked: boolean) => void): () => void {
+  const box = byId<HTMLInputElement>(id);
+  const draw = (): void => {
+    box.checked = read();
+  };
+  listen(id, "change", () => {
+    try {
+      write(box.checked);
+    } finally {
+      draw();
+    }
+  });
+  return draw;
 }

@@ -7,7 +7,8 @@ import { riderSchema } from "../../env/pacing/rider.ts";
 import { recordTelemetry } from "../../env/pacing/telemetry.ts";
 import { loadContender } from "../browser/page.ts";
 import type { GameData } from "../site/game-data.ts";
-import { type Game, type Recording, type Setting, settingKey } from "./game.ts";
+import { type Game, type Recording, settingKey } from "./game.ts";
+import type { Setting } from "./setup.ts";
 
 const BASELINE_IDS = Object.keys(BASELINES.pacing);
 

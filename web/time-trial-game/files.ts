@@ -2,12 +2,14 @@ import { InputError, readingFrom } from "../../env/core/errors.ts";
 import { parseJson } from "../../env/core/validate.ts";
 import { checkFileSize } from "../../env/course/limits.ts";
 import { readCourse } from "../../env/course/read.ts";
-import { challengeJson, parseChallenge } from "../../env/pacing/challenge.ts";
+import { parseChallenge } from "../../env/pacing/challenge.ts";
 import { resolvePlan } from "../../env/pacing/plan.ts";
+import { parseRiderFile, riderFileJson } from "../../env/pacing/rider-file.ts";
 import { telemetryCsv } from "../../env/pacing/telemetry.ts";
-import { byId, download } from "../browser/page.ts";
-import { attempt, listen, notify } from "./dom.ts";
+import { download } from "../browser/page.ts";
+import { attempt, listen, listenForFiles, notify, reveal } from "./dom.ts";
 import type { Game } from "./game.ts";
+import { FIRST_SETUP, roadOf, type Setup } from "./setup.ts";
 
 function decodeUtf8(bytes: Uint8Array): string {
   try {
@@ -17,46 +19,44 @@ function decodeUtf8(bytes: Uint8Array): string {
   }
 }
 
-/** Checks the whole file before it changes the game. Gives the file's warnings. */
-function load(game: Game, bytes: Uint8Array, fileName: string): string[] {
-  if (!/\.json$/i.test(fileName)) {
-    const { course, warnings } = readCourse(bytes, fileName);
-    game.change({ course, rider: game.rider });
-    return warnings;
-  }
+/** What a file changes, and the part of the page that shows it. */
+function contentOf(game: Game, bytes: Uint8Array, fileName: string): [changes: Partial<Setup>, shownIn: string] {
+  if (!/\.json$/i.test(fileName)) return [{ road: readCourse(bytes, fileName), route: {} }, "course"];
   const document = parseJson(decodeUtf8(bytes));
-  if (Array.isArray(document)) game.setPlan(resolvePlan(document, game.ride.length, game.rider));
-  else {
-    const challenge = parseChallenge(document);
-    game.change(challenge, challenge.plan);
-  }
-  byId<HTMLDetailsElement>("planner").open = true;
-  return [];
+  if (Array.isArray(document)) return [{ plan: resolvePlan(document, game.ride.length, game.rider) }, "planner"];
+  // Whatever has no course is taken for a rider file, whose reader then says what one looks like.
+  if (!Object.hasOwn(Object(document), "course"))
+    return [{ fields: parseRiderFile(document), fit: undefined }, "rider-basics"];
+  const { course, rider, plan } = parseChallenge(document);
+  return [{ ...FIRST_SETUP, road: roadOf(course), fields: rider, fit: undefined, plan }, "planner"];
 }
 
 async function open(game: Game, [file, ...others]: File[]): Promise<void> {
   if (!file) return;
-  if (others.length > 0) throw new InputError(`open one file at a time, not ${others.length + 1}`);
+  if (others.length > 0)
+    throw new InputError(
+      `open one file at a time, not ${others.length + 1}; several rides go to “Fit to recorded rides”`,
+    );
   readingFrom(file.name, () => checkFileSize(file.size));
   const bytes = new Uint8Array(await file.arrayBuffer());
+  const { road } = game.setup;
   notify();
-  const warnings = readingFrom(file.name, () => load(game, bytes, file.name));
-  if (warnings.length > 0) notify(warnings.map((warning) => `${file.name}: ${warning}`).join("\n"));
+  readingFrom(file.name, () => {
+    const [changes, shownIn] = contentOf(game, bytes, file.name);
+    game.change(changes);
+    reveal(shownIn);
+  });
+  if (game.setup.road !== road)
+    notify(game.setup.road.warnings.map((warning) => `${file.name}: ${warning}`).join("\n"));
 }
 
 export function setUpFiles(game: Game): void {
-  const picker = byId<HTMLInputElement>("file");
-  listen("file", "change", () => {
-    const files = [...(picker.files ?? [])];
-    // Otherwise the same file, once mended, would fire no change.
-    picker.value = "";
-    return open(game, files);
-  });
+  for (const id of ["file", "rider-file"]) listenForFiles(id, (files) => open(game, files));
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
     attempt(() => open(game, [...(event.dataTransfer?.files ?? [])]));
   });
-  listen("save-challenge", "click", () => download("challenge.json", challengeJson(game)));
+  listen("save-rider", "click", () => download("rider.json", riderFileJson(game.setup.fields)));
   listen("save-telemetry", "click", () => download("telemetry.csv", telemetryCsv(game.telemetry)));
 }

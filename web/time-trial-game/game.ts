@@ -1,17 +1,14 @@
 import { courseFingerprint } from "../../agents/export/plan.ts";
+import { DEFAULT_STEPS } from "../../agents/pacing/steps.ts";
 import { clamp } from "../../env/core/math.ts";
-import { type Course, courseLength } from "../../env/course/course.ts";
-import { type Ghost, steadyCpGhost } from "../../env/pacing/ghost.ts";
+import type { Course } from "../../env/course/course.ts";
+import type { Ghost } from "../../env/pacing/ghost.ts";
 import type { Plan } from "../../env/pacing/plan.ts";
-import { presetPlan } from "../../env/pacing/presets.ts";
 import { createRide, followPolicy, planPolicy, type Ride, stepRide } from "../../env/pacing/ride.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import { recordTelemetry, type Telemetry } from "../../env/pacing/telemetry.ts";
-
-export interface Setting {
-  course: Course;
-  rider: Rider;
-}
+import { type Briefing, briefingOf } from "../race-day/briefing.ts";
+import { blocksOf, FIRST_SETUP, isBuiltIn, limitedTo, type Road, type Setup, settingOf } from "./setup.ts";
 
 /** A policy's ride as the blocks that it chose, which can be ridden again without it. */
 export interface Recording {
@@ -22,14 +19,46 @@ export interface Recording {
   seconds: number;
 }
 
+/** Choices that change no ride, and that Undo leaves alone. */
+export interface Preferences {
+  player: string;
+  /** A value of the ghost's menu. */
+  ghost: string;
+  /** For Optimise. Null asks for equal blocks. */
+  steps: number | null;
+}
+
+/** What lasts from one visit to the next. In each list the latest is last. */
+export interface Memory {
+  preferences: Preferences;
+  /** Those that are not built in. */
+  roads: Road[];
+  /** Undo goes back through them. */
+  setups: Setup[];
+}
+
+export const STEADY_GHOST = "entry:steady-cp";
+const FIRST_MEMORY: Memory = {
+  preferences: { player: "", ghost: STEADY_GHOST, steps: DEFAULT_STEPS },
+  roads: [],
+  setups: [FIRST_SETUP],
+};
+
 export type Control = "manual" | "plan" | "mixed";
-type GameEvent = "setting" | "plan" | "replay" | "start" | "finish";
+/** "setup" follows every change to what is shown, and "setting" only one that brings another course or rider. */
+type GameEvent = "setup" | "setting" | "memory" | "replay" | "start" | "finish";
 
 /** Rides are comparable when this is equal. */
 export const settingKey = (fingerprint: string, rider: Rider): string => `${fingerprint} ${JSON.stringify(rider)}`;
 
+const SETTING_CHOICES = ["road", "route", "fields", "realism"] as const;
+const STALE_PLAN = "the plan was optimised for another course or rider; optimise it again";
+
 /** All that the page shows, and the rules for changing it. It knows nothing of the DOM. */
 export class Game {
+  memory: Memory;
+  /** The last of the memory's setups, unless a link shows another. */
+  setup!: Setup;
   course!: Course;
   rider!: Rider;
   fingerprint!: string;
@@ -46,14 +75,40 @@ export class Game {
   isRunning = false;
   playbackSpeed = 1;
   #replayedSeconds = 0;
+  #setting!: ReturnType<typeof settingOf>;
+  #briefing: Briefing | undefined;
   readonly #events = new EventTarget();
 
-  constructor(setting: Setting) {
-    this.change(setting, presetPlan("steady-cp", setting.course, setting.rider));
+  constructor(memory = FIRST_MEMORY) {
+    this.memory = memory;
+    this.show(this.ownSetup);
+  }
+
+  get preferences(): Preferences {
+    return this.memory.preferences;
+  }
+
+  get ownSetup(): Setup {
+    return this.memory.setups[this.memory.setups.length - 1];
+  }
+
+  get canUndo(): boolean {
+    return this.setup !== this.ownSetup || this.memory.setups.length > 1;
   }
 
   get key(): string {
     return settingKey(this.fingerprint, this.rider);
+  }
+
+  /** The plan as it rides from rest, with all its warnings. */
+  get briefing(): Briefing {
+    if (!this.#briefing) {
+      const { course, rider, plan, setup } = this;
+      const briefing = briefingOf({ course, rider, plan }, this.#setting.warnings);
+      const searchWarnings = setup.search?.key === this.key ? setup.search.warnings : setup.search ? [STALE_PLAN] : [];
+      this.#briefing = { ...briefing, warnings: [...new Set([...briefing.warnings, ...searchWarnings])] };
+    }
+    return this.#briefing;
   }
 
   get takesPower(): boolean {
@@ -64,32 +119,63 @@ export class Game {
     this.#events.addEventListener(event, listener);
   }
 
+  /** For what draws the state, and so must also run once at the start. */
+  onAndNow(event: GameEvent, listener: () => void): void {
+    this.on(event, listener);
+    listener();
+  }
+
   #emit(event: GameEvent): void {
     this.#events.dispatchEvent(new Event(event));
   }
 
-  /** Changes nothing if the rider cannot finish the course. Without a new plan, the old one is stretched to fit. */
-  change({ course, rider }: Setting, plan?: Plan): void {
-    steadyCpGhost(course, rider);
-    const lengthM = courseLength(course);
-    this.plan =
-      plan ??
-      this.plan.map(({ untilM, watts }) => ({
-        untilM: course === this.course ? untilM : (untilM / this.ride.length) * lengthM,
-        watts: Math.min(watts, rider.maxPower),
-      }));
-    this.course = course;
-    this.rider = rider;
-    this.fingerprint = courseFingerprint(course);
-    this.watts = rider.cp;
-    this.watch(undefined);
-    this.#emit("setting");
-    this.#emit("plan");
+  /** Shows a setup without keeping it. One that cannot be ridden throws, and changes nothing. */
+  show(setup: Setup): void {
+    const keepsSetting = SETTING_CHOICES.every((choice) => setup[choice] === this.setup?.[choice]);
+    const setting = keepsSetting ? this.#setting : settingOf(setup);
+    const { course, rider } = setting;
+    this.plan = limitedTo(blocksOf(setup.plan, setting), rider);
+    this.setup = setup;
+    this.#setting = setting;
+    this.#briefing = undefined;
+    const isNewSetting = course !== this.course || JSON.stringify(rider) !== JSON.stringify(this.rider);
+    if (isNewSetting) {
+      this.course = course;
+      this.rider = rider;
+      this.fingerprint = courseFingerprint(course);
+      this.watts = rider.cp;
+      this.watch(undefined);
+      this.#emit("setting");
+    }
+    // A ride under way asks the plan again at its next step, and does not wait for the end of its block.
+    if (!this.replay) this.ride.followedEdgeM = 0;
+    this.#emit("setup");
   }
 
-  setPlan(plan: Plan): void {
-    this.plan = plan;
-    this.#emit("plan");
+  /** Changes what is shown, and keeps the result as one step for Undo. */
+  change(changes: Partial<Setup>): void {
+    const setup = { ...this.setup, ...(changes.plan && { search: undefined }), ...changes };
+    this.show(setup);
+    this.#keep([...this.memory.setups, setup]);
+  }
+
+  undo(): void {
+    const { setups } = this.memory;
+    const kept = this.setup === this.ownSetup && setups.length > 1 ? setups.slice(0, -1) : setups;
+    this.show(kept[kept.length - 1]);
+    this.#keep(kept);
+  }
+
+  #keep(setups: Setup[]): void {
+    const { road } = this.setup;
+    const roads = this.memory.roads.filter((other) => other !== road);
+    this.memory = { ...this.memory, setups, roads: isBuiltIn(road) ? roads : [...roads, road] };
+    this.#emit("memory");
+  }
+
+  prefer(changes: Partial<Preferences>): void {
+    this.memory = { ...this.memory, preferences: { ...this.preferences, ...changes } };
+    this.#emit("memory");
   }
 
   setPower(watts: number): void {

@@ -1,32 +1,14 @@
-/** The ghost's menu, and replays from the menu or from a link. */
-import { z } from "zod";
-import { InputError, readingFrom } from "../../env/core/errors.ts";
-import { parseJson, under, validate } from "../../env/core/validate.ts";
-import { builtInCourse } from "../../env/course/built-in.ts";
-import { generateCourse } from "../../env/course/generate.ts";
-import { generateRider } from "../../env/pacing/generate-rider.ts";
-import { type Rider, resolveRider } from "../../env/pacing/rider.ts";
+/** The ghost's menu, and replays. */
+import { InputError } from "../../env/core/errors.ts";
 import { byId } from "../browser/page.ts";
 import type { ReplayBar } from "../browser/replay-bar.ts";
 import type { GameData } from "../site/game-data.ts";
-import { attempt, listen, setText } from "./dom.ts";
+import { attempt, listen, reveal, setText } from "./dom.ts";
 import { entriesFor, loadEntry, recordRide } from "./entries.ts";
-import type { Game, Recording, Setting } from "./game.ts";
+import { type Game, type Recording, STEADY_GHOST } from "./game.ts";
 import type { ResultStore } from "./result-store.ts";
 
 const ENTRY = "entry:";
-const STEADY = `${ENTRY}steady-cp`;
-
-function linkedSetting(link: URLSearchParams, { courses }: GameData, present: Setting): Setting {
-  if (link.has("seed")) {
-    const seed = validate(z.int().min(0), Number(link.get("seed")), under("seed"));
-    return { course: generateCourse(seed), rider: generateRider(seed) };
-  }
-  const name = link.get("course");
-  const course = name === null ? present.course : (/^\d+$/.test(name) && courses[Number(name)]) || builtInCourse(name);
-  const changes = readingFrom("rider", () => parseJson(link.get("rider") ?? "{}"));
-  return { course, rider: resolveRider(changes as Partial<Rider>) };
-}
 
 export function setUpOpponents(game: Game, data: GameData, store: ResultStore, bar: ReplayBar): void {
   const ghostMenu = byId<HTMLSelectElement>("ghost");
@@ -49,15 +31,16 @@ export function setUpOpponents(game: Game, data: GameData, store: ResultStore, b
 
   function fillMenus(): void {
     const ids = entriesFor(game, data);
-    const chosen = ghostMenu.value;
+    const chosen = game.preferences.ghost;
     const options = [
       ...(store.bestTrace(game.key) ? [new Option("Personal best", "best")] : []),
       ...ids.map((id) => new Option(id, ENTRY + id)),
       new Option("No ghost", "none"),
     ];
     ghostMenu.replaceChildren(...options);
-    ghostMenu.value = options.some(({ value }) => value === chosen) ? chosen : STEADY;
+    ghostMenu.value = options.some(({ value }) => value === chosen) ? chosen : STEADY_GHOST;
     watchMenu.replaceChildren(new Option("None: I ride", ""), ...ids.map((id) => new Option(id, id)));
+    watchMenu.value = game.replay?.name ?? "";
   }
 
   function refresh(): void {
@@ -65,14 +48,9 @@ export function setUpOpponents(game: Game, data: GameData, store: ResultStore, b
     attempt(chooseGhost);
   }
 
-  async function followLink(): Promise<void> {
-    const link = new URLSearchParams(location.hash.slice(1));
-    if (link.size === 0) return;
-    const setting = readingFrom("the link", () => linkedSetting(link, data, game));
-    const id = link.get("replay");
-    const replay = id === null ? undefined : recordRide(id, await loadEntry(data, id), setting);
-    game.change(setting);
-    game.watch(replay);
+  function prefer(ghost: string): void {
+    game.prefer({ ghost });
+    refresh();
   }
 
   game.on("setting", refresh);
@@ -87,20 +65,19 @@ export function setUpOpponents(game: Game, data: GameData, store: ResultStore, b
     byId("deck").hidden = Boolean(replay);
     byId("replay-note").hidden = !replay;
     setText("replay-name", replay?.name ?? "");
+    if (replay) reveal("play");
   });
-  listen("ghost", "change", chooseGhost);
+  listen("ghost", "change", () => prefer(ghostMenu.value));
   listen("watch", "change", async () => game.watch(watchMenu.value ? await record(watchMenu.value) : undefined));
   listen("race-it", "click", () => {
-    ghostMenu.value = ENTRY + game.replay?.name;
+    const ghost = ENTRY + game.replay?.name;
     game.watch(undefined);
+    prefer(ghost);
     byId("ride").focus();
-    return chooseGhost();
   });
   listen("copy-plan", "click", () => {
-    game.setPlan((game.replay as Recording).plan);
-    byId<HTMLDetailsElement>("planner").open = true;
+    game.change({ plan: (game.replay as Recording).plan });
+    reveal("planner");
   });
-  addEventListener("hashchange", () => attempt(followLink));
   refresh();
-  attempt(followLink);
 }

@@ -3,8 +3,11 @@ import { DEFAULT_BLOCKS } from "../../env/pacing/plan.ts";
 import { DEFAULT_RIDER, type Rider, riderFields } from "../../env/pacing/rider.ts";
 import { REPLAY_BAR_CSS, replayBarHtml } from "../browser/replay-bar.ts";
 import { type Html, html } from "../html.ts";
+import { CUE_TABLE_CSS } from "../race-day/cue-table.ts";
+import { ROUTE_MAP_CSS } from "../race-day/route-map.ts";
 import type { GameData } from "../site/game-data.ts";
 import { sitePage } from "../site/shell.ts";
+import { ROUTE_LABELS } from "./setup.ts";
 import { CSS } from "./style.ts";
 
 const SPEEDS = [1, 5, 20, 60];
@@ -20,13 +23,17 @@ function riderField(field: keyof Rider): Html {
   const options = Object.entries(choices ?? {}).map(([value, text]) => html`<option value="${value}">${text}</option>`);
   const control = choices
     ? html`<select name="${field}">${options}</select>`
-    : html`<input name="${field}" type="number" step="any" placeholder="${DEFAULT_RIDER[field] ?? "off"}">`;
+    : html`<input name="${field}" type="number" step="any">`;
   return html`<label>${riderFields.shape[field].description}${control}</label>`;
 }
 
 const FIELDS = Object.keys(riderFields.shape) as (keyof Rider)[];
-const riderInputs = (belongs: (field: keyof Rider) => boolean): Html =>
-  html`<div class="fields">${FIELDS.filter(belongs).map(riderField)}</div>`;
+const BASICS: (keyof Rider)[] = ["mass", "cp", "wPrime", "cda"];
+const OTHERS = FIELDS.filter((field) => !BASICS.includes(field));
+const riderInputs = (fields: (keyof Rider)[]): Html => html`<div class="fields">${fields.map(riderField)}</div>`;
+
+const filePicker = (id: string, label: string, takesMany = false): Html =>
+  html`<label class="button">${label}<input id="${id}" class="unseen" type="file" ${takesMany && "multiple"}></label>`;
 
 const reading = (id: string, label: string): Html => html`<div><dt>${label}</dt><dd id="${id}"></dd></div>`;
 
@@ -35,8 +42,9 @@ const STAGE = html`
 <label>Course <select id="course"></select></label>
 <label>Ghost <select id="ghost"></select></label>
 <label>Watch a replay <select id="watch"></select></label>
-<label class="button">Open a course or challenge<input id="file" class="unseen" type="file"></label>
+${filePicker("file", "Open a course or challenge")}
 </div>
+<div id="play">
 <div id="stage">
 <canvas id="scene" role="img" aria-label="The rider and the ghost on the road"></canvas>
 <dl id="readings">${[
@@ -58,7 +66,8 @@ ${replayBarHtml(SPEEDS, 20)}
 <button id="copy-plan" type="button">Copy its plan</button></p>
 <div id="deck">
 <div class="row"><button id="ride" class="primary" type="button">Ride</button>
-<button id="restart" type="button">Restart</button></div>
+<button id="restart" type="button">Restart</button>
+<label class="button"><input id="follow" type="checkbox"> Follow the plan</label></div>
 <fieldset id="power-controls" class="row" aria-label="Power">
 <input id="handle" type="range" min="0" step="1" aria-label="Power handle">
 <label><input id="watts" type="number" min="0" step="any" aria-label="Power in watts"> W</label>
@@ -70,25 +79,66 @@ ${replayBarHtml(SPEEDS, 20)}
 )}</div>
 <p class="muted keys"><kbd>Space</kbd> ride or stop · <kbd>↑</kbd> <kbd>↓</kbd> ±25 W · with <kbd>Shift</kbd> ±100 W ·
 <kbd>C</kbd> critical power · <kbd>0</kbd> coast</p>
-</div>`;
+</div></div>`;
+
+const RIDER = html`
+<section id="rider"><div id="rider-basics"><h2>Your rider</h2>
+<p class="muted">Type your figures, or give your mass and fit the rest to rides with a power meter. A grey figure is assumed.
+Your files stay in this browser.</p>
+<div class="row">
+${filePicker("rides", "Fit to recorded rides", true)}
+${filePicker("rider-file", "Open a rider file")}
+<button id="save-rider" type="button">Save rider file</button>
+</div>
+${riderInputs(BASICS)}</div>
+<div role="status"><p id="fit-progress"></p><div id="fit"></div></div>
+<details id="settings"><summary>Weather, bike and rules</summary>
+<p class="muted">A change starts the ride again. An empty field takes its default.</p>
+${riderInputs(OTHERS.filter((field) => field in DEFAULT_RIDER))}
+<h2>Road realism</h2>
+${riderInputs(OTHERS.filter((field) => !(field in DEFAULT_RIDER)))}
+</details>
+<p id="setup-note" role="status"></p></section>`;
+
+/** By their names in a run's folder. */
+const DOWNLOADS = {
+  "cue-sheet.html": "Cue sheet",
+  "workout.fit": "FIT, for a head unit",
+  "workout.zwo": "ZWO, for a trainer",
+  "challenge.json": "Save challenge",
+};
 
 const PLANNER = html`
-<section><details id="planner"><summary>Draw your power plan</summary>
-<p class="muted">Paint a target for each of ${DEFAULT_BLOCKS} blocks of road. A preview starts from rest, and enters no result.</p>
-<canvas id="plan" role="img" aria-label="Target power against distance. The two fields below also edit it."></canvas>
-<div class="row">
-<label>Block <input id="block" type="number" min="1" max="${DEFAULT_BLOCKS}" value="1" required></label>
-<label>Target <input id="block-watts" type="number" min="0" step="any" required> W</label>
+<section id="planner"><h2>Your plan</h2>
+<div class="row tools">
+<label class="button"><input id="realistic" type="checkbox"> Realistic</label>
+<label>Steps <input id="steps" type="number" min="1" placeholder="${DEFAULT_BLOCKS} equal"></label>
+<button id="optimise" class="primary" type="button">Optimise</button>
 <button type="button" data-preset="steady-cp">Steady CP</button>
 <button type="button" data-preset="climb-recover">Climb and recover</button>
-<button id="optimise" class="primary" type="button">Optimise</button>
-</div><div id="plan-actions" class="row">
-<button id="preview" type="button">Preview</button>
-<button id="save-challenge" type="button">Save challenge</button>
-<label class="button"><input id="follow" type="checkbox"> Ride the plan</label>
+<button id="undo" type="button">Undo</button>
+</div>
+<p class="muted hint">Realistic adds corners, altitude and tiring legs, for a plan that a person can ride.</p>
+<details id="race"><summary>Laps, part of the course, and intensity</summary><div class="fields">
+<label>${ROUTE_LABELS.from}, in km<input id="route-from" type="number" step="any" placeholder="the start"></label>
+<label>${ROUTE_LABELS.to}, in km<input id="route-to" type="number" step="any" placeholder="the finish"></label>
+<label>${ROUTE_LABELS.laps}<input id="route-laps" type="number" placeholder="1"></label>
+<label>Intensity, as a share of CP: 0.75 before a run, say<input id="intensity" type="number" step="any" placeholder="all-out"></label>
+</div><label class="button"><input id="out-and-back" type="checkbox"> ${ROUTE_LABELS.outAndBack}</label></details>
+<canvas id="plan" role="img" aria-label="Target power against distance. Paint on it, or use the two fields below."></canvas>
+<div class="row tools">
+<label>Step <input id="block" type="number" min="1"></label>
+<label>Watts <input id="block-watts" type="number" min="0" step="any"></label>
+<span id="block-place" class="muted"></span>
 </div>
 <p id="plan-note" role="status"></p>
-</details></section>`;
+<div id="plan-facts"></div>
+<div id="plan-actions" class="row">
+<button id="ride-plan" type="button">Ride the plan</button>
+${Object.entries(DOWNLOADS).map(([file, label]) => html`<button type="button" data-file="${file}">${label}</button>`)}
+</div>
+<div id="plan-steps"></div>
+</section>`;
 
 const RECORDS = html`
 <section><h2>Telemetry</h2>
@@ -96,18 +146,12 @@ const RECORDS = html`
 <button id="save-telemetry" type="button">Download telemetry CSV</button></section>
 <section><h2>Your results</h2>
 <div id="results"></div>
-<div class="row"><label>Name <input id="player" maxlength="60" autocomplete="off"></label>
+<div class="row"><label>Name <input id="player" maxlength="60"></label>
 <button id="save-results" type="button">Download results CSV</button></div>
 <p class="muted">Informal practice, kept in this browser, which may clear it. Download what matters.
-<strong id="storage-note" role="status"></strong></p></section>`;
+<span id="other-results"></span> <strong id="storage-note" role="status"></strong></p></section>`;
 
-const SETTINGS = html`
-<section><details id="settings"><summary>Rider and rules</summary><form id="rider">
-<p class="muted">A change starts the ride again.</p>
-${riderInputs((field) => field in DEFAULT_RIDER)}
-<h2>Road realism</h2>
-${riderInputs((field) => !(field in DEFAULT_RIDER))}
-</form></details></section>
+const EXPLANATION = html`
 <section><details><summary>How it works</summary>
 <p>The lowest finish time wins. Stop freezes the clock, your speed and W′ together, so it gives no rest. Coasting is
 different: gravity, the tyres and the air still act. A ghost gives no draft.</p>
@@ -129,9 +173,10 @@ The scene exaggerates the hills and the bike. The built-in courses are made up.<
 export const timeTrialPage = (data: GameData, script: string): string =>
   sitePage({
     name: "pacing",
-    css: REPLAY_BAR_CSS + CSS,
-    body: html`<main><header><h1>Time trial</h1><p id="course-facts" class="muted"></p></header>
-${[STAGE, PLANNER, RECORDS, SETTINGS]}
+    css: REPLAY_BAR_CSS + CUE_TABLE_CSS + ROUTE_MAP_CSS + CSS,
+    body: html`<main><header><h1>Time trial</h1><p id="course-facts" class="muted"></p>
+<button id="to-rider" type="button">Plan your own race ↓</button></header>
+${[STAGE, RIDER, PLANNER, RECORDS, EXPLANATION]}
 <div id="notice" hidden><p id="notice-text" role="alert"></p><button id="dismiss" type="button">Dismiss</button></div>
 </main>`,
     data,

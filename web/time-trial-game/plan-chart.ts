@@ -1,5 +1,5 @@
 import { clamp, interpolate } from "../../env/core/math.ts";
-import { DEFAULT_BLOCKS } from "../../env/pacing/plan.ts";
+import type { Plan } from "../../env/pacing/plan.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import type { Telemetry } from "../../env/pacing/telemetry.ts";
 import { kilometres } from "../format.ts";
@@ -15,20 +15,25 @@ const boxOf = (width: number, height: number): Box => ({ left: 48, right: width,
 /** Pacing happens near CP, so the axis stops short of a sprint. Higher targets are typed. */
 const topWatts = ({ cp, maxPower }: Rider): number => Math.min(2 * cp, maxPower);
 
+export interface PlanPoint {
+  block: number;
+  watts: number;
+}
+
 /** The block and the target under a pointer. */
-export function planPointAt(canvas: HTMLElement, event: PointerEvent, rider: Rider): { block: number; watts: number } {
+export function planPointAt(canvas: HTMLElement, event: PointerEvent, plan: Plan, { rider, ride }: Game): PlanPoint {
   const { x, y, width, height } = canvas.getBoundingClientRect();
   const { left, right, top, bottom } = boxOf(width, height);
-  const block = Math.floor((DEFAULT_BLOCKS * (event.clientX - x - left)) / (right - left));
+  const metres = ride.length * Math.min((event.clientX - x - left) / (right - left), 1);
   const watts = (topWatts(rider) * (bottom - (event.clientY - y))) / (bottom - top);
   return {
-    block: clamp(block, 0, DEFAULT_BLOCKS - 1),
+    block: plan.findIndex(({ untilM }) => untilM >= metres),
     watts: clamp(PAINT_STEP_WATTS * Math.round(watts / PAINT_STEP_WATTS), 0, topWatts(rider)),
   };
 }
 
-export function drawPlan({ pen, width, height }: Surface, game: Game, preview: Telemetry | undefined): void {
-  const { course, rider, plan, ride } = game;
+export function drawPlan({ pen, width, height }: Surface, game: Game, plan: Plan, preview?: Telemetry): void {
+  const { course, rider, ride } = game;
   const box = boxOf(width, height);
   const { left, right, top, bottom } = box;
   const xOf = (metres: number): number => left + ((right - left) * metres) / ride.length;

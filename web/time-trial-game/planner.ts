@@ -1,128 +1,102 @@
-import { advanceSolver, hasRunAllStages, startSolver } from "../../agents/optimal/solver.ts";
-import { repairPlan } from "../../agents/pacing/repair.ts";
-import { InputError } from "../../env/core/errors.ts";
-import { doubtAbout } from "../../env/pacing/doubts.ts";
+/** Optimise, the presets, and what the plan gives: its figures, its warnings and its files. */
+import { HEAD_UNIT_STEPS } from "../../agents/export/workouts.ts";
+import { planFields } from "../../agents/search/problem.ts";
+import { InputError, messageOf } from "../../env/core/errors.ts";
+import { validate } from "../../env/core/validate.ts";
 import { ghostFinishTime } from "../../env/pacing/ghost.ts";
-import { DEFAULT_BLOCKS, equalEdges, planOver } from "../../env/pacing/plan.ts";
-import { presetPlan } from "../../env/pacing/presets.ts";
-import { createRide, finishRide, planPolicy } from "../../env/pacing/ride.ts";
-import { buildSearchModel } from "../../env/pacing/search-model.ts";
-import { recordTelemetry, type Telemetry } from "../../env/pacing/telemetry.ts";
-import { byId } from "../browser/page.ts";
+import { DEFAULT_BLOCKS } from "../../env/pacing/plan.ts";
+import type { PresetName } from "../../env/pacing/presets.ts";
+import { byId, download } from "../browser/page.ts";
 import { formatDuration, kilojoules, kilometres, signed } from "../format.ts";
-import { canvasView } from "./canvas.ts";
-import { attempt, listen, setText } from "./dom.ts";
+import { type Content, html } from "../html.ts";
+import { CUE_NOTE, cueTable, HEAD_UNIT_NOTE } from "../race-day/cue-table.ts";
+import { metricRows, raceFiles } from "../race-day/index.ts";
+import { routeMap } from "../race-day/route-map.ts";
+import { warningsSection } from "../race-day/warnings.ts";
+import { bindField, listen, reveal, setText, showHtml } from "./dom.ts";
 import type { Game } from "./game.ts";
-import { drawPlan, planPointAt } from "./plan-chart.ts";
+import { labelOf } from "./setup.ts";
+import { JobSlot } from "./worker.ts";
 
-/** The target in the middle of each equal block. A plan from a file keeps its own edges until it is edited. */
-function blockWatts({ plan, ride }: Game): number[] {
-  const halfBlockM = ride.length / DEFAULT_BLOCKS / 2;
-  return equalEdges(ride.length).map((edge) => plan.find(({ untilM }) => untilM > edge - halfBlockM)?.watts ?? 0);
+function verdictOf({ briefing: { ride }, ride: { ghost } }: Game): string {
+  if (ride.time === null) return `The rider stalls at ${kilometres(ride.distance)}.`;
+  const gap = `${signed(ride.time - ghostFinishTime(ghost), 2)} s on steady CP`;
+  return `${formatDuration(ride.time)}, ${gap}. W′ left: ${kilojoules(ride.wPrimeLeft)}. Depletions: ${ride.depletions}.`;
 }
 
-type Dab = ReturnType<typeof planPointAt>;
+function factsOf({ briefing: { ride, metrics, warnings }, setup: { search }, key }: Game): Content {
+  const full = search?.key === key && search.fullPlan;
+  const cost =
+    full &&
+    ride.time !== null &&
+    `The steps cost ${signed(ride.time - full.time, 1)} s against the full plan of ${full.blocks} blocks.`;
+  const figures = metricRows(metrics).map((row) => row.join(" "));
+  return html`<p>${figures.join(" · ")}</p><p class="muted">${cost}</p>${warningsSection(warnings)}`;
+}
 
-/** A fast stroke skips blocks, which take the straight line between its ends. */
-function paint(game: Game, from: Dab, to: Dab): void {
-  const watts = blockWatts(game);
-  const span = to.block - from.block;
-  for (let i = 1; i < Math.abs(span); i++) {
-    watts[from.block + i * Math.sign(span)] = Math.round(from.watts + ((to.watts - from.watts) * i) / Math.abs(span));
+function stepsOf({ briefing }: Game): Content {
+  const { length } = briefing.challenge.plan;
+  const steps =
+    length > HEAD_UNIT_STEPS
+      ? html`<p>Many head units take at most ${HEAD_UNIT_STEPS} steps, and this plan has ${length}. For one to ride, optimise with fewer.</p>`
+      : html`${cueTable(briefing)}<p class="muted">${CUE_NOTE} ${HEAD_UNIT_NOTE}</p>`;
+  return html`${steps}<p class="muted"><strong>Conditions.</strong> ${briefing.conditions.join(". ")}.</p>${routeMap(briefing)}`;
+}
+
+/** The solver names the rider's fields as a spec does. */
+function rewordStall(error: unknown): never {
+  const [stall] = /the rider stalls .*/.exec(messageOf(error)) ?? [];
+  throw stall ? new InputError(stall.replace(/\b(cp|maxNp|mass|maxForce|wind)\b/g, labelOf)) : error;
+}
+
+function setUpOptimiser(game: Game): void {
+  const optimiser = new JobSlot((isBusy) => setText("optimise", isBusy ? "Stop optimising" : "Optimise"));
+  // Its answer would undo whatever the user changed while it ran.
+  game.on("setup", () => optimiser.cancel());
+  listen("optimise", "click", async () => {
+    if (optimiser.isBusy) return optimiser.cancel();
+    const { course, rider, key, preferences } = game;
+    const division = preferences.steps === null ? { blocks: DEFAULT_BLOCKS } : { steps: preferences.steps };
+    const found = await optimiser.run("optimise", { course, rider, ...division }).catch(rewordStall);
+    if (found) game.change({ plan: found.plan, search: { key, warnings: found.warnings, fullPlan: found.fullPlan } });
+  });
+  const drawSteps = bindField(
+    byId<HTMLInputElement>("steps"),
+    () => String(game.preferences.steps ?? ""),
+    (value) => game.prefer({ steps: validate(planFields.planSteps, value, () => "the steps") ?? null }),
+  );
+  drawSteps();
+}
+
+function save({ briefing }: Game, fileName: string): void {
+  const content = raceFiles(briefing)[fileName];
+  if (content === undefined) throw new InputError(`this plan has too many steps for ${fileName}`);
+  download(fileName, content as BlobPart);
+}
+
+export function setUpPlanner(game: Game): void {
+  setUpOptimiser(game);
+  for (const button of byId("planner").querySelectorAll("button")) {
+    const { preset, file } = button.dataset;
+    if (preset) listen(button, "click", () => game.change({ plan: preset as PresetName }));
+    if (file) listen(button, "click", () => save(game, file));
   }
-  watts[to.block] = to.watts;
-  game.setPlan(planOver(equalEdges(game.ride.length), watts));
-}
-
-function setUpEditing(game: Game): void {
-  const canvas = byId("plan");
-  const blockField = byId<HTMLInputElement>("block");
-  const wattsField = byId<HTMLInputElement>("block-watts");
-  const showBlock = (): void => {
-    wattsField.max = String(game.rider.maxPower);
-    wattsField.valueAsNumber = Math.round(blockWatts(game)[blockField.valueAsNumber - 1]);
+  listen("undo", "click", () => game.undo());
+  listen("ride-plan", "click", () => {
+    game.followsPlan = true;
+    game.watch(undefined);
+    game.toggle();
+    byId("ride").focus({ preventScroll: true });
+    reveal("play");
+  });
+  game.onAndNow("setup", () => {
+    setText("plan-note", verdictOf(game));
+    showHtml("plan-facts", factsOf(game));
+    showHtml("plan-steps", stepsOf(game));
+  });
+  const showUndo = (): void => {
+    byId<HTMLButtonElement>("undo").disabled = !game.canUndo;
   };
-  let last: Dab;
-  const dab = (event: PointerEvent): void => {
-    const point = planPointAt(canvas, event, game.rider);
-    blockField.valueAsNumber = point.block + 1;
-    paint(game, event.type === "pointerdown" ? point : last, point);
-    last = point;
-  };
-  canvas.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    canvas.setPointerCapture(event.pointerId);
-    dab(event);
-  });
-  canvas.addEventListener("pointermove", (event) => canvas.hasPointerCapture(event.pointerId) && dab(event));
-  listen("block", "input", showBlock);
-  listen("block-watts", "change", () => {
-    if (!blockField.checkValidity())
-      throw new InputError(`the block must be a whole number from 1 to ${DEFAULT_BLOCKS}`);
-    if (!wattsField.checkValidity()) throw new InputError(`the target must be from 0 to ${game.rider.maxPower} W`);
-    const point = { block: blockField.valueAsNumber - 1, watts: wattsField.valueAsNumber };
-    paint(game, point, point);
-  });
-  game.on("plan", showBlock);
-  showBlock();
-}
-
-/** One stage of the solver a frame. Any other change to the plan, the course or the rider ends it, and gives false. */
-async function optimise(game: Game): Promise<boolean> {
-  const { course, rider } = game;
-  const edges = equalEdges(game.ride.length);
-  const model = buildSearchModel(course, rider, edges);
-  const state = startSolver(model);
-  while (!hasRunAllStages(state)) {
-    advanceSolver(model, state);
-    const plan = planOver(edges, state.watts);
-    game.setPlan(plan);
-    setText("plan-note", `Optimising: ${state.iterations} iterations`);
-    await new Promise(requestAnimationFrame);
-    if (game.plan !== plan) return false;
-  }
-  game.setPlan(repairPlan(game.plan, course, rider));
-  return true;
-}
-
-function previewPlan({ course, rider, plan }: Game): { trace: Telemetry; text: string } {
-  const ride = createRide({ course, rider });
-  const trace = recordTelemetry(ride);
-  finishRide(ride, planPolicy(plan));
-  if (!ride.finished) return { trace, text: `Preview: the rider stalls at ${kilometres(ride.distance)}.` };
-  const gap = `${signed(ride.time - ghostFinishTime(ride.ghost), 2)} s on steady CP`;
-  const battery = `W′ left: ${kilojoules(ride.wPrimeLeft)}. Depletions: ${ride.depletions}.`;
-  const doubt = doubtAbout(plan, course, rider)?.reason ?? "";
-  return { trace, text: `Preview: ${formatDuration(ride.time)}, ${gap}. ${battery} ${doubt}`.trim() };
-}
-
-/** Gives the function that keeps the plan's chart up to date. */
-export function setUpPlanner(game: Game): () => void {
-  let previewed: Telemetry | undefined;
-  function preview(): void {
-    const { trace, text } = previewPlan(game);
-    previewed = trace;
-    setText("plan-note", text);
-  }
-  setUpEditing(game);
-  game.on("plan", () => {
-    previewed = undefined;
-    setText("plan-note", "");
-  });
-  for (const button of document.querySelectorAll<HTMLElement>("[data-preset]")) {
-    button.addEventListener("click", () =>
-      attempt(() => {
-        game.setPlan(presetPlan(button.dataset.preset as string, game.course, game.rider));
-        preview();
-      }),
-    );
-  }
-  listen("preview", "click", preview);
-  listen("optimise", "click", async () => (await optimise(game)) && preview());
-  listen("follow", "change", () => {
-    game.followsPlan = byId<HTMLInputElement>("follow").checked;
-    if (game.followsPlan) byId("ride").focus();
-  });
-  const show = canvasView("plan", (surface) => drawPlan(surface, game, previewed));
-  return () => show(game.plan, previewed);
+  game.on("memory", showUndo);
+  game.onAndNow("setup", showUndo);
 }

@@ -51,6 +51,15 @@ function fastestFirst(results: readonly Result[]): Result[] {
     });
 }
 
+/** Undefined for text that is no JSON, which a schema then refuses like any other damage. */
+export function storedJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Finished rides: in local storage where it works, and otherwise for as long as the page is open. */
 export class ResultStore {
   results: Result[] = [];
@@ -58,14 +67,21 @@ export class ResultStore {
   note = "";
   #saved: Result[] = [];
   #unsaved: Result[] = [];
+  /** Names that were given after a finish and are not stored yet, by the date of the result. */
+  readonly #lateNames = new Map<string, string>();
 
   constructor() {
-    this.#synchronise();
+    this.synchronise();
   }
 
   add(result: Result): void {
     this.#unsaved.push(result);
-    this.#synchronise();
+    this.synchronise();
+  }
+
+  rename(dates: readonly string[], player: string): void {
+    for (const date of dates) this.#lateNames.set(date, player);
+    this.synchronise();
   }
 
   resultsFor(key: string): Result[] {
@@ -80,12 +96,7 @@ export class ResultStore {
   #read(): Result[] {
     const text = localStorage.getItem(STORAGE_KEY);
     if (text === null) return [];
-    let document: unknown;
-    try {
-      document = JSON.parse(text);
-    } catch {
-      // The schema refuses it below, like any other damage.
-    }
+    const document = storedJson(text);
     checkFormatVersion(document, "list of results", VERSION);
     const { data } = storeSchema.safeParse(document);
     if (data) return data.results;
@@ -101,19 +112,28 @@ export class ResultStore {
     localStorage.setItem(STORAGE_KEY, JSON.stringify({ version: VERSION, results }));
   }
 
+  #all(): Result[] {
+    const named = (result: Result): Result => ({
+      ...result,
+      player: this.#lateNames.get(result.date) ?? result.player,
+    });
+    return fastestFirst([...this.#saved, ...this.#unsaved].map(named));
+  }
+
   /** Reads before it writes, since another tab may have added results. */
-  #synchronise(): void {
+  synchronise(): void {
     this.note = "";
     try {
       this.#saved = this.#read();
-      if (this.#unsaved.length > 0) {
-        const all = fastestFirst([...this.#saved, ...this.#unsaved]);
+      if (this.#unsaved.length > 0 || this.#lateNames.size > 0) {
+        const all = this.#all();
         this.#write(all);
         [this.#saved, this.#unsaved] = [all, []];
+        this.#lateNames.clear();
       }
     } catch (error) {
       this.note = `New results last only until this page closes: ${messageOf(error)}`;
     }
-    this.results = fastestFirst([...this.#saved, ...this.#unsaved]);
+    this.results = this.#all();
   }
 }

@@ -2,7 +2,7 @@ import { byId, download } from "../browser/page.ts";
 import { formatDuration, kilojoules } from "../format.ts";
 import { html, htmlTable } from "../html.ts";
 import { csvOf } from "../leaderboard/formats.ts";
-import { listen, setText } from "./dom.ts";
+import { listen, setText, showHtml } from "./dom.ts";
 import type { Game } from "./game.ts";
 import { type Result, type ResultStore, thinTrace } from "./result-store.ts";
 
@@ -31,24 +31,49 @@ export function setUpResults(game: Game, store: ResultStore): void {
         kilojoules(work),
         new Date(date).toLocaleDateString(),
       ]);
+    const others = store.results.length - store.resultsFor(game.key).length;
+    setText("other-results", others > 0 ? `The CSV also holds ${others} with another course or rider.` : "");
     const content = rows.length
       ? htmlTable([["Time", "Name", "Control", "Depletions", "Work", "Date"], ...rows])
       : html`No finish yet with this course and rider.`;
-    byId("results").innerHTML = content.text;
+    showHtml("results", content);
     byId<HTMLButtonElement>("save-results").disabled = store.results.length === 0;
     setText("storage-note", store.note);
   }
 
-  game.on("setting", show);
+  function catchUp(): void {
+    store.synchronise();
+    show();
+  }
+
+  /** The dates of finishes that had no name. They take the one that is typed before the next ride under it. */
+  let unnamed: string[] = [];
+  const nameField = byId<HTMLInputElement>("player");
+  nameField.value = game.preferences.player;
+  listen("player", "input", () => {
+    game.prefer({ player: nameField.value });
+    store.rename(unnamed, nameField.value);
+    show();
+  });
+  game.on("start", () => {
+    if (game.preferences.player !== "") unnamed = [];
+  });
   game.on("finish", () => {
-    const { ride, course, rider, fingerprint, control = "manual" } = game;
+    const { ride, course, rider, fingerprint, preferences, control = "manual" } = game;
     if (!ride.finished) return;
     const { time, depletions, work } = ride;
-    const who = { date: new Date().toISOString(), player: byId<HTMLInputElement>("player").value, control };
+    const who = { date: new Date().toISOString(), player: preferences.player, control };
+    if (who.player === "") unnamed.push(who.date);
     const trace = thinTrace(game.telemetry);
     store.add({ ...who, course: course.name, fingerprint, rider, time, depletions, work, trace });
     show();
   });
-  listen("save-results", "click", () => download("results.csv", resultsCsv(store.results)));
+  game.on("setting", show);
+  addEventListener("storage", catchUp);
+  listen("save-results", "click", () => {
+    // A page that waited in the Back button's cache heard of no other tab's finish.
+    catchUp();
+    download("results.csv", resultsCsv(store.results));
+  });
   show();
 }

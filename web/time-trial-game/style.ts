@@ -1,8 +1,12 @@
+/** A phone on its side. The controls then stand beside the road, so that both fit the screen. */
+const SIDEWAYS = "screen and (orientation: landscape) and (max-height: 480px)";
+
 export const CSS = `
 [hidden] { display: none !important; }
 main { max-width: 1080px; padding-top: 12px; }
 header { display: flex; flex-wrap: wrap; gap: 0 16px; align-items: baseline; }
 header p { margin: 0; }
+header #to-rider { margin-left: auto; padding: 0; border: 0; background: none; color: var(--rival); }
 canvas { display: block; width: 100%; }
 button, .button, select, input { font: inherit; color: inherit; }
 button, .button, select, input[type=number], #player {
@@ -21,12 +25,16 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
 .row input[type=number] { width: 5.4em; padding-right: 4px; }
 .menus, .fields { display: grid; gap: 8px 12px; align-items: end; margin: 8px 0 12px; }
 .menus { grid-template-columns: repeat(3, 1fr) auto; }
-.fields { grid-template-columns: repeat(auto-fill, minmax(220px, 1fr)); }
+.fields { grid-template-columns: repeat(auto-fill, minmax(220px, 1fr)); row-gap: 0; }
+/* Labels, fields and refusals each line up across a row. */
+.fields label { grid-row: span 3; grid-template-rows: subgrid; align-items: end; margin-top: 8px; }
+.fields .refusal { align-self: start; }
 .menus label:not(.button), .fields label { display: grid; min-width: 0; font-size: 0.85rem; color: var(--muted); }
 .menus select, .fields :is(input, select) { width: 100%; min-width: 0; font-size: 1rem; color: var(--ink); }
 
 #stage { position: relative; border-radius: 14px; overflow: hidden; background: var(--ink); color: #fff; }
-#scene { height: 380px; }
+#play { scroll-margin: 4px; }
+#scene { height: clamp(260px, 100svh - 400px, 380px); }
 #route { height: 56px; }
 #readings { position: absolute; inset: 12px 20px auto; display: flex; gap: 0 28px; margin: 0; color: var(--ink); }
 #readings div { min-width: 70px; text-align: right; }
@@ -45,7 +53,7 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
 #w-prime::-webkit-meter-optimum-value { background: var(--charge); }
 #w-prime::-moz-meter-bar { background: var(--charge); }
 #w-prime-text { min-width: 8em; text-align: right; }
-#warning { position: absolute; left: 50%; top: 316px; translate: -50%; padding: 4px 14px; border-radius: 20px;
+#warning { position: absolute; left: 50%; bottom: 116px; translate: -50%; padding: 4px 14px; border-radius: 20px;
   background: #b92c18; white-space: nowrap; }
 #warning:empty { padding: 0; }
 #finish { position: absolute; right: 20px; top: 90px; width: min(380px, 100% - 40px); padding: 12px 20px;
@@ -53,14 +61,27 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
 #finish p { margin: 0; }
 #finish-time { font-size: 2.4rem; font-weight: 800; line-height: 1.2; }
 
-#deck { margin-top: 12px; gap: 8px 20px; }
-#ride { min-width: 6.5em; }
-#power-controls { flex: 1 1 480px; }
-#handle { flex: 1 1 140px; min-height: 44px; margin: 0; }
+#deck { margin-top: 8px; gap: 8px 16px; }
+#deck :is(button, .button) { padding: 0 8px; min-width: 44px; font-size: 0.9rem; }
+#deck #ride { min-width: 5.8em; }
+#power-controls { flex: 1 1 420px; }
+#handle { flex: 1 1 60px; min-width: 0; min-height: 44px; margin: 0; }
 #speeds { gap: 3px; }
 .keys { flex-basis: 100%; margin: 0; }
 #replay-note { overflow-wrap: anywhere; }
-#plan { height: 240px; margin-bottom: 12px; touch-action: none; cursor: crosshair; }
+.tools { align-items: start; }
+.tools label:not(.button) { display: grid; grid-template-columns: auto auto; gap: 0 8px; align-items: center; justify-content: start; }
+#steps { width: 7.4em; }
+#block-place { line-height: 44px; }
+.refusal { grid-column: 1 / -1; color: #a82412; font-size: 0.85rem; font-weight: 600; }
+#setup-note:empty, #fit-progress:empty { display: none; }
+section section { margin: 12px 0; padding: 8px 16px; }
+section ul { margin: 8px 0; padding-left: 20px; overflow-wrap: anywhere; }
+.hint { margin: 8px 0; }
+summary { padding: 6px 0; }
+.cues { margin-top: 12px; }
+#plan-facts p { margin: 4px 0; }
+#plan { height: min(240px, 55svh); margin: 12px 0; touch-action: pan-y; cursor: crosshair; }
 #plan-actions { margin-top: 8px; }
 #plan-note { margin: 12px 0 0; font-weight: 600; }
 #telemetry { height: 300px; margin-bottom: 8px; }
@@ -69,24 +90,41 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
   padding: 8px 16px; border: 1px solid #e3c565; border-radius: 10px; background: #fff6dd; box-shadow: 0 8px 30px #17202b40; }
 #notice p { flex: 1; margin: 0; overflow-wrap: anywhere; white-space: pre-line; }
 
-@media (max-width: 760px) {
+@media (max-width: 760px), ${SIDEWAYS} {
   h1 { font-size: 1.4rem; }
   section { padding: 12px; }
-  .menus, .fields { grid-template-columns: 1fr 1fr; }
-  .menus .button { font-size: 0.8rem; line-height: 1.2; text-align: center; }
-  #scene { height: 270px; }
+  #scene { height: clamp(200px, 100svh - 370px, 270px); }
+  #deck { gap: 6px; }
   #route { height: 40px; }
   #readings { inset: 8px 12px auto; display: grid; grid-template-columns: repeat(3, 1fr); gap: 2px 8px; }
   #readings div:nth-child(n) { min-width: 0; text-align: left; }
   #readings dd { font-size: 1.05rem; }
-  #warning { top: 88px; font-size: 0.85rem; }
+  #warning { top: 88px; bottom: auto; font-size: 0.85rem; }
   #finish { font-size: 0.85rem; }
-  #deck { gap: 8px; justify-content: space-between; }
-  #deck button { padding: 0 6px; min-width: 42px; font-size: 0.9rem; }
-  #deck #ride { min-width: 5.4em; }
-  #power-controls { order: 1; }
-  #power-controls button { flex: 1 1 20%; }
-  #handle { flex-basis: 60%; }
+  #deck > .row { flex: 1 1 100%; }
+  #deck > .row > :is(button, .button) { flex: 1 1 auto; }
+  #deck #power-controls button { flex: 1 1 20%; }
+  #handle { flex-basis: 55%; }
   .keys { display: none; }
+}
+
+@media (max-width: 760px) {
+  .menus, .fields { grid-template-columns: 1fr 1fr; }
+  .menus .button { font-size: 0.8rem; line-height: 1.2; text-align: center; }
+}
+
+@media ${SIDEWAYS} {
+  #play { display: grid; grid-template: auto 1fr / 1fr 270px; gap: 0 10px; align-items: start; }
+  #stage { grid-row: span 2; }
+  #scene { height: calc(100svh - 98px); }
+  #deck { margin: 0; }
+}
+
+/* On paper the page is the plan. */
+@media print {
+  body { background: #fff; font-size: 13px; }
+  nav, .menus, #play, #notice, main > section:not(#planner), .tools, .hint, #race, #plan-actions, #to-rider { display: none; }
+  main, #planner { padding: 0; border: 0; }
+  #plan { height: auto; }
 }
 `;

@@ -1,0 +1,58 @@
+import { courseFingerprint } from "../../agents/export/plan.ts";
+import { BUILT_IN_COURSES, builtInCourse } from "../../env/course/built-in.ts";
+import type { Course } from "../../env/course/course.ts";
+import { describeCourse } from "../../env/course/describe.ts";
+import type { Route } from "../../env/course/route.ts";
+import { byId } from "../browser/page.ts";
+import { kilometres, percent } from "../format.ts";
+import { bindCheckbox, bindField, listen, setText } from "./dom.ts";
+import type { Game } from "./game.ts";
+import { type Road, roadOf } from "./setup.ts";
+
+const nameAndShape = (course: Course): string => `${course.name} ${courseFingerprint(course)}`;
+
+/** Distances are typed in kilometres. */
+const UNITS = { from: 1000, to: 1000, laps: 1 };
+
+function setUpRoute(game: Game): void {
+  const change = (changes: Route): void => game.change({ route: { ...game.setup.route, ...changes } });
+  for (const [field, unit] of Object.entries(UNITS) as [keyof typeof UNITS, number][]) {
+    const read = (): string => String(game.setup.route[field] === undefined ? "" : game.setup.route[field] / unit);
+    const write = (value: unknown): void =>
+      change({ [field]: typeof value === "number" ? Math.round(1000 * unit * value) / 1000 : value });
+    game.onAndNow("setup", bindField(byId<HTMLInputElement>(`route-${field}`), read, write));
+  }
+  const isOutAndBack = (): boolean => game.setup.route.outAndBack === true;
+  game.onAndNow(
+    "setup",
+    bindCheckbox("out-and-back", isOutAndBack, (outAndBack) => change({ outAndBack })),
+  );
+}
+
+export function setUpCourseMenu(game: Game, siteCourses: readonly Course[]): void {
+  const menu = byId<HTMLSelectElement>("course");
+  /** A course that is opened again takes the place of its older self. */
+  const roads = new Map<string, Road>();
+  const offer = (road: Road): unknown =>
+    [...roads.values()].includes(road) || roads.set(nameAndShape(road.course), road);
+  [...[...BUILT_IN_COURSES.map(builtInCourse), ...siteCourses].map(roadOf), ...game.memory.roads].forEach(offer);
+
+  function show(): void {
+    const { course, rider } = game;
+    offer(game.setup.road);
+    const option = (road: Road) => new Option(road.course.name, undefined, false, road === game.setup.road);
+    menu.replaceChildren(...[...roads.values()].map(option));
+    const { length, ascent, maxGrade } = describeCourse(course);
+    const road = `${kilometres(length)} · ${Math.round(ascent)} m of climbing · steepest ${percent(maxGrade)}`;
+    setText("course-facts", `${road} · CP ${rider.cp} W`);
+  }
+
+  listen("course", "change", () => {
+    const road = [...roads.values()][menu.selectedIndex];
+    // The menu moves only if the game takes the course.
+    show();
+    game.change({ road, route: {} });
+  });
+  game.onAndNow("setup", show);
+  setUpRoute(game);
+}

@@ -1,0 +1,45 @@
+/** The rider's figures from recorded rides, as `derny fit` finds them. */
+import { InputError } from "../../env/core/errors.ts";
+import type { RiderFit } from "../../env/pacing/recorded/fit-rider.ts";
+import { kilojoules, percent } from "../format.ts";
+import { warningsSection } from "../race-day/warnings.ts";
+import { windInWords } from "../review/wording.ts";
+import { listenForFiles, listOf, reveal, setText, showHtml } from "./dom.ts";
+import type { Game } from "./game.ts";
+import { labelOf } from "./setup.ts";
+import { JobSlot } from "./worker.ts";
+
+function findingsOf(fit: RiderFit): string[] {
+  const { cda, cp, wPrime, heldOutError, rides, rider } = fit;
+  const wind = windInWords(fit);
+  return [
+    `Fitted to ${rides.map(({ name }) => name).join(", ")} at ${rider.mass} kg`,
+    cda === null ? "The drag area is not changed" : `Drag area ${cda.toFixed(3)} m², with Crr ${rider.crr}`,
+    cp === null || wPrime === null
+      ? "CP and W′ are not changed"
+      : `CP ${cp} W and W′ ${kilojoules(wPrime)}, if your best efforts were all-out`,
+    ...(wind ? [`The wind that day: ${wind}. It is not carried into the plan`] : []),
+    ...(heldOutError === null ? [] : [`Riding that the fit had not seen is predicted within ${percent(heldOutError)}`]),
+  ];
+}
+
+export function setUpFit(game: Game): void {
+  const fitter = new JobSlot((isBusy) => setText("fit-progress", isBusy ? "Fitting…" : ""));
+  listenForFiles("rides", async (files) => {
+    // The form's weather is for the race, and says nothing of these rides' days.
+    const { mass, crr, eta, crosswind } = game.setup.fields;
+    if (mass === undefined) {
+      document.querySelector<HTMLElement>("[name=mass]")?.focus();
+      throw new InputError(`a fit needs ${labelOf("mass")}; enter it, and choose the rides again`);
+    }
+    const fit = await fitter.run("fit", { files, options: { mass, crr, eta, crosswind } });
+    if (!fit) return;
+    const fields = { ...game.setup.fields, ...fit.rider };
+    game.change({ fields, fit: { findings: findingsOf(fit), warnings: fit.warnings } });
+    reveal("fit");
+  });
+  game.onAndNow("setup", () => {
+    const { findings = [], warnings = [] } = game.setup.fit ?? {};
+    showHtml("fit", [listOf(findings), warningsSection(warnings)]);
+  });
+}
