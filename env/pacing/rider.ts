@@ -55,7 +55,7 @@ export function riderConflict(
   rider: z.output<typeof riderFields>,
   name: (field: string) => string,
 ): [field: string, message: string] | undefined {
-  if (rider.maxPower < rider.cp) return ["maxPower", `must be at least the critical power, ${name("cp")}`];
+  if (rider.maxPower < rider.cp) return ["maxPower", `must be at least ${name("cp")}`];
   if (rider.temperature !== undefined && rider.rho !== riderFields.shape.rho.parse(undefined)) {
     return ["temperature", `sets the air density, and so does ${name("rho")}; give only one of them`];
   }

@@ -18,7 +18,13 @@ import type { RideTest } from "../../experiments/store/records.ts";
 import { defaultFolder, holdsRunOf, isComplete } from "../../experiments/store/run-folder.ts";
 import { formatFinish, percent, signed } from "../../web/format.ts";
 import { briefingOf, metricRows } from "../../web/race-day/briefing.ts";
-import { doubtWarnings, presetWarnings, settingWarnings, solverWarnings } from "../../web/race-day/warnings.ts";
+import {
+  doubtWarnings,
+  presetWarnings,
+  rewordStall,
+  settingWarnings,
+  solverWarnings,
+} from "../../web/race-day/warnings.ts";
 import { baselineRows, steadyCpBreaksCap } from "../../web/report/ride.ts";
 import { type Command, type Flags, valued } from "../cli/command.ts";
 import { COURSE_ARGUMENT, courseFrom, courseOptions, flagOf, numberFlag, textFlag, warn } from "../cli/flags.ts";
@@ -67,12 +73,6 @@ async function jobToRun(flags: Flags, course: Course): Promise<ReturnType<typeof
   if (!holdsRunOf(dir, spec) || (flags.out === undefined && isComplete(dir))) return job;
   warn(`${dir} holds this run with the defaults of derny ${FIRST_RELEASE}, and keeps them; another --out plans afresh`);
   return earlier;
-}
-
-/** The solver's error names the rider's fields as a spec does. This names them as flags. */
-function rewordStall(error: unknown): never {
-  const [stall] = (error instanceof InputError && /the rider stalls .*/.exec(error.message)) || [];
-  throw stall ? new InputError(stall.replace(/\b(cp|maxNp|mass|maxForce|wind)\b/g, flagOf)) : error;
 }
 
 function stepsCost({ time, plan }: RideTest, fullPlan: { blocks: number; time: number }): string {
@@ -145,7 +145,7 @@ export const pace: Command = {
       return [...cpWarnings, ...courseWarnings, ...solverWarnings(solver?.unmet)];
     };
     const { dir, digest, result } = await runInTerminal("Searching", spec, flags, { executor, pageWarnings }).catch(
-      rewordStall,
+      (error) => rewordStall(error, flagOf),
     );
     const test = result.trials[0].test as RideTest;
     const fullPlan = planSteps ? fullPlanOf(course, rider, planSteps, safeguards) : null;

@@ -6,7 +6,7 @@ import { createRide, stepRide } from "../../env/pacing/ride.ts";
 import { formatDuration } from "../../web/format.ts";
 import { dernyJson, scratchFolder } from "../support/cli.ts";
 import { effortsCsv, simulatedCsv } from "../support/recorded-rides.ts";
-import { downloadBy, isInView, textOf } from "./support.ts";
+import { downloadBy, expectInView, textOf } from "./support.ts";
 import {
   choose,
   enter,
@@ -35,10 +35,6 @@ async function openOnHill(options = {}) {
   await choose(page, "#file", { "hill.csv": HILL });
   await expectText(page, "#course-facts").toContain("1.20 km");
   return page;
-}
-
-async function expectInView(page, ...selectors) {
-  for (const selector of selectors) expect(await isInView(page, selector), selector).toBe(true);
 }
 
 describe.each([
@@ -141,7 +137,7 @@ describe("the rider's form", () => {
     expect(await page.locator(".refusal:visible").allTextContents()).toEqual([
       "Not changed: that is not a number.",
       "Not changed: “W′” must be from 1000 to 100000 J (20 kJ is 20000), not 18.",
-      "Not changed: “Highest power target” must be at least the critical power, “Critical power”.",
+      "Not changed: “Highest power target” must be at least “Critical power”.",
     ]);
     expect(await shownIn(page, "[name=wPrime]")).toBe("15000");
     expect((await savedChallenge(page)).rider).toMatchObject({ cp: 265, wPrime: 15000, maxPower: 1200, mass: 80 });
@@ -209,9 +205,12 @@ describe("the plan", () => {
 
   test("a plan for another rider says so, and prints with its warnings", async () => {
     const page = await openOnHill();
+    await page.click("#realistic");
     await optimise(page);
+    expect(await textOf(page, "#plan-facts")).toContain("these watts are for a CP of 300 W");
     expect(await textOf(page, "#plan-facts")).not.toContain("optimise it again");
     await enter(page, "[name=cp]", 265);
+    expect(await textOf(page, "#plan-facts")).not.toContain("CP of 300 W");
     await page.emulateMedia({ media: "print" });
     expect(await textOf(page, "main")).toMatch(/optimise it again.*From km.*CP 265 W/s);
     expect(await page.locator("button:visible").count()).toBe(0);
@@ -227,7 +226,7 @@ test.each(["chromium", "firefox"])(
       menu.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
       menu.focus();
     });
-    await press(page, "ArrowUp", "Space");
+    await press(page, "ArrowUp", " ");
     const state = async () => [
       await shownIn(page, "#course"),
       await shownIn(page, "#watts"),

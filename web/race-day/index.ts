@@ -43,7 +43,7 @@ export function planRace(request: RaceRequest): RacePlan {
   const presets = { bestConstant: timeOf("best-constant"), climbRecover: timeOf("climb-recover") };
   return {
     ...briefing,
-    warnings: [...briefing.warnings, ...presetWarnings(briefing.ride.time, presets)],
+    warnings: [...briefing.warnings, ...presetWarnings(briefing.ride.time, presets, "more steps")],
     converged: state.converged,
     fullPlan: division.planSteps ? fullPlanOf(course, rider, division.planSteps, division.safeguards) : null,
   };

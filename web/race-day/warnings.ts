@@ -1,5 +1,6 @@
 /** What a rider should know before trusting a plan. The command line and every page take their wording from here. */
 import type { Unmet } from "../../agents/optimal/minimise.ts";
+import { InputError, messageOf } from "../../env/core/errors.ts";
 import type { Course } from "../../env/course/course.ts";
 import type { Doubt } from "../../env/pacing/doubts.ts";
 import { unappliedOptions } from "../../env/pacing/realism.ts";
@@ -47,6 +48,12 @@ export function presetWarnings(
   const fastest = Math.min(presets.bestConstant ?? Infinity, presets.climbRecover ?? Infinity);
   const isBeaten = fastest < (time ?? Infinity) - NOTABLE_LOSS_SECONDS;
   return isBeaten ? [`a preset is faster than this plan; try ${remedy}`] : [];
+}
+
+/** Throws the error again. The solver names the rider's fields as a spec does, and `nameOf` gives the user's words. */
+export function rewordStall(error: unknown, nameOf: (field: string) => string): never {
+  const [stall] = /the rider stalls .*/.exec(messageOf(error)) ?? [];
+  throw stall ? new InputError(stall.replace(/\b(cp|maxNp|mass|maxForce|wind)\b/g, nameOf)) : error;
 }
 
 const asSentence = (warning: string): string =>

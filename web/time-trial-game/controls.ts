@@ -1,6 +1,6 @@
-import { byId } from "../browser/page.ts";
+import { byId, setText } from "../browser/page.ts";
 import type { ReplayBar } from "../browser/replay-bar.ts";
-import { listen, reveal, setText } from "./dom.ts";
+import { listen, reveal } from "./dom.ts";
 import type { Game } from "./game.ts";
 
 const STEP_WATTS = 25;

@@ -3,9 +3,9 @@ import { BUILT_IN_COURSES, builtInCourse } from "../../env/course/built-in.ts";
 import type { Course } from "../../env/course/course.ts";
 import { describeCourse } from "../../env/course/describe.ts";
 import type { Route } from "../../env/course/route.ts";
-import { byId } from "../browser/page.ts";
+import { byId, setText } from "../browser/page.ts";
 import { kilometres, percent } from "../format.ts";
-import { bindCheckbox, bindField, listen, setText } from "./dom.ts";
+import { bindCheckbox, bindField, listen } from "./dom.ts";
 import type { Game } from "./game.ts";
 import { type Road, roadOf } from "./setup.ts";
 

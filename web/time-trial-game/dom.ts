@@ -1,12 +1,6 @@
 import { InputError, messageOf } from "../../env/core/errors.ts";
-import { byId } from "../browser/page.ts";
+import { byId, setText } from "../browser/page.ts";
 import { type Content, html } from "../html.ts";
-
-/** Leaves equal text alone, which spares a layout and keeps a screen reader from repeating it. */
-export function setText(id: string, text: string): void {
-  const element = byId(id);
-  if (element.textContent !== text) element.textContent = text;
-}
 
 /** No text takes the notice away. */
 export function notify(text = ""): void {
@@ -72,14 +66,17 @@ export function bindField(field: Field, read: () => string, write: (value: unkno
     field.value = shown;
     refusal.textContent = refused;
   }
-  field.addEventListener("change", () => {
+  function enter(): void {
     try {
       write(valueIn(field));
       draw();
     } catch (error) {
       draw(`Not changed: ${messageOf(error)}.`);
     }
-  });
+  }
+  field.addEventListener("change", enter);
+  // Text that is no number has the value "", so in an empty field it fires no change.
+  field.addEventListener("blur", () => field.validity.badInput && enter());
   return () => read() !== shown && draw();
 }
 

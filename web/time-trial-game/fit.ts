@@ -1,10 +1,11 @@
 /** The rider's figures from recorded rides, as `derny fit` finds them. */
 import { InputError } from "../../env/core/errors.ts";
 import type { RiderFit } from "../../env/pacing/recorded/fit-rider.ts";
+import { setText } from "../browser/page.ts";
 import { kilojoules, percent } from "../format.ts";
 import { warningsSection } from "../race-day/warnings.ts";
 import { windInWords } from "../review/wording.ts";
-import { listenForFiles, listOf, reveal, setText, showHtml } from "./dom.ts";
+import { listenForFiles, listOf, reveal, showHtml } from "./dom.ts";
 import type { Game } from "./game.ts";
 import { labelOf } from "./setup.ts";
 import { JobSlot } from "./worker.ts";

@@ -1,9 +1,9 @@
 /** The ghost's menu, and replays. */
 import { InputError } from "../../env/core/errors.ts";
-import { byId } from "../browser/page.ts";
+import { byId, setText } from "../browser/page.ts";
 import type { ReplayBar } from "../browser/replay-bar.ts";
 import type { GameData } from "../site/game-data.ts";
-import { attempt, listen, reveal, setText } from "./dom.ts";
+import { attempt, listen, reveal } from "./dom.ts";
 import { entriesFor, loadEntry, recordRide } from "./entries.ts";
 import { type Game, type Recording, STEADY_GHOST } from "./game.ts";
 import type { ResultStore } from "./result-store.ts";

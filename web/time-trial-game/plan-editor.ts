@@ -2,10 +2,10 @@
 import { z } from "zod";
 import { validate } from "../../env/core/validate.ts";
 import { equalEdges, type Plan } from "../../env/pacing/plan.ts";
-import { byId } from "../browser/page.ts";
+import { byId, setText } from "../browser/page.ts";
 import { kilometres } from "../format.ts";
 import { canvasView } from "./canvas.ts";
-import { bindField, setText } from "./dom.ts";
+import { bindField } from "./dom.ts";
 import type { Game } from "./game.ts";
 import { drawPlan, type PlanPoint, planPointAt } from "./plan-chart.ts";
 import { blocksOf } from "./setup.ts";

@@ -1,19 +1,19 @@
 /** Optimise, the presets, and what the plan gives: its figures, its warnings and its files. */
 import { HEAD_UNIT_STEPS } from "../../agents/export/workouts.ts";
 import { planFields } from "../../agents/search/problem.ts";
-import { InputError, messageOf } from "../../env/core/errors.ts";
+import { InputError } from "../../env/core/errors.ts";
 import { validate } from "../../env/core/validate.ts";
 import { ghostFinishTime } from "../../env/pacing/ghost.ts";
 import { DEFAULT_BLOCKS } from "../../env/pacing/plan.ts";
 import type { PresetName } from "../../env/pacing/presets.ts";
-import { byId, download } from "../browser/page.ts";
+import { byId, download, setText } from "../browser/page.ts";
 import { formatDuration, kilojoules, kilometres, signed } from "../format.ts";
 import { type Content, html } from "../html.ts";
 import { CUE_NOTE, cueTable, HEAD_UNIT_NOTE } from "../race-day/cue-table.ts";
 import { metricRows, raceFiles } from "../race-day/index.ts";
 import { routeMap } from "../race-day/route-map.ts";
-import { warningsSection } from "../race-day/warnings.ts";
-import { bindField, listen, reveal, setText, showHtml } from "./dom.ts";
+import { rewordStall, warningsSection } from "../race-day/warnings.ts";
+import { bindField, listen, reveal, showHtml } from "./dom.ts";
 import type { Game } from "./game.ts";
 import { labelOf } from "./setup.ts";
 import { JobSlot } from "./worker.ts";
@@ -43,12 +43,6 @@ function stepsOf({ briefing }: Game): Content {
   return html`${steps}<p class="muted"><strong>Conditions.</strong> ${briefing.conditions.join(". ")}.</p>${routeMap(briefing)}`;
 }
 
-/** The solver names the rider's fields as a spec does. */
-function rewordStall(error: unknown): never {
-  const [stall] = /the rider stalls .*/.exec(messageOf(error)) ?? [];
-  throw stall ? new InputError(stall.replace(/\b(cp|maxNp|mass|maxForce|wind)\b/g, labelOf)) : error;
-}
-
 function setUpOptimiser(game: Game): void {
   const optimiser = new JobSlot((isBusy) => setText("optimise", isBusy ? "Stop optimising" : "Optimise"));
   // Its answer would undo whatever the user changed while it ran.
@@ -57,7 +51,9 @@ function setUpOptimiser(game: Game): void {
     if (optimiser.isBusy) return optimiser.cancel();
     const { course, rider, key, preferences } = game;
     const division = preferences.steps === null ? { blocks: DEFAULT_BLOCKS } : { steps: preferences.steps };
-    const found = await optimiser.run("optimise", { course, rider, ...division }).catch(rewordStall);
+    const found = await optimiser
+      .run("optimise", { course, rider, ...division })
+      .catch((error) => rewordStall(error, labelOf));
     if (found) game.change({ plan: found.plan, search: { key, warnings: found.warnings, fullPlan: found.fullPlan } });
   });
   const drawSteps = bindField(

@@ -1,8 +1,8 @@
-import { byId, download } from "../browser/page.ts";
+import { byId, download, setText } from "../browser/page.ts";
 import { formatDuration, kilojoules } from "../format.ts";
 import { html, htmlTable } from "../html.ts";
 import { csvOf } from "../leaderboard/formats.ts";
-import { listen, setText, showHtml } from "./dom.ts";
+import { listen, showHtml } from "./dom.ts";
 import type { Game } from "./game.ts";
 import { type Result, type ResultStore, thinTrace } from "./result-store.ts";
 

@@ -5,7 +5,7 @@ import { builtInCourse } from "../../env/course/built-in.ts";
 import { courseSchema } from "../../env/course/schema.ts";
 import { planSchema } from "../../env/pacing/plan.ts";
 import { PRESET_NAMES } from "../../env/pacing/presets.ts";
-import { setText } from "./dom.ts";
+import { setText } from "../browser/page.ts";
 import { Game, type Memory } from "./game.ts";
 import { storedJson } from "./result-store.ts";
 import { isBuiltIn, type Road, roadOf } from "./setup.ts";

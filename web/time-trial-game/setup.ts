@@ -71,13 +71,19 @@ function riderOn(course: Course, { fields, realism }: SettingChoices): Rider {
   return chosenRider(course, fields, realism);
 }
 
-/** Refuses a value out of range, and a rider who cannot finish the course. The warnings are the course's. */
+/** A fit leaves CP out when the rides cannot tell it. A plan for a person must not hide that. */
+const guessedCpWarnings = ({ fields, realism }: SettingChoices, { cp }: Rider): string[] =>
+  realism.realistic && fields.cp === undefined
+    ? [`the rider has no CP, so these watts are for a CP of ${cp} W; enter your own`]
+    : [];
+
+/** Refuses a value out of range, and a rider who cannot finish the course. */
 export function settingOf(choices: SettingChoices): Setting & Road {
   const { road, route } = choices;
   const { course, warnings } = routeOver(road.course, route, (field) => `“${ROUTE_LABELS[field as keyof Route]}”`);
   const rider = riderOn(course, choices);
   steadyCpGhost(course, rider);
-  return { course, rider, warnings: [...road.warnings, ...warnings] };
+  return { course, rider, warnings: [...guessedCpWarnings(choices, rider), ...road.warnings, ...warnings] };
 }
 
 /** The plan over the course's length, before the rider's highest power limits it. */
