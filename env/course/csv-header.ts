@@ -30,7 +30,7 @@ const UNITS: [RegExp, number][] = [
 
 /** An accented letter is optional, since it is lost from a file in one of Windows' own encodings. */
 const NAMES: [RegExp, Quantity][] = [
-  [/^(dist|distance|distanz|dista?ncia|distanza|afstand|strecke|entfernung|chainage)$/, "distance"],
+  [/^(dist|distances?|distanz|dista?ncia|distanza|afstand|strecke|entfernung|chainage)$/, "distance"],
   [/^(ele|elev|elevacio?n|e?le?vation|alt|altitude?|altitudine|height|ho?he|hoehe|hoogte|quota)$/, "elevation"],
   [/^(lat|latitude?)$/, "latitude"],
   [/^(lon|lng|long|longitude?)$/, "longitude"],

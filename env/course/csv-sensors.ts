@@ -1,4 +1,5 @@
 /** The columns that a table of a ride has and a course does not: the time, and what the bike's sensors measure. */
+import { InputError } from "../core/errors.ts";
 import { median } from "../core/math.ts";
 import type { Column } from "./csv-header.ts";
 import { hasPosition, type Sample } from "./recording.ts";
@@ -31,7 +32,7 @@ const SENSORS: Sensor[] = [
   { quantity: "cadence", name: /\b(cad|cadence|rpm)\b/, units: [[/\brpm\b/, 1]] },
   {
     quantity: "celsius",
-    name: /\b(a?temp|tempe?rature?)\b/,
+    name: /\b(a?temp|tempe?ratur(es?)?)\b/,
     units: [
       [/\b(deg ?)?(f|fahrenheit)\b/, 5 / 9, 32],
       [/\b(deg ?)?(c|celsius)\b/, 1],
@@ -61,6 +62,20 @@ export function sensorNamed(words: string[]): Omit<Column, "index" | "title"> | 
   const [unit = /^/, unitSize, unitZero] = sensor.units.find(([pattern]) => pattern.test(title)) ?? [];
   const otherWords = title.replace(unit, "").replace(sensor.name, "").match(/\w+/g)?.length ?? 0;
   return { quantity: sensor.quantity, unitSize, unitZero, otherWords };
+}
+
+/** Not a rolling mean, such as "3s avg power", which is a ride's own reading. */
+const AVERAGE = /^\D*(avg|average|mean)\D*$/i;
+const ESTIMATE = /calc|estim|virtual/i;
+
+/** Refuses a power column that is a summary, and warns of one that no meter measured. */
+export function checkPowerTitle(title: string, warnings: string[]): void {
+  if (AVERAGE.test(title)) {
+    throw new InputError("the file has only average power, as a list of laps or rides has; give the ride's own file");
+  }
+  if (ESTIMATE.test(title)) {
+    warnings.push(`"${title}" seems to be an estimate from the speed; a fit to it gives back the CdA that it assumed`);
+  }
 }
 
 export const isSensor = (quantity: string): quantity is SensorQuantity =>
@@ -112,7 +127,22 @@ const LONGEST_INTERVAL_S = 100;
 /** Nor as often as this, so times this close are a spreadsheet's days. */
 const SHORTEST_INTERVAL_S = 0.001;
 
-/** Settles, in place, the units that a ride's header leaves unsaid. */
+/** Air is never this hot in Celsius. */
+const SURELY_FAHRENHEIT = 55;
+
+/** A temperature without a unit is Celsius, unless it is too hot for that, or the rest of the table is in miles. */
+export function inCelsius(samples: Sample[], column: Column, isInMiles: boolean, warnings: string[]): void {
+  const usual = median(samples.map(({ celsius }) => celsius).filter(Number.isFinite));
+  if (column.unitSize || !(usual > 0)) return;
+  if (usual > SURELY_FAHRENHEIT) {
+    for (const sample of samples) sample.celsius = ((sample.celsius - 32) * 5) / 9;
+  } else if (isInMiles) {
+    for (const sample of samples) sample.celsius = NaN;
+    warnings.push(`"${column.title}" could be Celsius or Fahrenheit, and was not read; head it temp_c or temp_f`);
+  }
+}
+
+/** Settles, in place, the units of time and speed that a ride's header leaves unsaid. */
 export function inRideUnits(samples: Sample[], columns: Column[]): void {
   const columnFor = (wanted: Column["quantity"]) => columns.find(({ quantity }) => quantity === wanted);
   const intervals = samples.slice(1).map(({ seconds }, i) => Math.abs(seconds - samples[i].seconds));

@@ -4,7 +4,7 @@ import { type Column, MILE_M, type Quantity, timeColumnIn, unitIn } from "./csv-
 import { type DecimalMark, isNumber, parseNumber, tidyCell } from "./csv-numbers.ts";
 import { forEachOwnRow } from "./csv-other-tables.ts";
 import { inDegrees } from "./csv-positions.ts";
-import { clockReader, inRideUnits, isSensor, sensorUnit } from "./csv-sensors.ts";
+import { checkPowerTitle, clockReader, inCelsius, inRideUnits, isSensor, sensorUnit } from "./csv-sensors.ts";
 import { findTable, roughReader, type Table } from "./csv-table.ts";
 import { checkSampleCount, lengthProblem, MAX_ELEVATION_M } from "./limits.ts";
 import { counted, emptySample, type Purpose, type Recording, type Sample } from "./recording.ts";
@@ -17,9 +17,6 @@ const LARGEST: Partial<Record<Quantity, number>> = {
   watts: 3000,
   speed: 150,
 };
-
-/** Not a rolling mean, such as "3s avg power", which is a ride's own reading. */
-const AVERAGE = /^\D*(avg|average|mean)\D*$/i;
 
 /** A line of data, with one cell for each of the table's `columns`. */
 interface Row {
@@ -145,9 +142,8 @@ export function readCsv(bytes: Uint8Array, purpose: Purpose): Recording {
   const text = new TextDecoder().decode(bytes).replace(/\r+\n?/g, "\n");
   const warnings: string[] = [];
   const table = findTable(text, purpose, warnings);
-  if (table.columns.some(({ quantity, title }) => quantity === "watts" && AVERAGE.test(title))) {
-    throw new InputError("the file has only average power, as a list of laps or rides has; give the ride's own file");
-  }
+  const columnFor = (wanted: Quantity) => table.columns.find(({ quantity }) => quantity === wanted);
+  checkPowerTitle(columnFor("watts")?.title ?? "", warnings);
   const rows = readRows(table, warnings);
   const numbers = readNumbers(rows, table);
   const lines = new Map<Sample, number>();
@@ -158,10 +154,11 @@ export function readCsv(bytes: Uint8Array, purpose: Purpose): Recording {
   });
   inDegrees([...lines.keys()], table.columns, warnings);
   const samples = (purpose === "ride" ? rideSamples : courseSamples)(table, lines, warnings);
-  const columnFor = (wanted: Quantity) => table.columns.find(({ quantity }) => quantity === wanted);
   const distance = columnFor("distance");
   if (distance) settleDistances(samples, distance, { purpose, lineOf: (sample) => lines.get(sample), warnings });
-  if (columnFor("distance")?.unitSize === MILE_M && columnFor("elevation") && !columnFor("elevation")?.unitSize) {
+  const [isInMiles, temperature] = [distance?.unitSize === MILE_M, columnFor("celsius")];
+  if (temperature) inCelsius(samples, temperature, isInMiles, warnings);
+  if (isInMiles && columnFor("elevation") && !columnFor("elevation")?.unitSize) {
     throw new InputError("distance is in miles but elevation names no unit; head it elevation_ft or elevation_m");
   }
   return { samples, warnings, distanceIsAuthored: samples.some(({ distance }) => Number.isFinite(distance)) };

@@ -1,10 +1,8 @@
 import { InputError } from "../core/errors.ts";
 import { checkSampleCount } from "./limits.ts";
-import { emptySample, type Recording, type Sample, sportNamed } from "./recording.ts";
+import { emptySample, isSimulated, type Recording, type Sample, sportNamed } from "./recording.ts";
 import { walkXml, xmlNumber, xmlSeconds } from "./xml.ts";
 import { sensorReadings } from "./xml-sensors.ts";
-
-const SIMULATED = /virtual|indoor|zwift|rouvy/i;
 
 const isSamePlace = (a: Sample, b?: Sample): boolean => a.latitude === b?.latitude && a.longitude === b.longitude;
 
@@ -35,7 +33,7 @@ export function readGpx(bytes: Uint8Array): Recording {
       }
       if (!isNative) return;
       if (name === "trk" || name === "trkseg" || name === "rte") segment++;
-      if (name === "gpx" && SIMULATED.test(attributes.creator ?? "")) tracks.isIndoors = true;
+      if (name === "gpx" && isSimulated(attributes.creator)) tracks.isIndoors = true;
       if (name === "trk") sport = undefined;
       if (name !== "trkpt" && name !== "rtept") return;
       point = name;
@@ -49,7 +47,7 @@ export function readGpx(bytes: Uint8Array): Recording {
       if (name === point) point = undefined;
       if (name === "type" && parent === "trk") {
         sport = sportNamed(text);
-        if (SIMULATED.test(text)) tracks.isIndoors = true;
+        if (isSimulated(text)) tracks.isIndoors = true;
       }
       if (parent === "trkpt" || parent === "rtept") {
         if (name === "ele") sample.elevation = xmlNumber(text);

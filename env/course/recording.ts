@@ -64,9 +64,14 @@ export const emptySample = (segment: number): Sample => ({
 
 /** The sport that a file's own word for an activity names. "Other" and the like name none. */
 export function sportNamed(word = ""): string | undefined {
+  // A meter does not see a motor's watts.
+  if (/^e[-_ ]?(mountain)?bik|motor/i.test(word.trim())) return "riding with a motor";
   if (/cycl|bik|ride/i.test(word)) return CYCLING;
   return /run|swim|walk|hik|row|ski|transition/i.test(word) ? word.trim().toLowerCase() : undefined;
 }
+
+/** Whether the name of an activity, or of the program that recorded it, is that of a trainer's simulated road. */
+export const isSimulated = (name = ""): boolean => /virtual|indoor|zwift|rouvy|mywhoosh|trainerroad/i.test(name);
 
 /** Receivers write 0°, 0° while they have no fix. */
 export const hasPosition = ({ latitude, longitude }: Sample): boolean =>

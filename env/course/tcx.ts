@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { checkSampleCount } from "./limits.ts";
-import { emptySample, type Recording, sportNamed } from "./recording.ts";
+import { emptySample, isSimulated, type Recording, sportNamed } from "./recording.ts";
 import { walkXml, xmlNumber, xmlSeconds } from "./xml.ts";
 import { sensorReadings } from "./xml-sensors.ts";
 
@@ -17,6 +17,7 @@ export function readTcx(bytes: Uint8Array): Recording {
     open({ name, attributes, isNative }) {
       if (!isNative) return;
       if (name === "Activity") sport = sportNamed(attributes.Sport);
+      if (name === "Activity" && isSimulated(attributes.Sport)) recording.isIndoors = true;
       if (name === "Transition") sport = "transition";
       if (name === "Track") segment++;
       if (name !== "Trackpoint") return;
@@ -30,6 +31,8 @@ export function readTcx(bytes: Uint8Array): Recording {
       const { name, parent, isNative } = element;
       if (!isNative) return;
       if (name === "Name" && parent?.name === "Course") recording.name ||= text.trim();
+      const namesProgram = name === "Name" && (parent?.name === "Creator" || parent?.name === "Author");
+      if (namesProgram && isSimulated(text)) recording.isIndoors = true;
       if (name === "Trackpoint") inTrackpoint = false;
       if (!inTrackpoint) return;
       if (name === "LatitudeDegrees") sample.latitude = xmlNumber(text);

@@ -8,6 +8,7 @@ import type { Benchmark } from "./measure.ts";
 import { optimal } from "./optimal.ts";
 import { caution, pacer } from "./pacer.ts";
 import { pacing } from "./pacing.ts";
+import { rides } from "./rides.ts";
 import { runner } from "./runner.ts";
 import { sampler } from "./sampler.ts";
 import { specs } from "./specs.ts";
@@ -21,6 +22,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   optimal,
   pacer,
   caution,
+  rides,
   sprint,
   learners,
   specs,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { InputError } from "../../env/core/errors.ts";
 import { type FittedRide, fitRider, type RiderFit } from "../../env/pacing/recorded/fit-rider.ts";
-import { ROAD_DEFAULTS } from "../../env/pacing/recorded/trace.ts";
+import { MILD_CELSIUS, ROAD_DEFAULTS } from "../../env/pacing/recorded/trace.ts";
 import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
 import { riderFileJson } from "../../env/pacing/rider-file.ts";
 import { writeWhole } from "../../experiments/store/files.ts";
@@ -35,7 +35,7 @@ function rideRow(ride: FittedRide): string[] {
   ];
 }
 
-function describeFit(fit: RiderFit): string {
+function describeFit(fit: RiderFit, isAirAssumed: boolean): string {
   const { cda, crr, cp, wPrime, heldOutError, efforts, rides, rider } = fit;
   const [short, long] = efforts.map(
     ({ watts, seconds, ride, start }) => `${watts.toFixed(0)} W for ${clock(seconds)}, at ${clock(start)} in ${ride}`,
@@ -51,6 +51,9 @@ function describeFit(fit: RiderFit): string {
       cda === null ? "" : `with a drivetrain of ${percent(rider.eta ?? 1)}`,
     ],
     ...(cda === null ? [] : [["Crr", String(rider.crr), crr === null ? "held, not fitted" : "fitted"]]),
+    ...(isAirAssumed
+      ? [["Air", `${MILD_CELSIUS} °C`, "assumed where a ride has no thermometer; see --temperature"]]
+      : []),
     ["Wind", windInWords(fit) ?? UNTOLD, ""],
     ["CP", cp === null ? UNTOLD : `${cp} W`, cp === null ? "" : `if these were all-out: ${short}`],
     ["W′", wPrime === null ? UNTOLD : kilojoules(wPrime), cp === null ? "" : `and ${long}`],
@@ -91,7 +94,7 @@ export const fit: Command = {
     ...held("crr", `${ROAD_DEFAULTS.crr}, unless the rides tell`),
     ...held("eta", String(ROAD_DEFAULTS.eta)),
     ...held("crosswind", "1, unless the rides tell"),
-    ...held("temperature", "the ride's, or 15"),
+    ...held("temperature", `the ride's, or ${MILD_CELSIUS}`),
     ...held("rho", "from the altitude and temperature"),
   },
   examples: [
@@ -114,9 +117,11 @@ export const fit: Command = {
       warnings.push(...warningOfGaps(path, fields));
     }
     for (const warning of warnings) warn(warning);
+    const isAirAssumed =
+      (rho ?? temperature) === undefined && loaded.rides.some((ride) => ride.course && !ride.celsius);
     return {
       json: { ...fitted, warnings, file: path ?? null },
-      text: describeFit(fitted) + (path === undefined ? "" : `\n\nRider file: ${path}`),
+      text: describeFit(fitted, isAirAssumed) + (path === undefined ? "" : `\n\nRider file: ${path}`),
     };
   },
 };

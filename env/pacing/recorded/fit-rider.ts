@@ -75,7 +75,8 @@ function withoutRepeats(rides: readonly RecordedRide[], warnings: string[]): Rec
 function dayOf(ride: RecordedRide, bike: Bike, options: FitOptions, warnings: string[]): Day | undefined {
   const day = isRoadRide(ride) ? fitDay(traceOf(ride, options), bike, options) : undefined;
   const warn = (text: string) => warnings.push(`${ride.name}: ${text}`);
-  if (!isRoadRide(ride)) warn("it has no road, as on a trainer, so it counts only towards CP and W′");
+  if (!isRoadRide(ride))
+    warn("it shows no road, as on a trainer or without heights, so it counts only towards CP and W′");
   else if (!day) warn("it has too little steady pedalling for a CdA, which takes about five minutes");
   else if (day.doubt) warn(`its CdA of ${day.resistance.cda.toFixed(3)} m² is not to be trusted, since ${day.doubt}`);
   else if (!ride.course.latitude) warn("it has no positions to tell the wind by, so any wind is taken for drag");

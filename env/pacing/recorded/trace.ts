@@ -9,7 +9,7 @@ import { airDensity, LAPSE_K_PER_M } from "../road.ts";
 
 /** What a real bike on a real road has, unless the rider says otherwise. `--realistic` has the same last two. */
 export const ROAD_DEFAULTS = { crr: 0.005, eta: 0.976, crosswind: 1 };
-const MILD_CELSIUS = 15;
+export const MILD_CELSIUS = 15;
 /** Below this speed, in m/s, a rider is starting, stopping or walking. */
 const RIDING_MPS = 2;
 /** Below this power the rider is not pedalling, and may be braking. */

@@ -114,6 +114,28 @@ describe("formats", () => {
     expect([ride.watts.length, ride.course, ride.celsius?.[0]]).toEqual([300, undefined, 10]);
   });
 
+  test("a temperature without a unit", () => {
+    const withHeat = (header: string, unitM: number, degrees: number) =>
+      read(
+        table(`time,watts,${header},Temperatures`, (p) => [p.seconds, 200, p.metres / unitM, degrees]),
+        "a.csv",
+      );
+    expect(withHeat("km", 1000, 41).ride.celsius?.[0]).toBe(41);
+    expect(withHeat("miles", 1609.344, 77).ride.celsius?.[0]).toBe(25);
+    const { ride, warnings } = withHeat("miles", 1609.344, 41);
+    expect([ride.celsius, warnings]).toEqual([undefined, [expect.stringMatching(/Celsius or Fahrenheit/)]]);
+  });
+
+  test("a simulated road, a motor and estimated watts are not taken for a rider on a road", () => {
+    const zwift = tcxActivity(steady()).replace("</Activity>", "<Creator><Name>Zwift</Name></Creator></Activity>");
+    expect(read(tcx(zwift), "a.tcx").ride.course).toBeUndefined();
+    expect(read(tcx(tcxActivity(steady(), "VirtualRide")), "a.tcx").ride.course).toBeUndefined();
+    // 21 is FIT's number for e-biking.
+    expect(() => readRide(fitFile([21, steady()]), "a.fit")).toThrow(/with a motor/);
+    const estimated = table("time,distance,altitude,watts_calc", (p) => [p.seconds, p.metres, heightOf(p), 200]);
+    expectSteady(read(estimated, "a.csv"), /an estimate/);
+  });
+
   test("a triathlon gives its bike leg", () => {
     const leg = (shiftS: number): Point[] =>
       steady().map((p) => ({ seconds: p.seconds + shiftS, metres: 0, watts: 350 }));
@@ -138,6 +160,11 @@ describe("tables that are not a ride's samples", () => {
   test("a list of laps is refused", () => {
     const laps = "Laps,Time,Distance km,Avg Power,Max Power\n1,9:31,5,212,480\n2,9:45,5,205,391\n3,9:52,5,198,402";
     expect(() => read(laps, "laps.csv")).toThrow(/only average power/);
+  });
+
+  test("times that a spreadsheet cut to the minute are refused", () => {
+    const cut = table("timestamp,power", (p) => [iso(p).slice(0, 16).replace("T", " "), 200]);
+    expect(() => read(cut, "a.csv")).toThrow(/line 2 .* with its seconds/);
   });
 
   test("minutes, seconds and hundredths are not taken for hours", () => {
