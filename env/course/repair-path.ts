@@ -119,9 +119,12 @@ export function pathFromPositions(all: Sample[], warnings: string[]): Sample[] {
 /** Two measures of one road that differ by more than this share cannot both be right. */
 export const AGREEMENT = 0.15;
 
+/** No odometer reads this much, so a larger value stands for "no reading". */
+export const LARGEST_READING_M = 1e9;
+
 /** What an odometer adds up to, through any restarts. */
 export function odometerTotal(readings: number[]): number {
-  const known = readings.filter(Number.isFinite);
+  const known = readings.filter((metres) => Math.abs(metres) < LARGEST_READING_M);
   return known.reduce((total, metres, i) => total + (i && Math.max(0, metres - known[i - 1])), 0);
 }
 

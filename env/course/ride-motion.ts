@@ -2,7 +2,7 @@
 import { interpolate, median } from "../core/math.ts";
 import { MIN_COURSE_M } from "./limits.ts";
 import { hasPosition, type Sample } from "./recording.ts";
-import { AGREEMENT, IMPOSSIBLE_SPEED_MPS, pathFromPositions } from "./repair-path.ts";
+import { AGREEMENT, IMPOSSIBLE_SPEED_MPS, LARGEST_READING_M, pathFromPositions } from "./repair-path.ts";
 
 /** Metres covered against time, with a knot wherever the distance advances. */
 interface Progress {
@@ -60,7 +60,7 @@ function bySpeedometer(samples: Sample[]): Progress {
 
 /** The odometer is the best measure, unless it is dead or the positions show that it is wrong. */
 function chooseProgress(samples: Sample[], warnings: string[]): Progress {
-  const odometer = progressOf(samples.filter(({ distance }) => distance >= 0));
+  const odometer = progressOf(samples.filter(({ distance }) => distance >= 0 && distance < LARGEST_READING_M));
   const positions = byPositions(samples);
   const [odometerM, positionsM] = [totalOf(odometer), totalOf(positions)];
   if (positionsM < MIN_COURSE_M) return odometerM < MIN_COURSE_M ? bySpeedometer(samples) : odometer;

@@ -89,6 +89,11 @@ describe.each([
       .replace("xmlns=", "xmlns:g="),
   ],
   ["foreign elements in TCX", "a.tcx", tcx(tcxTrack(POINTS, "<AltitudeMeters>0</AltitudeMeters><x:Watts>3</x:Watts>"))],
+  [
+    "an odometer's impossible readings",
+    "a.tcx",
+    tcx(tcxTrack(POINTS.map((p, i) => (i % 30 === 29 ? { ...p, metres: 1e308 } : p)))),
+  ],
   ["a bare ampersand", "a.gpx", gpx(`<metadata><link href="?a=1&b=2"/><name>R&D &nbsp;</name></metadata>${track()}`)],
   ["gzipped GPX", "a.gpx.gz", gzipSync(gpx())],
   ["gzipped FIT", "A.FIT.GZ", gzipSync(FIT)],
