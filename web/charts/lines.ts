@@ -98,7 +98,8 @@ export async function lineChart(xTitle: string, panels: readonly Panel[], names 
         field: "x",
         type: "quantitative",
         scale: xScale,
-        axis: { tickCount: { expr: "max(width / 82, 4)" } },
+        // The format trims zeros, of which the tick of a lone value would have six.
+        axis: { tickCount: { expr: "max(width / 82, 4)" }, format: ",~f" },
         title: row === panels.length - 1 ? xTitle : null,
       },
       detail: { field: "line" },

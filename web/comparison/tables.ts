@@ -35,16 +35,18 @@ export function standingsOf({ groups, pairs }: Comparison): Standing[] {
   });
 }
 
+const scoreText = (score: number): string => score.toFixed(3).replace(/^-(?=0\.000$)/, "");
+
 function intervalText({ iqm, seeds, tooFewSeeds }: ComparedGroup): string {
   if (seeds.length === 1) return "none (one seed)";
-  return `${iqm.low.toFixed(3)} to ${iqm.high.toFixed(3)}${tooFewSeeds ? " (too few seeds)" : ""}`;
+  return `${scoreText(iqm.low)} to ${scoreText(iqm.high)}${tooFewSeeds ? " (too few seeds)" : ""}`;
 }
 
 /** The header, and a row for each group. */
 export function groupRows({ groups }: Standing): string[][] {
   const columns: [heading: string, cell: (group: ComparedGroup) => string][] = [
     ["Group", ({ name }) => name],
-    ["IQM score", ({ iqm }) => iqm.value.toFixed(3)],
+    ["IQM score", ({ iqm }) => scoreText(iqm.value)],
     ["95% interval", intervalText],
     ["Seeds", ({ seeds }) => String(seeds.length)],
     ["Steps", ({ steps }) => steps.toLocaleString("en")],

@@ -40,11 +40,13 @@ function differences(values: readonly unknown[], path: string[]): Difference[] {
   return [{ field: path.join("."), texts: texts.map(shortened) }];
 }
 
-/** The labels with the field that tells most of them apart, or unchanged if none tells any more apart. */
+/** Each label that is still shared gains the field that tells most of its sharers apart, if any does. */
 function withBestField(labels: string[], differing: readonly Difference[]): string[] {
-  return differing
-    .map(({ field, texts }) => labels.map((label, k) => `${label} ${field}=${texts[k]}`))
-    .reduce((best, longer) => (new Set(longer).size > new Set(best).size ? longer : best), labels);
+  return labels.map((label, k) => {
+    const kindsBy = ({ texts }: Difference): number => new Set(texts.filter((_, i) => labels[i] === label)).size;
+    const [best] = differing.filter((each) => kindsBy(each) > 1).sort((a, b) => kindsBy(b) - kindsBy(a));
+    return best ? `${label} ${best.field}=${best.texts[k]}` : label;
+  });
 }
 
 /**
