@@ -11,7 +11,7 @@ test("a study on the queue has the digest and the metrics that it has here", asy
   const { expect } = context;
   const { url, worker } = await cluster(context, path("cluster"));
   worker("--code", resolve("tests/fixtures"));
-  const spec = bowlStudy({ agent: { type: "bowl", cliff: 7 } }, { trials: 12, repeats: 1 });
+  const spec = bowlStudy({ agent: { type: "bowl", cliff: 7 } }, { trials: 12, repeats: 1, seed: 2 });
   const attempt = async (options) => {
     const rows = {};
     const onProgress = ({ trial, metrics }) => {
