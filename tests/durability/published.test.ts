@@ -10,6 +10,7 @@ const PUBLISHED = [
   { name: "sprint-tactics", compared: "run" },
   { name: "sprint-ppo", compared: "trial" },
   { name: "cartpole-dqn", compared: "trial" },
+  { name: "cartpole-dqn-tuned", compared: "run" },
 ];
 
 test.for(PUBLISHED)("results/$name reproduces", { timeout: 1_800_000 }, async ({ name, compared }) => {
