@@ -9,6 +9,7 @@ import { effortsCsv, simulatedCsv } from "../support/recorded-rides.ts";
 import { downloadBy, expectInView, textOf } from "./support.ts";
 import {
   choose,
+  drop,
   enter,
   expectText,
   finishTime,
@@ -32,7 +33,7 @@ const wattsOf = ({ plan }) => plan.map(({ watts }) => watts);
 
 async function openOnHill(options = {}) {
   const page = await openTimeTrial(options);
-  await choose(page, "#file", { "hill.csv": HILL });
+  await choose(page, "#course-file", { "hill.csv": HILL });
   await expectText(page, "#course-facts").toContain("1.20 km");
   return page;
 }
@@ -95,7 +96,7 @@ test.each(["chromium", "firefox"])("in %s, rides and a course give the command l
   await enter(page, "[name=mass]", 82);
   await choose(page, "#rides", { "hill.csv": HILL });
   await expectText(page, "#notice").toMatch(/^hill.csv: .*(power|time)/);
-  await choose(page, "#rides", rides);
+  await drop(page, "#rider-basics", rides);
   await expectText(page, "#fit").toContain("CP 300 W and W′ 18.0 kJ");
   expect(JSON.parse(await savedBytes(page, "#save-rider"))).toEqual(JSON.parse(readFileSync(riderFile, "utf8")));
 
@@ -107,6 +108,8 @@ test.each(["chromium", "firefox"])("in %s, rides and a course give the command l
   await optimise(page);
   await page.reload();
   expect(await textOf(page, "#plan-note")).toContain(formatDuration(pace.time));
+  expect(pace.steadyCpBreaksCap).toBe(true);
+  expect(await textOf(page, "#plan-note")).toContain("breaks your power cap");
   for (const [selector, warnings] of [
     ["#fit", fit.warnings],
     ["#plan-facts", [...pace.warnings, ...pace.planWarnings]],
@@ -212,13 +215,13 @@ describe("the plan", () => {
     await enter(page, "[name=cp]", 265);
     expect(await textOf(page, "#plan-facts")).not.toContain("CP of 300 W");
     await page.emulateMedia({ media: "print" });
-    expect(await textOf(page, "main")).toMatch(/optimise it again.*From km.*CP 265 W/s);
+    expect(await textOf(page, "main")).toMatch(/plan for hill.*optimise it again.*From km.*CP 265 W/s);
     expect(await page.locator("button:visible").count()).toBe(0);
   });
 });
 
 test.each(["chromium", "firefox"])(
-  "in %s, the keys ride after a click on a menu, but not after Tab",
+  "in %s, the keys ride after a click on a menu, but not after Tab or far below",
   async (browser) => {
     const page = await openTimeTrial({ browser });
     // A real click would open the menu's list, which is the system's and beyond a test's reach.
@@ -235,6 +238,10 @@ test.each(["chromium", "firefox"])(
     expect(await state()).toEqual(["rolling-12km", "325", "Stop"]);
     await page.focus("#to-rider");
     await press(page, "Tab", "ArrowUp");
+    expect(await state()).toEqual(["flat-4km", "300", "Ride"]);
+    await page.click("#plan-note");
+    await page.$eval("#plan-note", (note) => note.scrollIntoView());
+    await press(page, "ArrowDown", " ");
     expect(await state()).toEqual(["flat-4km", "300", "Ride"]);
   },
 );

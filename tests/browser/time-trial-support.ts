@@ -71,6 +71,18 @@ export const choose = (page, selector, texts) =>
     texts,
   );
 
+/** Drops files, by name, on an element. */
+export const drop = (page, selector, texts) =>
+  page.$eval(
+    selector,
+    (target, texts) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, text] of Object.entries(texts)) dataTransfer.items.add(new File([text], name));
+      target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    texts,
+  );
+
 export async function optimise(page) {
   await page.click("#optimise");
   await expect.poll(() => textOf(page, "#optimise"), { timeout: 200_000 }).toBe("Optimise");

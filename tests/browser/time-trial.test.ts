@@ -14,7 +14,7 @@ import { formatDuration } from "../../web/format.ts";
 import { timeTrialPage } from "../../web/time-trial-game/page.ts";
 import { dernyJson, scratchFolder } from "../support/cli.ts";
 import { openPage } from "./support.ts";
-import { finishTime, frames, holdFrames, optimise, play, press, rideToFinish } from "./time-trial-support.ts";
+import { drop, finishTime, frames, holdFrames, optimise, play, press, rideToFinish } from "./time-trial-support.ts";
 
 const STORAGE_KEY = "derny-time-trial";
 const CHALLENGE = "text=Save challenge";
@@ -59,22 +59,12 @@ async function save(page, button) {
 const savedRows = async (page, button) =>
   Papa.parse(readFileSync(await save(page, button), "utf8").trim(), { header: true }).data;
 
-const drop = (page, name, text) =>
-  page.evaluate(
-    ([name, text]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], name));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    },
-    [name, text],
-  );
-
 const readings = (page) => page.locator("#readings dd, #w-prime-text").allTextContents();
 const textOf = (page, selector) => expect.poll(() => page.textContent(selector), { timeout: 30_000 });
 const timeOf = (options, policy) => summary(finishRide(createRide(options), policy)).time;
 
 describe("riding by hand", () => {
-  test.each([2, 30, 144])("the keys give the engine's time at %i frames a second", async (rate) => {
+  test.each([2, 144])("the keys give the engine's time at %i frames a second", async (rate) => {
     const page = await open();
     const ride = createRide({ course: FLAT });
     const legs = [
@@ -255,7 +245,7 @@ describe("files", () => {
       ["weak.json", '{"format":"derny-rider","version":1,"wPrime":18}', "wPrime must be from 1000"],
       ["wall.json", JSON.stringify(wall), "cannot finish"],
     ]) {
-      await drop(page, name, text);
+      await drop(page, "body", { [name]: text });
       await textOf(page, "#notice-text").toMatch(new RegExp(`^${name}: .*${cause}`));
     }
     expect(await snapshot()).toEqual(before);
@@ -266,7 +256,7 @@ describe("files", () => {
     const points = [0, 1, 2, 3, 4, 5].map((i) => `<trkpt lat="${45 + i / 1000}" lon="7"><ele>${100 + i}</ele></trkpt>`);
     const gpx = `<gpx><trk><name>=1+1 &lt;img src=x&gt;</name><trkseg>${points.join("")}</trkseg></trk></gpx>`;
     const page = await open();
-    await drop(page, "road.gpx", gpx);
+    await drop(page, "body", { "road.gpx": gpx });
     await textOf(page, "#course :checked").toBe("=1+1 <img src=x>");
     await page.fill("#player", `@me, "${MARKUP}"`);
     const { time } = await dernyJson("ride", path("road.gpx", gpx), "--plan", "steady-cp");

@@ -1,6 +1,6 @@
 import { byId, setText } from "../browser/page.ts";
 import type { ReplayBar } from "../browser/replay-bar.ts";
-import { listen, reveal } from "./dom.ts";
+import { isPartlyOnScreen, listen, reveal } from "./dom.ts";
 import type { Game } from "./game.ts";
 
 const STEP_WATTS = 25;
@@ -30,6 +30,8 @@ function setUpKeys(game: Game, bar: ReplayBar): void {
     if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event, wasPointedAt)) return;
     const key = event.key.toLowerCase();
     if (!(game.replay ? [" "] : RIDING_KEYS).includes(key)) return;
+    // Someone who is reading their plan means to scroll.
+    if (!game.isRunning && !isPartlyOnScreen("play")) return;
     event.preventDefault();
     const isInWatts = event.target === byId("watts");
     // Firefox lets a menu act on a key even so. A field enters its value as it loses the focus.

@@ -44,6 +44,11 @@ export const listOf = (items: readonly string[]): Content =>
 /** Scrolls no further than it must. */
 export const reveal = (id: string): void => byId(id).scrollIntoView({ block: "nearest" });
 
+export function isPartlyOnScreen(id: string): boolean {
+  const { top, bottom } = byId(id).getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
 export type Field = HTMLInputElement | HTMLSelectElement;
 
 /** Undefined for an empty field. What is no number stays text, for a schema to refuse or accept. */

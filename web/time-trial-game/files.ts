@@ -6,7 +6,7 @@ import { parseChallenge } from "../../env/pacing/challenge.ts";
 import { resolvePlan } from "../../env/pacing/plan.ts";
 import { parseRiderFile, riderFileJson } from "../../env/pacing/rider-file.ts";
 import { telemetryCsv } from "../../env/pacing/telemetry.ts";
-import { download } from "../browser/page.ts";
+import { byId, download } from "../browser/page.ts";
 import { attempt, listen, listenForFiles, notify, reveal } from "./dom.ts";
 import type { Game } from "./game.ts";
 import { FIRST_SETUP, roadOf, type Setup } from "./setup.ts";
@@ -19,9 +19,11 @@ function decodeUtf8(bytes: Uint8Array): string {
   }
 }
 
-/** What a file changes, and the part of the page that shows it. */
-function contentOf(game: Game, bytes: Uint8Array, fileName: string): [changes: Partial<Setup>, shownIn: string] {
-  if (!/\.json$/i.test(fileName)) return [{ road: readCourse(bytes, fileName), route: {} }, "course"];
+const isJson = (fileName: string): boolean => /\.json$/i.test(fileName);
+
+/** What a file changes, and the part of the page to scroll to. A course shows beside both of its buttons. */
+function contentOf(game: Game, bytes: Uint8Array, fileName: string): [changes: Partial<Setup>, shownIn?: string] {
+  if (!isJson(fileName)) return [{ road: readCourse(bytes, fileName), route: {} }];
   const document = parseJson(decodeUtf8(bytes));
   if (Array.isArray(document)) return [{ plan: resolvePlan(document, game.ride.length, game.rider) }, "planner"];
   // Whatever has no course is taken for a rider file, whose reader then says what one looks like.
@@ -40,22 +42,25 @@ async function open(game: Game, [file, ...others]: File[]): Promise<void> {
   readingFrom(file.name, () => checkFileSize(file.size));
   const bytes = new Uint8Array(await file.arrayBuffer());
   const { road } = game.setup;
-  notify();
   readingFrom(file.name, () => {
     const [changes, shownIn] = contentOf(game, bytes, file.name);
     game.change(changes);
-    reveal(shownIn);
+    if (shownIn) reveal(shownIn);
   });
   if (game.setup.road !== road)
     notify(game.setup.road.warnings.map((warning) => `${file.name}: ${warning}`).join("\n"));
 }
 
-export function setUpFiles(game: Game): void {
-  for (const id of ["file", "rider-file"]) listenForFiles(id, (files) => open(game, files));
+export function setUpFiles(game: Game, fitTo: (rides: File[]) => Promise<void>): void {
+  listenForFiles("rides", fitTo);
+  for (const id of ["file", "course-file", "rider-file"]) listenForFiles(id, (files) => open(game, files));
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    attempt(() => open(game, [...(event.dataTransfer?.files ?? [])]));
+    const files = [...(event.dataTransfer?.files ?? [])];
+    const areRides = byId("rider").contains(event.target as Node) && files.some(({ name }) => !isJson(name));
+    notify();
+    attempt(() => (areRides ? fitTo(files) : open(game, files)));
   });
   listen("save-rider", "click", () => download("rider.json", riderFileJson(game.setup.fields)));
   listen("save-telemetry", "click", () => download("telemetry.csv", telemetryCsv(game.telemetry)));

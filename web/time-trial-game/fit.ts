@@ -5,7 +5,7 @@ import { setText } from "../browser/page.ts";
 import { kilojoules, percent } from "../format.ts";
 import { warningsSection } from "../race-day/warnings.ts";
 import { windInWords } from "../review/wording.ts";
-import { listenForFiles, listOf, reveal, showHtml } from "./dom.ts";
+import { listOf, reveal, showHtml } from "./dom.ts";
 import type { Game } from "./game.ts";
 import { labelOf } from "./setup.ts";
 import { JobSlot } from "./worker.ts";
@@ -24,9 +24,14 @@ function findingsOf(fit: RiderFit): string[] {
   ];
 }
 
-export function setUpFit(game: Game): void {
+/** Gives the function that fits the rider to rides' files. */
+export function setUpFit(game: Game): (files: File[]) => Promise<void> {
   const fitter = new JobSlot((isBusy) => setText("fit-progress", isBusy ? "Fitting…" : ""));
-  listenForFiles("rides", async (files) => {
+  game.onAndNow("setup", () => {
+    const { findings = [], warnings = [] } = game.setup.fit ?? {};
+    showHtml("fit", [listOf(findings), warningsSection(warnings)]);
+  });
+  return async (files) => {
     // The form's weather is for the race, and says nothing of these rides' days.
     const { mass, crr, eta, crosswind } = game.setup.fields;
     if (mass === undefined) {
@@ -38,9 +43,5 @@ export function setUpFit(game: Game): void {
     const fields = { ...game.setup.fields, ...fit.rider };
     game.change({ fields, fit: { findings: findingsOf(fit), warnings: fit.warnings } });
     reveal("fit");
-  });
-  game.onAndNow("setup", () => {
-    const { findings = [], warnings = [] } = game.setup.fit ?? {};
-    showHtml("fit", [listOf(findings), warningsSection(warnings)]);
-  });
+  };
 }

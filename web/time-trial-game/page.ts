@@ -109,8 +109,9 @@ const DOWNLOADS = {
 };
 
 const PLANNER = html`
-<section id="planner"><h2>Your plan</h2>
+<section id="planner"><h2 id="plan-title"></h2>
 <div class="row tools">
+${filePicker("course-file", "Open a course")}
 <label class="button"><input id="realistic" type="checkbox"> Realistic</label>
 <label>Steps <input id="steps" type="number" min="1" placeholder="${DEFAULT_BLOCKS} equal"></label>
 <button id="optimise" class="primary" type="button">Optimise</button>

@@ -18,9 +18,10 @@ import type { Game } from "./game.ts";
 import { labelOf } from "./setup.ts";
 import { JobSlot } from "./worker.ts";
 
-function verdictOf({ briefing: { ride }, ride: { ghost } }: Game): string {
+function verdictOf({ briefing: { ride }, ride: { ghost }, rider: { cp, maxNp = Infinity } }: Game): string {
   if (ride.time === null) return `The rider stalls at ${kilometres(ride.distance)}.`;
-  const gap = `${signed(ride.time - ghostFinishTime(ghost), 2)} s on steady CP`;
+  const unfairness = maxNp < cp ? ", which breaks your power cap" : "";
+  const gap = `${signed(ride.time - ghostFinishTime(ghost), 2)} s on steady CP${unfairness}`;
   return `${formatDuration(ride.time)}, ${gap}. W′ left: ${kilojoules(ride.wPrimeLeft)}. Depletions: ${ride.depletions}.`;
 }
 
@@ -86,6 +87,7 @@ export function setUpPlanner(game: Game): void {
     reveal("play");
   });
   game.onAndNow("setup", () => {
+    setText("plan-title", `Your plan for ${game.course.name}`);
     setText("plan-note", verdictOf(game));
     showHtml("plan-facts", factsOf(game));
     showHtml("plan-steps", stepsOf(game));

@@ -1,5 +1,6 @@
 import type { RealismChoice } from "../../env/pacing/realism.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
+import { DEFAULT_BRAKING } from "../../env/pacing/road.ts";
 import { byId } from "../browser/page.ts";
 import { percent } from "../format.ts";
 import { bindCheckbox, bindField, type Field, listen } from "./dom.ts";
@@ -16,7 +17,8 @@ function bindRiderField(game: Game, input: Field): void {
     game.change({ fields: value === undefined ? others : { ...others, [field]: value } });
   });
   game.onAndNow("setup", () => {
-    if (!isMenu) input.placeholder = String(game.rider[field] ?? "off");
+    const assumed = { ...(game.rider.cornering && { braking: DEFAULT_BRAKING }), ...game.rider };
+    if (!isMenu) input.placeholder = String(assumed[field] ?? "off");
     // A file may bring an unlock level that the menu lacks.
     else if (![...input.options].some(({ value }) => value === read())) {
       input.add(new Option(percent(Number(read()), 0), read()));

@@ -50,8 +50,7 @@ export function startPage(): void {
   setUpCourseMenu(game, data.courses);
   setUpRiderForm(game);
   setUpPlanner(game);
-  setUpFit(game);
-  setUpFiles(game);
+  setUpFiles(game, setUpFit(game));
   // Before the opponents, whose menu offers the best result.
   setUpResults(game, store);
   setUpOpponents(game, data, store, bar);

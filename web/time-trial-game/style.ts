@@ -68,7 +68,7 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
 #handle { flex: 1 1 60px; min-width: 0; min-height: 44px; margin: 0; }
 #speeds { gap: 3px; }
 .keys { flex-basis: 100%; margin: 0; }
-#replay-note { overflow-wrap: anywhere; }
+#replay-note, #plan-title { overflow-wrap: anywhere; }
 .tools { align-items: start; }
 .tools label:not(.button) { display: grid; grid-template-columns: auto auto; gap: 0 8px; align-items: center; justify-content: start; }
 #steps { width: 7.4em; }
@@ -108,8 +108,9 @@ summary { padding: 6px 0; }
   .keys { display: none; }
 }
 
-@media (max-width: 760px) {
+@media screen and (max-width: 760px) {
   .menus, .fields { grid-template-columns: 1fr 1fr; }
+  #plan-steps .cues { width: auto; margin-inline: -9px; }
   .menus .button { font-size: 0.8rem; line-height: 1.2; text-align: center; }
 }
 
@@ -125,6 +126,6 @@ summary { padding: 6px 0; }
   body { background: #fff; font-size: 13px; }
   nav, .menus, #play, #notice, main > section:not(#planner), .tools, .hint, #race, #plan-actions, #to-rider { display: none; }
   main, #planner { padding: 0; border: 0; }
-  #plan { height: auto; }
+  #plan { width: auto; max-width: 100%; height: auto; max-height: 200px; }
 }
 `;
