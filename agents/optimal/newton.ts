@@ -110,6 +110,8 @@ export function ridePath(model: SearchModel, terms: Terms, wattsFor: Feedback): 
 
 /** Second derivatives are differences of exact first ones, taken over this share of a rounding's width. */
 const NUDGE = 0.05;
+/** A step of some minutes turns a nudge in power into many times its size in W′, so the safeguards take a finer one. */
+const FINE_NUDGE = 5e-4;
 
 // The records below describe one block at a time, and are reused so that a step allocates nothing for each block.
 const nudges = new Float64Array(3);
@@ -202,9 +204,9 @@ function makeConvex(rest: Rest): void {
 
 /**
  * `path` must have been ridden under `terms`. `damping`, in s/W², shortens the step where the quadratic model has proved
- * poor. `keepsConvex` applies `makeConvex` at each block.
+ * poor. `safeguards` applies `makeConvex` at each block, and takes `FINE_NUDGE`.
  */
-export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping: number, keepsConvex = false): Step {
+export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping: number, safeguards = false): Step {
   const blocks = path.watts.length;
   const step = {
     change: new Float64Array(blocks),
@@ -212,15 +214,16 @@ export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping
     balanceGain: new Float64Array(blocks),
     expectedGain: 0,
   };
-  nudges[SPEED] = NUDGE * SPEED_PER_WATT * terms.softness;
-  nudges[BALANCE] = NUDGE * JOULES_PER_WATT * terms.softness;
-  nudges[POWER] = NUDGE * terms.softness;
+  const nudge = safeguards ? FINE_NUDGE : NUDGE;
+  nudges[SPEED] = nudge * SPEED_PER_WATT * terms.softness;
+  nudges[BALANCE] = nudge * JOULES_PER_WATT * terms.softness;
+  nudges[POWER] = nudge * terms.softness;
   const rest = { v: 0, w: 0, vv: 0, vw: 0, ww: 0 };
   for (let block = blocks - 1; block >= 0; block--) {
     rideNudged(model, terms, path, block);
     expand(path, block, rest);
     chooseChange(step, block, rest, path.watts[block], highestTarget(model, block), damping);
-    if (keepsConvex) makeConvex(rest);
+    if (safeguards) makeConvex(rest);
   }
   return step;
 }

@@ -37,6 +37,8 @@ import { type SearchModel, speedSum } from "../../env/pacing/search-model.ts";
 /** For each watt of `softness`, a corner in W′ is rounded over this many joules, and one in speed over this many m/s. */
 export const JOULES_PER_WATT = 10;
 export const SPEED_PER_WATT = 0.002;
+/** A block's lowest W′ is rounded at each of its cells. Those roundings add up, so each is narrower. */
+const LOWEST_JOULES_PER_WATT = 3;
 /**
  * Each joule of W′ below its floor costs this many seconds, divided by CP. A joule saves at most about 1/CP seconds,
  * so any price well above 1 makes overdrawing a loss.
@@ -259,6 +261,20 @@ function addTo(total: Tangent, value: number, slope: number, part: Tangent): voi
   total.byPower += slope * part.byPower;
 }
 
+/**
+ * Lowers `lowest` to the cell's last balance, with the corner rounded. At a target near a CP that changes with the
+ * altitude, the lowest balance can leap from one end of a block to the other, and Newton's steps would stall there.
+ */
+function lowerSmoothly(softness: number): void {
+  const gap = lowest.value - nextBalance.value;
+  const fall = ramp(gap, LOWEST_JOULES_PER_WATT * softness);
+  const share = rampSlope(gap, fall);
+  lowest.value -= fall;
+  lowest.bySpeed += share * (nextBalance.bySpeed - lowest.bySpeed);
+  lowest.byBalance += share * (nextBalance.byBalance - lowest.byBalance);
+  lowest.byPower += share * (nextBalance.byPower - lowest.byPower);
+}
+
 /** Takes from `lowest` the W′ above the floor that fading legs need in order to give `watts`. */
 function raiseFloor({ legs, floorJ }: SearchModel, watts: number, softness: number): void {
   const needed = balanceToGive(legs, watts);
@@ -301,7 +317,8 @@ export function rideSmoothBlock(
     copy(ride.balance, nextBalance);
     // At one power W′ only falls or only rises, so it is enough to price each block's last balance. A speed limit or
     // fading legs change the power within a block, and then the lowest balance must be looked for.
-    if (nextBalance.value < lowest.value || !isGoverned) copy(lowest, nextBalance);
+    if (holdsTarget && cell > firstCell[block]) lowerSmoothly(terms.softness);
+    else if (nextBalance.value < lowest.value || !isGoverned) copy(lowest, nextBalance);
   }
   if (holdsTarget) raiseFloor(model, watts, terms.softness);
   const deficit = model.floorJ - lowest.value;
