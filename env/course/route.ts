@@ -7,6 +7,7 @@ import { type Course, courseLength } from "./course.ts";
 import { metresBetween, roundDegrees, roundMetres, wrapLongitude } from "./geometry.ts";
 import { lengthProblem, MAX_SAMPLES, MIN_COURSE_M } from "./limits.ts";
 import { elevationAt, profileOf } from "./profile.ts";
+import { resolveCourse } from "./resolve.ts";
 import { courseSchema } from "./schema.ts";
 
 export const routeFields = {
@@ -96,14 +97,17 @@ function inLaps(lap: Course, laps: number, warnings: string[]): Course {
 /**
  * Cuts a course, then turns it at its end, then repeats it. Its name says what was done.
  *
+ * @param given A course, or the name of a built-in one.
+ * @param route What to do with it. Distances are in metres.
  * @param nameOf Gives the user's word for a field of the route, for messages.
- * @returns The course itself if the route changes nothing.
+ * @returns The new course, and a sentence for each thing that is doubtful about it.
  */
 export function routeOver(
-  course: Course,
+  given: Course | string,
   route: Route,
   nameOf: (field: string) => string = String,
 ): { course: Course; warnings: string[] } {
+  const course = resolveCourse(given);
   const lengthM = courseLength(course);
   const { from = 0, to = lengthM, outAndBack, laps = 1 } = validate(routeSchema, route, ([key]) => nameOf(String(key)));
   // A length is shown to the nearest 10 m, and may be typed so.

@@ -19,11 +19,11 @@ const FATIGUE_EXPONENT = 0.1;
 
 const fatigueFactor = (seconds: number): number => pow(SECONDS_AT_CP / seconds, FATIGUE_EXPONENT);
 
-function carefulRider(given: Partial<Rider>): Rider {
-  // Conflicts between fields are checked afterwards, since the realistic options can settle them.
-  const hasOwnDensity = validate(riderFields, given, under("rider")).rho !== DEFAULT_RIDER.rho;
-  return resolveRider({ ...CAREFUL, ...(!hasOwnDensity && { temperature: MILD_CELSIUS }), ...given });
-}
+const carefulRider = (given: Partial<Rider>, hasOwnDensity: boolean): Rider =>
+  resolveRider({ ...CAREFUL, ...(!hasOwnDensity && { temperature: MILD_CELSIUS }), ...given });
+
+/** Conflicts between fields are checked later, since the realistic options can settle them. */
+const checkedFields = (given: Partial<Rider>): Rider => validate(riderFields, given, under("rider"));
 
 /** The cap of derny 0.1.0, which starts at 30 minutes. */
 function longRideCap(course: Course, rider: Rider): number | undefined {
@@ -47,7 +47,7 @@ function longRideCap(course: Course, rider: Rider): number | undefined {
  */
 export function realisticRider(course: Course | string, given: Partial<Rider> = {}): Rider {
   const road = resolveCourse(course);
-  const rider = carefulRider(given);
+  const rider = carefulRider(given, checkedFields(given).rho !== DEFAULT_RIDER.rho);
   const maxNp = rider.maxNp ?? longRideCap(road, rider);
   return maxNp === undefined ? rider : resolveRider({ ...rider, maxNp });
 }
@@ -76,12 +76,11 @@ export const intensitySchema = z
   })
   .optional();
 
-/** These fields, with the whole ride's normalised power capped at `intensity` times CP in place of any other cap. */
+/** These fields, with the normalised power capped at `intensity` times CP in place of any other cap. */
 export function withIntensity(given: Partial<Rider>, intensity: number | undefined): Partial<Rider> {
   const share = validate(intensitySchema, intensity, under("intensity"));
   if (share === undefined) return given;
-  const { finalEffort: _finalEffort, ...others } = given;
-  return { npWindow: ROLLING_SECONDS, ...others, maxNp: toCap(share * (given.cp ?? DEFAULT_RIDER.cp)) };
+  return { npWindow: ROLLING_SECONDS, ...given, maxNp: toCap(share * (given.cp ?? DEFAULT_RIDER.cp)) };
 }
 
 /**
@@ -94,7 +93,8 @@ export function withIntensity(given: Partial<Rider>, intensity: number | undefin
  */
 export function raceDayRider(course: Course | string, given: Partial<Rider> = {}): Rider {
   const road = resolveCourse(course);
-  const rider = carefulRider({ ...RACE_DAY, ...given });
+  checkedFields(given);
+  const rider = carefulRider({ ...RACE_DAY, ...given }, given.rho !== undefined);
   if (rider.maxNp !== undefined) return rider;
   return resolveRider({ finalEffort: FINAL_EFFORT_M, ...rider, maxNp: enduranceCap(road, rider) });
 }
@@ -129,7 +129,7 @@ export function changedRider(course: Course, rider: Rider, change: Partial<Rider
  */
 export function unappliedOptions(course: Course | string, rider: Partial<Rider> = {}): string[] {
   const { name, latitude } = resolveCourse(course);
-  const { windFrom, cornering } = validate(riderFields, rider, under("rider"));
+  const { windFrom, cornering } = checkedFields(rider);
   if (latitude) return [];
   return [
     ...(cornering === undefined ? [] : ["corner speed limits are not applied"]),

@@ -74,10 +74,17 @@ export function givenFields(flags: Flags, files: readonly RiderSource[]): Partia
   return given;
 }
 
+/** A challenge stores every field. Unless its plan was for a person, a default among them was nobody's choice. */
+function choicesIn({ path, fields }: RiderSource): RiderSource {
+  if (fields.minStep !== undefined) return { path, fields };
+  const chosen = Object.entries(fields).filter(([field, value]) => value !== DEFAULT_RIDER[field as keyof Rider]);
+  return { path, fields: Object.fromEntries(chosen) };
+}
+
 /** The rider for a course: a challenge's, under the rider file, under the flags. `--realistic` fills what is left. */
 export function riderOf(flags: Flags, course: Course, challenge?: RiderSource): Rider {
   const path = textFlag(flags, "rider");
-  const files = [challenge, path === undefined ? undefined : readRiderFile(path)].filter((file) => file !== undefined);
+  const files = [...(challenge ? [choicesIn(challenge)] : []), ...(path === undefined ? [] : [readRiderFile(path)])];
   const given = givenFields(flags, files);
   const intensity = numberFlag(flags, "intensity", intensitySchema);
   if (intensity !== undefined && flags["max-np"] !== undefined) {

@@ -4,6 +4,7 @@ import { SaxesParser } from "saxes";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { fitWorkout, zwoWorkout } from "../../dist/agents/export/workouts.js";
 import { InputError } from "../../dist/env/core/errors.js";
+import { challengeJson } from "../../dist/env/pacing/challenge.js";
 import { DEFAULT_RIDER } from "../../dist/env/pacing/rider.js";
 import { pace } from "../../dist/scripts/commands/pace.js";
 import { ride } from "../../dist/scripts/commands/ride.js";
@@ -75,6 +76,14 @@ test("a rider file keeps its other fields when changed, and flags override it", 
   expect(json.rider).toEqual({ ...DEFAULT_RIDER, mass: 70, cp: 265 });
 });
 
+test("--realistic fills in the defaults that a plain challenge stores, and not a rider file's", async () => {
+  const plan = path("plain.json", challengeJson({ course: "flat-4km", rider: DEFAULT_RIDER, plan: [STEADY] }));
+  expect((await ride.run({ plan, realistic: true })).json.rider).toMatchObject({ eta: 0.976, temperature: 15 });
+  const { json } = await ride.run({ plan, realistic: true, rider: riderFile("hub.json", { eta: 1, rho: 1.2 }) });
+  expect([json.rider.eta, json.rider.temperature]).toEqual([1, undefined]);
+});
+
+const STEADY = { untilM: 4000, watts: 250 };
 const riderFile = (name, fields) => path(name, { format: "derny-rider", version: 1, ...fields });
 
 test.each([

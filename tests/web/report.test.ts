@@ -46,6 +46,11 @@ describe("the report of a course with markup for a name", () => {
     expect(heading.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code))).toBe(name);
   });
 
+  test("shows a search's best time and none of its inner workings", () => {
+    expect(report).toContain("Best model time");
+    expect(report).not.toContain("Step size");
+  });
+
   test("holds its charts, and refers to nothing outside itself", () => {
     expect(report).toContain("<svg");
     const references = [...report.matchAll(/(?:\b(?:href|src|srcset|data)=|url\(|@import\s*)["']?([^"')\s>]*)/g)];

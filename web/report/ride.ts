@@ -11,12 +11,12 @@ import { type Briefing, metricRows } from "../race-day/briefing.ts";
 import { CUE_NOTE, CUE_TABLE_CSS, cueTable, HEAD_UNIT_NOTE } from "../race-day/cue-table.ts";
 import { ROUTE_MAP_CSS, routeMap } from "../race-day/route-map.ts";
 import { warningsSection } from "../race-day/warnings.ts";
-import { whatIfSection } from "./what-if.ts";
+import { EMPTY_J, whatIfSection } from "./what-if.ts";
 
 export const RIDE_CSS = `${CUE_TABLE_CSS}${ROUTE_MAP_CSS}
 tbody th { white-space: normal; }
 @media screen { .long { max-height: 70vh; overflow-y: auto; } }
-@media (max-width: 480px) { .tiles { grid-template-columns: 1fr 1fr; } .tiles dd { font-size: 1.35rem; } thead th { white-space: normal; } }
+@media (max-width: 480px) { .tiles { grid-template-columns: 1fr 1fr; } .tiles dd { font-size: 1.35rem; } thead th { white-space: normal; } section { padding: 12px 8px; } }
 `;
 /** On a screen, a plan of more steps than this scrolls in its own box. */
 const LONG_PLAN = 24;
@@ -84,6 +84,12 @@ function ledger(test: RideTest): Html {
   return htmlTable([["", "Energy"], ...entries.map(([name, joules]) => [name, kilojoules(joules)])]);
 }
 
+function wPrimeInWords({ depletions, lowestWPrime }: RideTest): string {
+  if (depletions > 0) return `W′ runs out ${depletions === 1 ? "once" : `${depletions} times`}.`;
+  if (lowestWPrime < EMPTY_J) return "The plan spends all of W′, and leaves nothing to spare.";
+  return `Lowest W′: ${kilojoules(lowestWPrime)}.`;
+}
+
 export async function rideSections(test: RideTest, briefing: Briefing): Promise<Html> {
   const { challenge, cues, metrics, conditions, warnings } = briefing;
   const { course, rider } = challenge;
@@ -91,7 +97,7 @@ export async function rideSections(test: RideTest, briefing: Briefing): Promise<
   const gains = baselineRows(test, rider).map(([name, time, gain]) => [gain || "–", `${name}, ${time}`] as const);
   const map = routeMap(briefing);
   return html`<p class="muted">${course.name}${course.generated && " (generated)"}: ${kilometres(length)},
-${ascent.toFixed(0)} m of ascent. Lowest W′: ${kilojoules(test.lowestWPrime)}. Depletions: ${test.depletions}.</p>
+${ascent.toFixed(0)} m of ascent. ${wPrimeInWords(test)}</p>
 ${tiles([[formatFinish(test.time), "This plan"], ...gains, ...metricRows(metrics).map(([name, value]) => [value, name] as const)])}
 ${warningsSection(warnings)}
 <section><h2>The ride</h2>${await rideChart(briefing)}</section>

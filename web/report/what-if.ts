@@ -14,7 +14,7 @@ import { type Html, html, htmlTable } from "../html.ts";
 const CP_SHARE = 0.97;
 const MORE_WIND = 2;
 /** A balance under this is shown as 0.0 kJ, so it counts as empty. */
-const EMPTY_J = 50;
+export const EMPTY_J = 50;
 
 type Change = [name: string, change: Partial<Rider>];
 

@@ -1,28 +1,9 @@
 import { expect, test } from "vitest";
 import { createRide, planPolicy, rideBlock, stepRide, summary } from "../../../env/pacing/index.ts";
-import { realisticRider, unappliedOptions } from "../../../env/pacing/realism.ts";
+import { chosenRider, raceDayRider, realisticRider, unappliedOptions } from "../../../env/pacing/realism.ts";
 import { resolveRider } from "../../../env/pacing/rider.ts";
 import { airDensity } from "../../../env/pacing/road.ts";
-
-const METRES_PER_DEGREE = 111_195;
-
-/** A road that sets off north from the equator. `bendAt` gives its curvature to the right. */
-function road(lengthM, bendAt, grade = 0) {
-  const course = { name: "road", distance: [], elevation: [], latitude: [], longitude: [] };
-  let [east, north, heading] = [0, 0, 0];
-  for (let metres = 0; metres <= lengthM; metres++) {
-    if (metres % 10 === 0) {
-      course.distance.push(metres);
-      course.elevation.push(500 + grade * metres);
-      course.latitude.push(north / METRES_PER_DEGREE);
-      course.longitude.push(east / METRES_PER_DEGREE);
-    }
-    heading += bendAt(metres);
-    east += Math.sin(heading);
-    north += Math.cos(heading);
-  }
-  return course;
-}
+import { road } from "../../support/road.ts";
 
 function rideAt(course, rider, watts, watch?) {
   const ride = createRide({ course, rider });
@@ -97,4 +78,38 @@ test("options that cannot be met together are named", () => {
   expect(() => resolveRider({ rho: 1.1, temperature: 20 })).toThrow(/temperature.*rho/);
   expect(() => resolveRider({ wind: -3, windFrom: 90 })).toThrow(/wind.*windFrom/);
   expect(() => resolveRider({ braking: 3 })).toThrow(/braking.*cornering/);
+});
+
+test("a crosswind counts in the air speed, and so in the steady speed", () => {
+  const straight = road(3000, () => 0);
+  const { speed } = rideAt(straight, { wind: 6, windFrom: 90, crosswind: 1, crr: 0 }, 300);
+  expect(0.5 * 1.2 * 0.32 * Math.hypot(speed, 6) * speed * speed).toBeCloseTo(300, 0);
+});
+
+test("at 2,000 m CP is 91.7% of that at the sea, and W′ pays for the rest", () => {
+  // Bassett's rule gives 99.921% at the sea and 91.635% at 2 km.
+  const plateau = { name: "plateau", distance: [0, 2000], elevation: [2000, 2000] };
+  const { time, wPrimeLeft } = rideAt(plateau, { cpAltitude: 0, maxForce: 3000 }, 300);
+  expect((20_000 - wPrimeLeft) / time).toBeCloseTo(300 * (1 - 91.635 / 99.921), 1);
+  expect(rideAt(plateau, { cpAltitude: 2000 }, 300).wPrimeLeft).toBeCloseTo(20_000, 3);
+});
+
+test("every field that a rider gives wins over a race day's choice, also one that equals its default", () => {
+  const given = { eta: 1, rho: 1.2, reserve: 0, cornering: 6, cpAltitude: 1500, maxNp: 250, minStep: 60, coasting: 0 };
+  const rider = raceDayRider("flat-4km", given);
+  expect(rider).toMatchObject(given);
+  expect([rider.temperature, rider.finalEffort]).toEqual([undefined, undefined]);
+  expect(raceDayRider("flat-4km")).toMatchObject({ eta: 0.976, temperature: 15, reserve: 0.1, npWindow: 30 });
+});
+
+test("an intensity caps the whole ride, unless the rider asks for a finishing effort", () => {
+  const choose = (given) =>
+    chosenRider(
+      road(1000, () => 0),
+      given,
+      { realistic: true, intensity: 0.75 },
+    );
+  expect(choose({ cp: 260, maxNp: 300 }).maxNp).toBe(195);
+  expect(choose({}).finalEffort).toBeUndefined();
+  expect(choose({ finalEffort: 300 }).finalEffort).toBe(300);
 });
