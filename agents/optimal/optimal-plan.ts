@@ -19,7 +19,9 @@ export function optimalPlan(course: Course | string, rider: Partial<Rider> = {},
   const road = resolveCourse(course);
   const wholeRider = resolveRider(rider);
   const ends = edges === undefined ? equalEdges(courseLength(road)) : checkEdges(edges, courseLength(road));
-  return solvePlan(road, wholeRider, ends).plan;
+  // The safeguards would change the last digits of every capped plan, so they are only for one that misses its cap.
+  const { plan, state } = solvePlan(road, wholeRider, ends);
+  return state.unmet === "cap" && !state.safeguards ? solvePlan(road, wholeRider, ends, true).plan : plan;
 }
 
 /** `optimalPlan` for arguments that are already checked. It also gives the solver's last state. */

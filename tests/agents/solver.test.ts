@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { optimalPlan } from "../../agents/optimal/optimal-plan.ts";
 import { advanceSolver, finishSolving, hasRunAllStages, solve, startSolver } from "../../agents/optimal/solver.ts";
 import { builtInCourse } from "../../env/course/built-in.ts";
 import { courseLength } from "../../env/course/course.ts";
+import { ridePlan } from "../../env/pacing/limits.ts";
 import { equalEdges } from "../../env/pacing/plan.ts";
 import { normalisedPower } from "../../env/pacing/power-log.ts";
 import { resolveRider } from "../../env/pacing/rider.ts";
@@ -64,4 +66,10 @@ test("a cap that only just binds needs the safeguards, and without them it says 
   const safeguarded = finishSolving(model, startSolver(model, undefined, true));
   expect(safeguarded.converged).toBe(true);
   expect(normalisedPowerOf(model, safeguarded)).toBeCloseTo(320, 0);
+});
+
+test("optimalPlan takes the safeguards for such a cap", () => {
+  const course = builtInCourse("climb-6km");
+  const plan = optimalPlan(course, { maxNp: 320 }, equalEdges(courseLength(course), 12));
+  expect(normalisedPower(ridePlan(course, resolveRider(), plan))).toBeCloseTo(320, 0);
 });
