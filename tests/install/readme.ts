@@ -1,6 +1,7 @@
 /** The README's commands, and the files that they expect a user to have. */
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
+import { DEGREE_M, fitFile, fitRecord, gpx, tcx, tcxTrack, track } from "../support/device-files.ts";
 
 /** Each `derny` line of a code block, and each span of code that gives a command an argument, in order. */
 export function readmeCommands() {
@@ -13,18 +14,35 @@ export function readmeCommands() {
   return [...new Set(lines.map((line) => line.trim()).filter((line) => /^(npx )?derny /.test(line)))];
 }
 
-/** A ride of 2.2 km up a steady hill, with times and power, so that it serves as a course and as a recording. */
-function hillGpx() {
-  const points = Array.from({ length: 400 }, (_, second) => {
-    const time = new Date(Date.UTC(2024, 5, 1, 9, 0, second)).toISOString();
-    const inner = `<ele>${100 + second / 5}</ele><time>${time}</time><extensions><power>205</power></extensions>`;
-    return `<trkpt lat="${45 + second / 20_000}" lon="6">${inner}</trkpt>`;
-  });
-  return `<gpx><trk><trkseg>${points.join("")}</trkseg></trk></gpx>`;
-}
+/** Ten minutes at 9 m/s over rolling ground, with the power that takes. It serves as a course and as a recording. */
+const RIDE = Array.from({ length: 600 }, (_, seconds) => {
+  const [speed, mass, cda, crr] = [9, 74, 0.3, 0.004];
+  const metres = speed * seconds;
+  const grade = 0.02 * Math.cos(metres / 300);
+  return {
+    seconds,
+    time: new Date(Date.UTC(2025, 5, 1, 9, 0, seconds)).toISOString(),
+    metres,
+    lat: 45 + metres / DEGREE_M,
+    lon: 7,
+    height: 100 + 6 * Math.sin(metres / 300),
+    watts: Math.round(speed * (0.6 * cda * speed ** 2 + mass * 9.81 * (crr + grade))),
+  };
+});
 
-/** Writes each GPX file that the command names. */
+const WRITERS = {
+  ".gpx": () => gpx(track(RIDE)),
+  ".tcx": () => tcx(tcxTrack(RIDE)),
+  ".fit": () => fitFile(RIDE.map((point) => fitRecord(point))),
+};
+
+/** Writes the ride as each device file that the command names, and into a folder that it calls `rides`. */
 export function provideFiles(command, dir) {
-  for (const name of command.match(/[\w*-]+\.gpx\b/g) ?? [])
-    writeFileSync(join(dir, name.replace("*", "a")), hillGpx());
+  for (const word of command.split(" ")) {
+    const path = join(dir, word.replace(/^rides\/?$/, "rides/*.fit").replace("*", "ride"));
+    const write = WRITERS[extname(path)];
+    if (!write || existsSync(path)) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, write());
+  }
 }
