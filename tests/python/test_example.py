@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pytest
+import torch
 from support import ROOT, derny_json
 from train_sprint import SPRINT, STEPS, ScaledVecEnv, train
 
@@ -13,14 +14,18 @@ import derny
 
 def test_the_exported_policy_races_as_the_model_does(tmp_path: Path) -> None:
     policies = tmp_path / "policies.mjs"
-    model = train(steps=8192, seed=0, out=policies)
+    # The export computes in doubles, on weights of five digits. Otherwise two nearly equal actions can change places.
+    network = train(steps=8192, seed=0, out=policies).policy.double()
+    for weights in network.parameters():
+        weights.data.apply_(lambda weight: float(f"{weight:.5g}"))
     margins, actions_used = [], set()
     with derny.DernyEnv("Sprint-v1", ticksPerDecision=SPRINT["ticksPerDecision"]) as env:
         for race_seed in range(3):
             observation, info = env.reset(options={"raceSeed": race_seed})
             while "score" not in info:
-                action, _ = model.predict(env.scaling(observation), deterministic=True)
-                actions_used.add(int(action))
+                hidden = network.mlp_extractor.forward_actor(torch.from_numpy(env.scaling(observation)))
+                action = int(network.action_net(hidden).argmax())
+                actions_used.add(action)
                 observation, *_, info = env.step(action)
             margins.append(info["score"])
     assert len(actions_used) > 1
