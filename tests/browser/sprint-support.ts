@@ -15,10 +15,10 @@ export const SCREENS = [
 
 export const PUBLISHED = JSON.parse(readFileSync("results/leaderboard.json", "utf8"));
 export const CHAMPION_FILE = "sprint-champion/policies.mjs";
-/** Its name on the boards. */
-export const CHAMPION = PUBLISHED.entries.find(
-  ({ origin, policy }) => origin?.file === CHAMPION_FILE && policy === "champion",
-).id;
+/** Their names on the boards. */
+export const [CHAMPION, ...SNAPSHOTS] = ["champion", "champion at 2%", "champion at 8%"].map(
+  (name) => PUBLISHED.entries.find(({ origin, policy }) => origin?.file === CHAMPION_FILE && policy === name).id,
+);
 
 /** A published entry's policy, or else the name itself, which is a seeded rival's. */
 export async function policyOf(id) {

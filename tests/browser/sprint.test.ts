@@ -17,6 +17,7 @@ import {
   reach,
   resultIn,
   SCREENS,
+  SNAPSHOTS,
   verdictOf,
 } from "./sprint-support.ts";
 import { expectInView, openPage, openSite, textOf } from "./support.ts";
@@ -165,8 +166,7 @@ test("a match is the best of three with the lead changing, and a win climbs the 
   );
   const page = await openGame({ hash: `rules=fair&seed=${first}` });
   const ladder = () => page.locator("#ladder button").allTextContents();
-  const snapshots = [`${CHAMPION} at 2%`, `${CHAMPION} at 8%`];
-  expect(await ladder()).toEqual(["standard", "patient", "racer", ...snapshots, CHAMPION]);
+  expect(await ladder()).toEqual(["standard", "patient", "racer", ...SNAPSHOTS, CHAMPION]);
   const match = [
     [champion, "lead", "The match stands at 1–0."],
     [noKeys, "follow", "The match stands at 1–1."],

@@ -118,6 +118,7 @@ export async function openPage(file, options = {}) {
 export const openSite = (name, { from = "disk", ...options } = {}) =>
   openPage(from === "http" ? `${SITE.origin}/${name}` : join(SITE.dir, name), options);
 
+// biome-ignore lint/performance/useDomNodeTextContent: a test reads the text as it is shown
 export const textOf = (page, selector) => page.$eval(selector, (element) => element.innerText);
 
 /** Whether the element is whole on the screen, without scrolling, and nothing covers its middle. */

@@ -103,7 +103,9 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
   .chooser a { display: grid; place-content: center; flex: 1 1 30%; min-height: 44px; padding: 2px 6px; border-radius: 8px;
     font-size: 0.75rem; line-height: 1.15; text-align: center; }
   .sortable thead th { font-size: 0.75rem; }
-  .interval { min-width: 90px; }
+  .interval { min-width: 100px; }
+  .sortable td small { font-size: 0.68rem; white-space: normal; }
+  .entry { gap: 4px; }
   .entry small { display: none; }
 }
 @media print {
