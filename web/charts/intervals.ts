@@ -1,9 +1,8 @@
-import type { TopLevelSpec } from "vega-lite";
 import { type Html, html } from "../html.ts";
 import { COLORS } from "../theme.ts";
 import { PALETTE } from "./legend.ts";
 import { edgeOf, outlierNote } from "./outliers.ts";
-import { drawChart, WIDTH } from "./svg.ts";
+import { drawPanels, WIDTH } from "./svg.ts";
 
 /** An estimate, its interval, and the values that it comes from. Higher is better. */
 export interface IntervalRow {
@@ -32,7 +31,8 @@ export async function intervalChart(title: string, rows: readonly IntervalRow[])
   const rings = rows.flatMap(({ samples }, row) =>
     samples.map((value) => ({ row, x: edge.clamp(value), shape: edge.excludes(value) ? "triangle-left" : "circle" })),
   );
-  const x = (field: string) => ({ field, type: "quantitative", scale: { zero: false }, title, axis: { tickCount: 8 } });
+  const axis = { tickCount: { expr: "max(width / 100, 3)" } };
+  const x = (field: string) => ({ field, type: "quantitative", scale: { zero: false }, title, axis });
   const color = { field: "row", type: "nominal", scale: { range: PALETTE }, legend: null };
   const layer = [
     { mark: { type: "bar", height: 14, opacity: 0.3 }, encoding: { x: x("low"), x2: { field: "high" }, color } },
@@ -52,5 +52,5 @@ export async function intervalChart(title: string, rows: readonly IntervalRow[])
     encoding: { y: { field: "row", type: "ordinal", axis: null } },
     layer,
   };
-  return html`${await drawChart(`${title} of each group`, spec as TopLevelSpec)}${outlierNote(title, edge)}`;
+  return html`${await drawPanels(`${title} of each group`, [spec])}${outlierNote(title, edge)}`;
 }
