@@ -23,15 +23,20 @@ const SPEC = {
   budget: { steps: 100 },
 };
 
+const BRIEF_SEARCH = {
+  agent: { type: "cma-es", populationSize: 4 },
+  budget: { steps: 8 },
+  evaluation: { validationEpisodes: 2, testEpisodes: 2 },
+};
 const DUEL = {
   name: "duel",
   environment: { id: "Sprint-v1", rivals: [{ rival: "mine.mjs#a|b" }] },
-  agent: { type: "cma-es" },
-  budget: { steps: 2000 },
+  ...BRIEF_SEARCH,
 };
 
 const paths = [path("mine.mjs"), path("run"), path("imports.mjs"), path("unloadable.mjs"), path("duel")];
 const reuse = (out, from = paths) => ["site", ...from, "--boards", path("leaderboard.json"), "--out", path(out)];
+const FEW_BOARDS = ["--seeds", "3..5", ...["field", "standard lead", "hill"].flatMap((words) => ["--board", words])];
 let [boards, site] = [null, null];
 
 beforeAll(async () => {
@@ -40,17 +45,17 @@ beforeAll(async () => {
   path("unloadable.mjs", "export {");
   await dernyJson("run", path("spec.json", SPEC), "--out", path("run"));
   await dernyJson("run", path("duel.json", DUEL), "--out", path("duel"));
-  ({ boards } = await dernyJson("leaderboard", ...paths, "--seeds", "3..5", "--out", path()));
+  ({ boards } = await dernyJson("leaderboard", ...paths, ...FEW_BOARDS, "--out", path()));
   boards = [...boards.filter(({ rules }) => rules === "fair"), ...boards.filter(({ rules }) => rules !== "fair")];
-  site = await dernyJson("site", ...paths, "--seeds", "3..5", "--out", path("site"));
+  site = await dernyJson("site", ...paths, ...FEW_BOARDS, "--out", path("site"));
 }, 600_000);
 
 const shownTable = (page, game = "sprint") => page.locator(`#${game} table.sortable:visible`);
 const namesIn = (table) => table.locator(".entry > :nth-child(2)").allTextContents();
 const gameDataIn = (name) => JSON.parse(/id="page-data">(.*?)<\/script>/.exec(read(name))[1]);
 
-/** The first of the original boards, which follow the eight fair ones. */
-const BY_RIVAL = 8;
+/** The original rules' board, which follows the two fair ones. */
+const BY_RIVAL = 2;
 async function tableByRival() {
   const page = await openPage(site.index);
   await page.locator(".chooser a").nth(BY_RIVAL).click();
@@ -109,6 +114,16 @@ describe("the page", () => {
       expect(printed).toContain(`Digest: ${digest}`);
     }
   });
+
+  test("does the same for a game from a plug-in", async () => {
+    cpSync("tests/fixtures/gears-game.mjs", path("gears-game.mjs"));
+    const spec = { name: "gears", plugins: ["gears-game.mjs"], environment: { id: "Gears-v0" }, ...BRIEF_SEARCH };
+    const { dir, digest } = await dernyJson("run", path("gears.json", spec), "--out", path("gears"));
+    const { index } = await dernyJson("site", dir, "--seeds", "0..2", "--out", path("gears-site"));
+    const [riding, training] = await downloadCard(await openPage(index), "run-gears", path("gears-card"));
+    expect(await runBeside(path("gears-card"), riding)).toContain("high-gear");
+    expect(await runBeside(path("gears-card"), training)).toContain(`Digest: ${digest}`);
+  });
 });
 
 describe("replays", () => {
@@ -128,12 +143,14 @@ describe("replays", () => {
   test("from the main board ride the fair rules, against the entry's worst opponent", async () => {
     const page = await openPage(site.index);
     const { entry, worstOpponent } = boards[0].rows.find(
-      ({ entry, worstOpponent }) => ODD_NAMES.includes(entry) && worstOpponent in BASELINES.sprint,
+      ({ entry, worstOpponent }) => ODD_NAMES.includes(entry) && worstOpponent !== "borrowed",
     );
     await shownTable(page).getByLabel(`Replay ${entry}`).click();
     await page.waitForSelector("#game[data-phase=replay]");
-    const policy = (await import(path("mine.mjs"))).POLICIES[entry];
-    const race = finishRace(createRace({ rules: "fair", rival: BASELINES.sprint[worstOpponent], seed: 3 }), policy);
+    const files = await Promise.all(["mine.mjs", "duel/policies.mjs"].map((name) => import(path(name))));
+    const policies = Object.assign({}, BASELINES.sprint, ...files.map(({ POLICIES }) => POLICIES));
+    const [policy, rival] = [policies[entry], policies[worstOpponent] ?? worstOpponent];
+    const race = finishRace(createRace({ rules: "fair", rival, seed: 3 }), policy);
     expect(await page.evaluate(() => window.__demo.summary())).toEqual(summary(race));
     expect(await page.textContent("#ledger")).toContain("Refused moves");
   });

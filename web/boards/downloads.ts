@@ -59,10 +59,12 @@ export function ridingCommands(file: PublishedFile): string[] {
   const sprinter = sprinters.find(({ about }) => about?.champion) ?? sprinters[0];
   const hasPlan = challengeOf(file) !== undefined;
   const needsBoards = entries.some(({ game, about }) => game !== "sprint" && !(hasPlan && about?.course));
+  // The other boards of a general pacer keep the solver busy for much longer.
+  const board = entries.some(({ game, about }) => game === "pacing" && !about?.course) ? " --board generated" : "";
   return [
     sprinter && `derny race ${shellWord(`${policyName(file)}#${sprinter.policy}`)} ${QUICK_SEEDS}`,
     hasPlan && `derny ride --plan ${slug}.challenge.json`,
-    needsBoards && `derny leaderboard ${policies}${pluginFlags} ${QUICK_SEEDS}`,
+    needsBoards && `derny leaderboard ${policies}${pluginFlags}${board} ${QUICK_SEEDS}`,
   ].filter((line) => typeof line === "string");
 }
 
