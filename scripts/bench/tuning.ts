@@ -1,6 +1,6 @@
 /** A study against random search on a real learner. */
 import { mean, sum } from "../../env/core/math.ts";
-import { interquartileMean, pairedDifference } from "../../experiments/analysis/statistics.ts";
+import { interquartileMean } from "../../experiments/analysis/statistics.ts";
 import { thisThread } from "../../experiments/executors/pool.ts";
 import { runSpec } from "../../experiments/runner/run.ts";
 import type { Spec } from "../../experiments/spec/spec.ts";
@@ -59,15 +59,15 @@ export const tuning: Benchmark = async () => {
     random.push((await pacingStudy({ trials, seed, sampler: "random", stages: [], repeats: 0 })).score);
     console.error(`study ${seed}: ${score.toFixed(1)} s against ${random[seed].toFixed(1)} s, in ${trials} budgets`);
   }
-  const { value, low, high } = pairedDifference(tuned, random);
-  const wins = tuned.filter((score, i) => score > random[i]).length;
+  // Five studies are too few for a bootstrap interval, so each one's lead is shown.
+  const leads = tuned.map((score, i) => score - random[i]);
   const scores = `${mean(tuned).toFixed(1)} s against ${mean(random).toFixed(1)} s`;
   return [
     {
       what: "PPO on rolling-12km: gain on steady CP, against random search at equal steps",
-      measured: `${scores}: ${signed(value, 1)} (${signed(low, 1)} to ${signed(high, 1)}), ahead in ${wins} of ${STUDIES}`,
+      measured: `${scores}; by study ${leads.map((lead) => signed(lead, 1)).join(", ")}`,
       target: "ahead on average",
-      met: value > 0,
+      met: mean(leads) > 0,
     },
   ];
 };
