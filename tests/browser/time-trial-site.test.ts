@@ -8,12 +8,11 @@ import { dernyJson, scratchFolder } from "../support/cli.ts";
 import { effortsCsv, simulatedCsv } from "../support/recorded-rides.ts";
 import { downloadBy, expectInView, textOf } from "./support.ts";
 import {
-  choose,
-  drop,
   enter,
   expectText,
   finishTime,
   frames,
+  giveFiles,
   holdFrames,
   openTimeTrial,
   optimise,
@@ -33,7 +32,7 @@ const wattsOf = ({ plan }) => plan.map(({ watts }) => watts);
 
 async function openOnHill(options = {}) {
   const page = await openTimeTrial(options);
-  await choose(page, "#course-file", { "hill.csv": HILL });
+  await giveFiles(page, "#course-file", { "hill.csv": HILL });
   await expectText(page, "#course-facts").toContain("1.20 km");
   return page;
 }
@@ -91,12 +90,12 @@ test.each(["chromium", "firefox"])("in %s, rides and a course give the command l
   const pace = await dernyJson("pace", hillFile, "--method", "optimal", ...flags, "--out", path(browser));
 
   const page = await openOnHill({ browser });
-  await choose(page, "#rides", rides);
+  await giveFiles(page, "#rides", rides);
   await expectText(page, "#notice").toContain("a fit needs “Mass of rider and bike”");
   await enter(page, "[name=mass]", 82);
-  await choose(page, "#rides", { "hill.csv": HILL });
+  await giveFiles(page, "#rides", { "hill.csv": HILL });
   await expectText(page, "#notice").toMatch(/^hill.csv: .*(power|time)/);
-  await drop(page, "#rider-basics", rides);
+  await giveFiles(page, "#rider-basics", rides);
   await expectText(page, "#fit").toContain("CP 300 W and W′ 18.0 kJ");
   expect(JSON.parse(await savedBytes(page, "#save-rider"))).toEqual(JSON.parse(readFileSync(riderFile, "utf8")));
 
@@ -129,7 +128,7 @@ test.each(["chromium", "firefox"])("in %s, rides and a course give the command l
 describe("the rider's form", () => {
   test("a refused value goes back, keeps its cause, and blocks nothing", async () => {
     const page = await openTimeTrial();
-    await choose(page, "#rider-file", { "me.json": '{"format":"derny-rider","version":1,"wPrime":15000}' });
+    await giveFiles(page, "#rider-file", { "me.json": '{"format":"derny-rider","version":1,"wPrime":15000}' });
     await expect.poll(() => shownIn(page, "[name=wPrime]")).toBe("15000");
     await enter(page, "[name=wPrime]", 18);
     await enter(page, "[name=cp]", 265);
@@ -177,7 +176,7 @@ describe("the plan", () => {
       { untilM: 2777, watts: 290 },
       { untilM: 4000, watts: 310.25 },
     ];
-    await choose(page, "#file", { "plan.json": JSON.stringify(plan) });
+    await giveFiles(page, "#file", { "plan.json": JSON.stringify(plan) });
     await expectText(page, "#block-place").toContain("of 3");
     await page.click("#settings summary");
     await enter(page, "[name=maxPower]", 300);
@@ -197,7 +196,7 @@ describe("the plan", () => {
     const page = await openTimeTrial({ hash: "course=flat-4km" });
     await page.click("#ride-plan");
     await play(page, 20);
-    await choose(page, "#file", { "plan.json": "[320]" });
+    await giveFiles(page, "#file", { "plan.json": "[320]" });
     await expectText(page, "#block-place").toContain("of 1:");
     await page.click("#speeds [value='60']");
     const ride = createRide({ course: "flat-4km" });

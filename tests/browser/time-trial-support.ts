@@ -58,27 +58,17 @@ export async function enter(page, selector, text) {
   await page.keyboard.press("Enter");
 }
 
-/** Hands files, by name, to a file picker. */
-export const choose = (page, selector, texts) =>
-  page.$eval(
-    selector,
-    (picker, texts) => {
-      const transfer = new DataTransfer();
-      for (const [name, text] of Object.entries(texts)) transfer.items.add(new File([text], name));
-      picker.files = transfer.files;
-      picker.dispatchEvent(new Event("change"));
-    },
-    texts,
-  );
-
-/** Drops files, by name, on an element. */
-export const drop = (page, selector, texts) =>
+/** Hands files, by name, to a file picker, or drops them on any other element. */
+export const giveFiles = (page, selector, texts) =>
   page.$eval(
     selector,
     (target, texts) => {
       const dataTransfer = new DataTransfer();
       for (const [name, text] of Object.entries(texts)) dataTransfer.items.add(new File([text], name));
-      target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      if (target.type === "file") {
+        target.files = dataTransfer.files;
+        target.dispatchEvent(new Event("change"));
+      } else target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     },
     texts,
   );

@@ -14,7 +14,16 @@ import { formatDuration } from "../../web/format.ts";
 import { timeTrialPage } from "../../web/time-trial-game/page.ts";
 import { dernyJson, scratchFolder } from "../support/cli.ts";
 import { openPage } from "./support.ts";
-import { drop, finishTime, frames, holdFrames, optimise, play, press, rideToFinish } from "./time-trial-support.ts";
+import {
+  finishTime,
+  frames,
+  giveFiles,
+  holdFrames,
+  optimise,
+  play,
+  press,
+  rideToFinish,
+} from "./time-trial-support.ts";
 
 const STORAGE_KEY = "derny-time-trial";
 const CHALLENGE = "text=Save challenge";
@@ -182,6 +191,7 @@ describe("the planner", () => {
       return [whileBusy, button.textContent];
     });
     expect(labels).toEqual(["Stop optimising", "Optimise"]);
+    expect(await page.textContent("#optimise-note")).toContain("stopped the search");
     const presetTime = timeOf({ course: FLAT }, BASELINES.pacing["climb-recover"]);
     expect(await page.textContent("#plan-note")).toContain(formatDuration(presetTime));
     await optimise(page);
@@ -245,7 +255,7 @@ describe("files", () => {
       ["weak.json", '{"format":"derny-rider","version":1,"wPrime":18}', "wPrime must be from 1000"],
       ["wall.json", JSON.stringify(wall), "cannot finish"],
     ]) {
-      await drop(page, "body", { [name]: text });
+      await giveFiles(page, "body", { [name]: text });
       await textOf(page, "#notice-text").toMatch(new RegExp(`^${name}: .*${cause}`));
     }
     expect(await snapshot()).toEqual(before);
@@ -256,7 +266,7 @@ describe("files", () => {
     const points = [0, 1, 2, 3, 4, 5].map((i) => `<trkpt lat="${45 + i / 1000}" lon="7"><ele>${100 + i}</ele></trkpt>`);
     const gpx = `<gpx><trk><name>=1+1 &lt;img src=x&gt;</name><trkseg>${points.join("")}</trkseg></trk></gpx>`;
     const page = await open();
-    await drop(page, "body", { "road.gpx": gpx });
+    await giveFiles(page, "body", { "road.gpx": gpx });
     await textOf(page, "#course :checked").toBe("=1+1 <img src=x>");
     await page.fill("#player", `@me, "${MARKUP}"`);
     const { time } = await dernyJson("ride", path("road.gpx", gpx), "--plan", "steady-cp");

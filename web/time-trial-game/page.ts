@@ -119,6 +119,7 @@ ${filePicker("course-file", "Open a course")}
 <button type="button" data-preset="climb-recover">Climb and recover</button>
 <button id="undo" type="button">Undo</button>
 </div>
+<p id="optimise-note" class="hint" role="status"></p>
 <p class="muted hint">Realistic adds corners, altitude and tiring legs, for a plan that a person can ride.</p>
 <details id="race"><summary>Laps, part of the course, and intensity</summary><div class="fields">
 <label>${ROUTE_LABELS.from}, in km<input id="route-from" type="number" step="any" placeholder="the start"></label>

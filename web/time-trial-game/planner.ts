@@ -45,9 +45,16 @@ function stepsOf({ briefing }: Game): Content {
 }
 
 function setUpOptimiser(game: Game): void {
-  const optimiser = new JobSlot((isBusy) => setText("optimise", isBusy ? "Stop optimising" : "Optimise"));
+  const optimiser = new JobSlot((isBusy) => {
+    setText("optimise", isBusy ? "Stop optimising" : "Optimise");
+    setText("optimise-note", isBusy ? "Optimising… A course of several hours can take a minute." : "");
+  });
   // Its answer would undo whatever the user changed while it ran.
-  game.on("setup", () => optimiser.cancel());
+  game.on("setup", () => {
+    const wasBusy = optimiser.isBusy;
+    optimiser.cancel();
+    setText("optimise-note", wasBusy ? "Your change stopped the search. Press Optimise to start again." : "");
+  });
   listen("optimise", "click", async () => {
     if (optimiser.isBusy) return optimiser.cancel();
     const { course, rider, key, preferences } = game;

@@ -74,7 +74,7 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
 #steps { width: 7.4em; }
 #block-place { line-height: 44px; }
 .refusal { grid-column: 1 / -1; color: #a82412; font-size: 0.85rem; font-weight: 600; }
-#setup-note:empty, #fit-progress:empty { display: none; }
+#setup-note:empty, #optimise-note:empty, #fit-progress:empty { display: none; }
 section section { margin: 12px 0; padding: 8px 16px; }
 section ul { margin: 8px 0; padding-left: 20px; overflow-wrap: anywhere; }
 .hint { margin: 8px 0; }
