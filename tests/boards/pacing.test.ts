@@ -43,6 +43,12 @@ describe("a policy for any course", () => {
     expect(rowOf("generated", "solver-knowing-the-day")).toBeUndefined();
   });
 
+  test("has no gap if it leaves a course unfinished", () => {
+    const { finished, gap } = rowOf("long", "random-actions");
+    expect(finished).toBeLessThan(SEEDS.length);
+    expect(gap).toBeNull();
+  });
+
   test.for([
     ["long", { lengthRange: [15_000, 60_000] }],
     ["uncertain", { uncertainty: true }],

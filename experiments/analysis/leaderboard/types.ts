@@ -152,7 +152,7 @@ export interface GeneratedRow extends Row {
   /** The share of courses. */
   beatsBestConstant: Estimate;
   beatsClimbRecover: Estimate;
-  /** The mean of its time over the solver's, less one. Null if the solver found no plan for some course. */
+  /** The mean of its time over the solver's, less one. Null if either left a course unfinished. */
   gap: Estimate | null;
 }
 

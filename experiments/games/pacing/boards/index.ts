@@ -36,10 +36,10 @@ function courseRows(field: Field<RideResult[]>, bestKnownTime: number | null): C
 
 const finishes = (rides: readonly RideResult[]): number => rides.filter(({ time }) => time !== null).length;
 
-/** Two scores differ by as much as the two times, and a score also holds the penalty of a ride that did not finish. */
+/** Null unless both finish every ride. Two scores then differ by as much as the two times. */
 function gapToSolver(field: Field<RideResult[]>, rides: readonly RideResult[]): Estimate | null {
   const solved = field.get(KNOWING);
-  if (!solved || finishes(solved) < rides.length) return null;
+  if (!solved || Math.min(finishes(solved), finishes(rides)) < rides.length) return null;
   return bootstrapMean(solved.map(({ score, time }, i) => (score - rides[i].score) / (time as number)));
 }
 
