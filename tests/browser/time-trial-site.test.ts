@@ -135,6 +135,7 @@ describe("the rider's form", () => {
     await page.click("#settings summary");
     await enter(page, "[name=maxPower]", 200);
     await enter(page, "[name=mass]", "7e");
+    expect(await page.locator(".refusal:visible").count()).toBe(3);
     await page.click("text=Climb and recover");
     expect(await page.locator(".refusal:visible").allTextContents()).toEqual([
       "Not changed: that is not a number.",

@@ -81,7 +81,9 @@ export function bindField(field: Field, read: () => string, write: (value: unkno
   }
   field.addEventListener("change", enter);
   // Text that is no number has the value "", so in an empty field it fires no change.
-  field.addEventListener("blur", () => field.validity.badInput && enter());
+  const refuseText = (): unknown => field.validity.badInput && enter();
+  field.addEventListener("blur", refuseText);
+  field.addEventListener("keydown", (event) => (event as KeyboardEvent).key === "Enter" && refuseText());
   return () => read() !== shown && draw();
 }
 

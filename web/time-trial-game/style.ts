@@ -52,6 +52,7 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
 #w-prime::-webkit-meter-bar { height: 16px; border: 0; background: #344152; }
 #w-prime::-webkit-meter-optimum-value { background: var(--charge); }
 #w-prime::-moz-meter-bar { background: var(--charge); }
+@supports selector(::-moz-meter-bar) { #w-prime { appearance: none; height: 16px; margin: 6px 0; background: #344152; } }
 #w-prime-text { min-width: 8em; text-align: right; }
 #warning { position: absolute; left: 50%; bottom: 116px; translate: -50%; padding: 4px 14px; border-radius: 20px;
   background: #b92c18; white-space: nowrap; }
