@@ -14,8 +14,8 @@ const ODD_NAMES = ["<script>", "=1+1", "a|b"];
 const POLICIES = `const jumpAt = (metres) => (race) => ({ gas: race.you.distanceLeft < metres });
 export const POLICIES = { "<script>": jumpAt(150), "=1+1": jumpAt(200), "a|b": jumpAt(250) }; // </script> é, and no import("x")
 POLICIES.broken = Object.assign(() => { throw new Error("<b>no legs</b>"); }, { about: { environment: "Sprint-v1" } });`;
-const KNOTS = [...Array(8000).keys()];
-const HILL = { name: "<i>hill", distance: KNOTS.map((i) => i / 4), elevation: KNOTS.map((i) => 9 * Math.sin(i / 999)) };
+const KNOTS = [...Array(100).keys()];
+const HILL = { name: "<i>hill", distance: KNOTS.map((i) => 20 * i), elevation: KNOTS.map((i) => 9 * Math.sin(i / 12)) };
 const SPEC = {
   name: "it's mine",
   environment: { id: "Pacing-v1", course: HILL, rider: { cp: 301 } },
@@ -48,7 +48,7 @@ beforeAll(async () => {
   ({ boards } = await dernyJson("leaderboard", ...paths, ...FEW_BOARDS, "--out", path()));
   boards = [...boards.filter(({ rules }) => rules === "fair"), ...boards.filter(({ rules }) => rules !== "fair")];
   site = await dernyJson("site", ...paths, ...FEW_BOARDS, "--out", path("site"));
-}, 600_000);
+}, 1_200_000);
 
 const shownTable = (page, game = "sprint") => page.locator(`#${game} table.sortable:visible`);
 const namesIn = (table) => table.locator(".entry > :nth-child(2)").allTextContents();

@@ -19,7 +19,7 @@ export const winsMatch = (lineup: Lineup, margin: number): boolean =>
 
 /** A replay is one race, and a board's figure is a mean over many. */
 function replayNote({ seed, start, races, meanMargin }: Lineup): string {
-  const race = `seed ${seed}, ${start === "lead" ? "leading" : "following"}`;
+  const race = `seed ${seed}, starting ${start === "lead" ? "in front" : "behind"}`;
   if (races === undefined) return `One race: ${race}.`;
   const mean = meanMargin === undefined ? "" : ` Their mean margin is ${signed(meanMargin, 3)} s.`;
   return `One race of the board's ${races}: ${race}.${mean}`;

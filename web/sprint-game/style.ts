@@ -30,7 +30,7 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
 #refusal, #replay-note { margin: 0; padding: 4px 12px; border-radius: 8px; }
 #refusal { top: 22%; background: #ffd75e; color: #0b1118; font-weight: 700; }
 #replay-note { bottom: 6px; background: #0b1118cc; font-size: 0.85rem; }
-#refusal:empty, #replay-note:empty, #game:has(#result:not([hidden])) #replay-note { display: none; }
+#refusal:empty, [data-phase=paused] #refusal, #replay-note:empty, #game:has(#result:not([hidden])) #replay-note { display: none; }
 #pause { display: none; position: absolute; top: 10px; right: 10px; background: #0b1118cc; }
 [data-phase=ready] #ready, [data-phase=paused] #paused, [data-phase=racing] #pause { display: block; }
 [data-phase=stopped] #scene { opacity: 0.3; }
@@ -84,7 +84,9 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
   #result h2 { font-size: 1.15rem; }
 }
 @media print {
-  #game { height: 120mm; }
-  body { print-color-adjust: exact; }
+  body { background: none; color: var(--ink); color-scheme: light; }
+  nav, #pads, #lineup, #game #replay-bar { display: none; }
+  #game { height: 120mm; color: #e9eef4; print-color-adjust: exact; }
+  header .muted, .tips, .tips b { color: var(--ink); }
 }
 `;
