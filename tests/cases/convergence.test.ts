@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { derny, scratchFolder } from "../support/cli.ts";
+import { derny, dernyJson, scratchFolder } from "../support/cli.ts";
 
 const path = scratchFolder();
 
@@ -15,11 +15,11 @@ test("pace says that the solver converged, and gives no warning", async () => {
   expect(await solve("settled")).toMatchObject({ converged: true, stderr: expect.not.stringContaining("warning") });
 });
 
-test("a cap that only just binds costs next to nothing", async () => {
-  const [free, capped] = [await solve("settled"), await solve("capped", "--max-np", 320)];
+test("under a cap that only just binds, the solver is as fast as CMA-ES", async () => {
+  const capped = await solve("capped", "--max-np", 320);
   expect(capped).toMatchObject({ converged: true, stderr: expect.not.stringContaining("warning") });
-  expect(capped.time).toBeGreaterThan(free.time - 0.05);
-  expect(capped.time).toBeLessThan(free.time + 0.5);
+  const search = ["--blocks", 12, "--max-np", 320, "--rides", 12_000, "--workers", 1, "--out", path("searched")];
+  expect(capped.time).toBeLessThan((await dernyJson("pace", "climb-6km", ...search)).time + 0.1);
 });
 
 test("pace and its pages warn that the solver did not converge, also when it only reads the run back", async () => {

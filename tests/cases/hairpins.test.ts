@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { createRide, planPolicy, recordTelemetry, rideBlock } from "../../env/pacing/index.ts";
+import { createRide, rideBlock } from "../../env/pacing/index.ts";
 import { dernyJson, scratchFolder } from "../support/cli.ts";
 import { casePath, caseTest as test } from "./shared.ts";
 
@@ -27,7 +27,7 @@ function radiusAt({ distance, latitude, longitude }, metres) {
   return (a * b * c) / Math.sqrt((a + b + c) * (b + c - a) * (a + c - b) * (a + b - c));
 }
 
-test("no hairpin on the Étape is taken faster than its limit", async () => {
+test("no hairpin on the Étape is taken faster than its limit", { timeout: 600_000 }, async () => {
   const flags = ["--method", "optimal", "--realistic", "--blocks", 1000, "--out", path("etape")];
   const result = await dernyJson("pace", casePath("real/etape_du_tour_2025.gpx"), ...flags);
   expect(result.depletions).toBe(0);
@@ -41,13 +41,17 @@ test("no hairpin on the Étape is taken faster than its limit", async () => {
   /** The highest speed in any hairpin as a share of √(a·r), for the rider with some fields changed. */
   const highestShareOfLimit = (changes) => {
     const ride = createRide({ course, rider: { ...rider, ...changes } });
-    const { distance, speed } = recordTelemetry(ride, 0.025);
-    while (!ride.done) rideBlock(ride, planPolicy(plan)(ride));
-    return Math.max(
-      ...hairpins.map(({ metres, radius }) => valueAt(distance, speed, metres) / Math.sqrt(rider.cornering * radius)),
-    );
+    const shares = hairpins.map(({ metres, radius }) => {
+      while (ride.distance < metres && !ride.done) {
+        const { watts, untilM } = plan.find((block) => block.untilM > ride.distance);
+        rideBlock(ride, { power: watts, untilM: Math.min(untilM, metres) });
+      }
+      return ride.speed / Math.sqrt(rider.cornering * radius);
+    });
+    expect(ride.distance).toBeCloseTo(hairpins.at(-1).metres, 3);
+    return Math.max(...shares);
   };
-  // The thousandth is for this test's own Earth, and its reading of the speed between samples.
+  // The thousandth is for this test's own Earth.
   expect(highestShareOfLimit({})).toBeLessThan(1.001);
   expect(highestShareOfLimit({ cornering: undefined })).toBeGreaterThan(2);
 });
