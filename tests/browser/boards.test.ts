@@ -183,7 +183,7 @@ describe("the command", () => {
     const { index, warnings } = await dernyJson(...reuse("stale", paths.with(0, edited)));
     expect(warnings.slice(2)).toEqual([expect.stringContaining("mine.mjs has changed since the boards were ridden")]);
     const marked = shownTable(await openPage(index)).locator(".entry:has(mark) > :nth-child(2)");
-    expect((await marked.allTextContents()).sort()).toEqual(ODD_NAMES);
+    expect((await marked.allTextContents()).sort()).toEqual([...ODD_NAMES, "broken"]);
   });
 
   test("publishes a damaged run without its records", async () => {

@@ -85,8 +85,8 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
 }
 @media print {
   body { background: none; color: var(--ink); color-scheme: light; }
-  nav, #pads, #lineup, #game #replay-bar { display: none; }
-  #game { height: 120mm; color: #e9eef4; print-color-adjust: exact; }
+  nav, #pads, #lineup, .actions, #game #replay-bar { display: none; }
+  #game { height: 135mm; color: #e9eef4; print-color-adjust: exact; }
   header .muted, .tips, .tips b { color: var(--ink); }
 }
 `;
