@@ -23,17 +23,17 @@ async function train(name, spec, workers) {
 }
 
 test.each([
-  [{ type: "dqn", learningStarts: 100, learningRate: 0.01, trainEvery: 4 }, [0]],
-  [{ type: "ppo", copies: 4, rolloutSteps: 32, epochs: 4, learningRate: 0.01 }, [0, 1, 2]],
-])("$0.type learns on tfjs-node, with a thread for each of up to two trials", async (agent, seeds) => {
+  ["dqn", { learningStarts: 100, learningRate: 0.01, trainEvery: 4 }, [0]],
+  ["ppo", { copies: 4, rolloutSteps: 32, epochs: 4, learningRate: 0.01 }, [0, 1, 2]],
+])("%s learns on tfjs-node, with a thread for each of up to two trials", async (type, settings, seeds) => {
   const spec = {
     plugins: [`${process.cwd()}/tests/fixtures/faulty-plugin.mjs`],
     environment: { id: "Faulty-v0", fault: "none" },
-    agent: { ...agent, hidden: [8], backend: "tfjs-node" },
+    agent: { type, ...settings, hidden: [8], backend: "tfjs-node" },
     budget: { steps: 1500 },
     seeds,
   };
-  const scores = await train(agent.type, spec, 2);
+  const scores = await train(type, spec, 2);
   expect(scores).toHaveLength(seeds.length);
   // Chance scores 0.5.
   for (const score of scores) expect(score).toBeGreaterThan(0.85);
