@@ -73,11 +73,12 @@ function localEvaluator(trial: Trial, task: Task): Evaluate {
   };
 }
 
-/** JSON would store a score that is not finite as null. */
-function checkScore(score: number, seeds: "validation" | "test", environmentId: string): void {
-  if (Number.isFinite(score)) return;
+/** JSON would store such a score as null. A later check may still beat an infinite one, but nothing beats NaN. */
+function checkKeptScore({ best, spent }: TrialState, environmentId: string): void {
+  const validation = best?.validation;
+  if (Number.isFinite(validation) || !(spent || Number.isNaN(validation))) return;
   throw new InputError(
-    `the policy's mean score on the ${seeds} seeds is ${score}. ` +
+    `the policy's mean score on the validation seeds is ${validation}. ` +
       `Each reward and info.score of ${environmentId} must be a finite number`,
   );
 }
@@ -126,9 +127,7 @@ export async function train(trial: Trial, host: TrialHost, referee?: Referee) {
       const validation = validate(source);
       if (!state.best || agent.keepsLastPolicy || validation >= state.best.validation)
         state.best = { steps, validation, source, details: structuredClone(agent.details?.(state.agent)) };
-      // A later check may still beat an infinite score, but nothing beats NaN.
-      const kept = state.best.validation;
-      if (state.spent || Number.isNaN(kept)) checkScore(kept, "validation", task.environment.id);
+      checkKeptScore(state, task.environment.id);
       row.validation = validation;
     }
     if (isDue(METRIC_ROWS) || "validation" in row) state.metrics.push(row);
@@ -140,7 +139,6 @@ export async function train(trial: Trial, host: TrialHost, referee?: Referee) {
   const finish = (): TrialOutcome => {
     const { source, details, ...chosen } = state.best as NonNullable<TrialState["best"]>;
     const test = scorer.test(compile(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
-    checkScore(test.score, "test", task.environment.id);
     const { name, seed, variant } = trial;
     const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
     const earlier = agent

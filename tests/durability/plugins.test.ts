@@ -69,13 +69,13 @@ describe("a hang", () => {
 });
 
 test.each([
-  ["nan", {}],
-  ["nan-in-tests", {}],
-  ["nan-in-training", DQN],
-  ["nan-in-training", PPO],
-])("%# a reward that is %s is refused, and no result is stored", async (fault, learner) => {
+  ["nan", {}, "validation seeds is NaN"],
+  ["nan-in-tests", {}, "test seeds is NaN"],
+  ["nan-in-training", DQN, "Faulty-v0 gave the reward NaN"],
+  ["nan-in-training", PPO, "Faulty-v0 gave the reward NaN"],
+])("%# a reward that is %s is refused, and no result is stored", async (fault, learner, cause) => {
   const { status, stderr, out } = await run({ environment: { fault }, ...learner });
-  expect(stderr).toMatch(/reward.*finite/);
+  expect(stderr).toContain(cause);
   expect(status).toBe(2);
   expect(existsSync(`${out}/result.json`)).toBe(false);
 });
