@@ -12,7 +12,7 @@
  * equilibrium of such a game is a mixed one.
  */
 import { InputError } from "../../env/core/errors.ts";
-import { square, sum } from "../../env/core/math.ts";
+import { exp, sum } from "../../env/core/math.ts";
 import { createStream, deriveSeed } from "../../env/core/random.ts";
 import type { Agent, Task } from "../agent.ts";
 import { startingWeights, storeNetwork } from "../export/network.ts";
@@ -28,9 +28,13 @@ import { criticWidthOf, type TableKind, type Tally } from "./tables.ts";
 const MOST_STEPS_A_SLICE = 200_000;
 const FEWEST_SLICES = 50;
 /** How many of its latest games a member of the pool is judged by, roughly. */
-const REMEMBERED_GAMES = 60;
+const REMEMBERED_GAMES = 30;
+/** An attacker whose payoff is higher by this much is met e times as often. */
+const PAYOFF_SCALE = 0.15;
+/** Above this payoff an attacker is met no more often, or it would crowd out all the others. */
+const HIGHEST_PAYOFF = 0.3;
 /** Even an attacker that always loses is met now and then, so that the champion does not forget how to beat it. */
-const LEAST_WEIGHT = 0.01;
+const LEAST_WEIGHT = 0.15;
 
 interface PoolMember {
   weights: Float32Array;
@@ -125,7 +129,7 @@ function lessonsFor(state: SelfPlayState, task: Task<Settings>, updates: number)
       opponents: pool.map(({ weights, beats, payoff }) => ({
         weights,
         beats,
-        weight: square(Math.max(1 + payoff, 0) / 2) + LEAST_WEIGHT,
+        weight: exp(Math.min(payoff, HIGHEST_PAYOFF) / PAYOFF_SCALE) + LEAST_WEIGHT,
       })),
       beats,
       updates,
