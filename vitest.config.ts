@@ -6,6 +6,7 @@ const SEPARATE = [
   "boards",
   "browser",
   "cases",
+  "commands",
   "docs",
   "durability",
   "install",

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { make } from "../../dist/env/index.js";
+import { DEFAULT_RIDER as rider } from "../../dist/env/pacing/index.js";
 import { EPISODES } from "../../dist/experiments/analysis/leaderboard/score-boards.js";
 import { checkEpisodeRepeats, episodesScorer } from "../../dist/experiments/games/episodes.js";
 import { scorerOf } from "../../dist/experiments/games/index.js";
@@ -14,7 +15,7 @@ const rivals = [{ rival: "standard", start: "lead", legs: 1, weight: 1 }];
 describe.each([
   ["Sprint-v1", { rivals }, (hard) => ({ gas: hard }), (race) => race.tick === 0],
   ["Sprint-v2", { rivals }, (hard) => ({ gas: hard }), (race) => race.tick === 0],
-  ["Pacing-v1", { course, blocks: 4 }, (hard) => ({ power: hard ? 400 : 200 }), (ride) => ride.distance === 0],
+  ["Pacing-v1", { course, rider, blocks: 4 }, (hard) => ({ power: hard ? 400 : 200 }), (ride) => ride.distance === 0],
   ["CartPole-v1", {}, Number, ({ observation }) => Object.values(observation).every((x) => Math.abs(x) < 0.05)],
 ])("a run in %s", (id, options, input, isStart) => {
   const score = (policy) => scorerOf({ id, options }, "mine").score(policy, SEEDS);
@@ -70,7 +71,7 @@ test("the boards of a plug-in's game and of pacing refuse a policy that draws fr
       player(() => Number(Math.random() < 0.5)),
     ),
   ).toThrow(TOLD);
-  const road = { kind: "course", road: course };
+  const road = { kind: "course", road: course, rider };
   expect(() =>
     RIDES.run(
       road,

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import { CLI, derny, execute, scratchFolder } from "../../support/cli.ts";
-import { runIn, sprintSpec, toySpec } from "../support.ts";
+import { runIn, sprintSpec, toySpec } from "../experiments/support.ts";
+import { CLI, derny, execute, scratchFolder } from "../support/cli.ts";
 
 const path = scratchFolder();
 const spec = toySpec({ seeds: [0, 1, 2], agent: { type: "counter", fuse: path("fuse") } });
