@@ -162,6 +162,14 @@ test("on the main board, an entry's worst opponents are one click away", async (
   );
 });
 
+test("an entry that trained with other constants is marked beside its name, where a phone shows it", async () => {
+  const page = await openBoards({ size: "phone" });
+  const marked = page.locator(`${SHOWN} tbody th:has(.constants)`);
+  expect(await marked.locator(".entry").allTextContents()).toEqual(["flat-track champion"]);
+  const { x, width } = await marked.locator(".constants").boundingBox();
+  expect(x + width).toBeLessThan(page.viewportSize().width);
+});
+
 test("in print, each table fits the width of a sheet of A4 on its side", async () => {
   const page = await openBoards();
   await page.setViewportSize({ width: 1030, height: 700 });

@@ -25,6 +25,7 @@ const boardAnchor = (id: string): string =>
   `board-${encodeURIComponent(id.replace(/[:,]? /g, "-")).replaceAll("'", "%27")}`;
 
 function namesOn(board: Board, publication: Publication): NameViews {
+  const withOtherConstants = new Set(board.rows.flatMap((row) => ("changedConstants" in row ? [row.entry] : [])));
   return {
     entry(id) {
       const file = fileOf(publication, board.game, id);
@@ -33,7 +34,10 @@ function namesOn(board: Board, publication: Publication): NameViews {
         ? html`<a class="replay" href="${link}" aria-label="Replay ${id}" title="Replay"></a>`
         : html`<span class="replay"></span>`;
       const name = file ? html`<a href="#${cardId(file)}">${id}</a>` : html`<span>${id}</span> <small>baseline</small>`;
-      return html`<span class="entry">${replay}${name}${file?.hasChanged && html`<mark>changed since</mark>`}</span>`;
+      const edited = file?.hasChanged && html`<mark>changed since</mark>`;
+      // The column that lists them is the last, which few screens show without scrolling.
+      const constants = withOtherConstants.has(id) && html`<mark class="constants">changed constants</mark>`;
+      return html`<span class="entry">${replay}${name}${edited}</span>${constants}`;
     },
     opponent(id, opponent) {
       const link = meetingLink(publication, board, id, opponent);

@@ -67,6 +67,7 @@ button { font: inherit; color: inherit; background: none; border: 0; padding: 0;
 .sortable tbody tr:hover { background: var(--paper); }
 .sortable .leader { background: #fdf3f0; --mark: var(--you); }
 .leader th, .leader td:first-child { font-weight: 700; }
+mark.constants { display: block; width: fit-content; margin-left: 34px; padding: 0 4px; font-size: 0.7rem; font-weight: 400; white-space: normal; }
 .entry { display: flex; align-items: center; gap: 8px; }
 .entry > :nth-child(2) { width: max-content; max-width: 300px; white-space: normal; overflow-wrap: anywhere; }
 .replay { flex: none; display: grid; place-content: center; width: 30px; height: 30px; border-radius: 50%; }
