@@ -29,7 +29,7 @@ HARTMANN_CENTRES = [
 def branin(trial: optuna.Trial) -> float:
     x, y = trial.suggest_float("x", -5, 10), trial.suggest_float("y", 0, 15)
     valley = y - 5.1 / (4 * math.pi**2) * x**2 + 5 / math.pi * x - 6
-    return valley * valley + 10 * (1 - 1 / (8 * math.pi)) * math.cos(x) + 10
+    return float(valley * valley + 10 * (1 - 1 / (8 * math.pi)) * math.cos(x) + 10)
 
 
 def hartmann(trial: optuna.Trial) -> float:
