@@ -34,16 +34,8 @@ export const boards: Benchmark = () =>
     const [entries, cache, newcomer] = [join(released, "results"), join(dir, "cache"), join(dir, "newcomer.mjs")];
     writeFileSync(newcomer, NEWCOMER);
     const old = timeBoards(released, cache, [entries, "--workers", "1"]);
-    const fresh = timeBoards(".", cache, [
-      entries,
-      "--workers",
-      "1",
-      "--fresh",
-      "--board",
-      "original",
-      "--board",
-      "pacing",
-    ]);
+    const sameBoards = old.boards.flatMap(({ id }) => ["--board", id]);
+    const fresh = timeBoards(".", cache, [entries, "--workers", "1", "--fresh", ...sameBoards]);
     const [cold, added, warm] = [[], [newcomer], [newcomer]].map(
       (more) => timeBoards(".", cache, [entries, ...more]).seconds,
     );
