@@ -6,7 +6,7 @@ import { under, validate } from "../../env/core/validate.ts";
 import type { Task } from "../agent.ts";
 import { FORWARD_BODY } from "../networks/forward.ts";
 import { outputCount, weightCount } from "../networks/layers.ts";
-import { INPUT_LIMIT, scalingOf } from "../networks/scaling.ts";
+import { INPUT_LIMIT, type Scaling, scalingOf } from "../networks/scaling.ts";
 import { literal, type PolicyAbout, type PolicySource } from "./source.ts";
 
 /** Halves the file. Scores come from the rounded weights. */
@@ -35,14 +35,21 @@ export function storedNetwork(parameters: unknown): StoredNetwork {
   return validate(networkSchema, network, under("network"));
 }
 
+/** A repeated name is a close-up, and means nothing without its scale. */
+const describeInputs = (names: readonly string[], { centre, spread }: Scaling): string =>
+  names.map((name, i) => (names.indexOf(name) < i ? `${name} at ${centre[i]} ± ${spread[i]}` : name)).join(", ");
+
 /** The weights of the task's stored policy, if it has one. They must fit the network that the spec asks for. */
-export function startingWeights({ startFrom }: Task, env: Env, sizes: readonly number[]): number[] | undefined {
+export function startingWeights(
+  { startFrom }: Task,
+  { observationSpace }: Pick<Env, "observationSpace">,
+  sizes: readonly number[],
+): number[] | undefined {
   if (startFrom === undefined) return undefined;
   const stored = storedNetwork(startFrom);
-  const { names } = env.observationSpace;
-  if (String(stored.observations) !== String(names)) {
-    throw new InputError(`startFrom observes ${stored.observations.join(", ")}, but this spec ${names.join(", ")}`);
-  }
+  const storedInputs = describeInputs(stored.observations, stored);
+  const inputs = describeInputs(observationSpace.names, scalingOf(observationSpace));
+  if (storedInputs !== inputs) throw new InputError(`startFrom observes ${storedInputs}, but this spec ${inputs}`);
   if (String(stored.sizes) !== String(sizes)) {
     throw new InputError(`startFrom has layers of ${stored.sizes.join(", ")}, but this spec ${sizes.join(", ")}`);
   }

@@ -1,6 +1,6 @@
 import { InputError } from "../../env/core/errors.ts";
 import { clamp } from "../../env/core/math.ts";
-import type { Box } from "../../env/core/spaces.ts";
+import { type Box, typicalOf } from "../../env/core/spaces.ts";
 
 /** A network's input is `(observation - centre) / spread`, held within ±`INPUT_LIMIT`. */
 export interface Scaling {
@@ -10,15 +10,8 @@ export interface Scaling {
 
 export const INPUT_LIMIT = 5;
 
-/** Bounds this far apart stand for "no bound", as Gymnasium's ±3.4e38, the largest 32-bit float, does. */
-export const UNBOUNDED_WIDTH = 1e15;
-
-/** Uses the space's typical values if it has them. Otherwise real bounds map to ±1, and the rest stay unscaled. */
-export function scalingOf({ low, high, typical }: Box): Scaling {
-  const pairs = low.map((bottom, i) => {
-    const half = (high[i] - bottom) / 2;
-    return typical?.[i] ?? (half > 0 && 2 * half < UNBOUNDED_WIDTH ? [bottom + half, half] : [0, 1]);
-  });
+export function scalingOf(space: Box): Scaling {
+  const pairs = typicalOf(space);
   return { centre: pairs.map(([centre]) => centre), spread: pairs.map(([, spread]) => spread) };
 }
 

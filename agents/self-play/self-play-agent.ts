@@ -19,6 +19,8 @@ import { startingWeights, storeNetwork } from "../export/network.ts";
 import { storedSamplingSource } from "../export/sampling.ts";
 import type { PpoNetworks } from "../learning/ppo-trainer.ts";
 import { randomWeights, stateOf } from "../networks/network.ts";
+import { withCloseUps } from "./close-ups.ts";
+import { withDeadUnitsRenewed } from "./dead-units.ts";
 import type { DuelForms } from "./duels.ts";
 import { type Lesson, type LessonResult, takeLesson } from "./lesson.ts";
 import { type Settings, settingsSchema } from "./settings.ts";
@@ -67,9 +69,11 @@ interface SelfPlayState extends SelfPlayDetails {
   snapshots: { share: number; weights: Float32Array }[];
 }
 
-function formsOf({ game, environment }: Task): DuelForms {
+function formsOf({ game, environment, settings: { closeUps } }: Task<Settings>): DuelForms {
   if (!game?.duel) throw new InputError(`self-play needs a game for two, such as Sprint-v2, not ${environment.id}`);
-  return game.duel(environment);
+  const forms = game.duel(environment);
+  if (!closeUps) return forms;
+  return { controls: forms.controls, createDuels: (tables) => withCloseUps(forms.createDuels(tables), closeUps) };
 }
 
 function freshNetworks(task: Task<Settings>, index: number): PpoNetworks {
@@ -84,7 +88,7 @@ function freshNetworks(task: Task<Settings>, index: number): PpoNetworks {
   };
 }
 
-const championBeats = (task: Task): number => formsOf(task).createDuels(1).beatsPerDecision;
+const championBeats = (task: Task<Settings>): number => formsOf(task).createDuels(1).beatsPerDecision;
 
 function attackerKind(task: Task<Settings>, index: number) {
   const { attackers } = task.settings;
@@ -160,6 +164,13 @@ async function takeLessons(lessons: Lesson[], task: Task<Settings>): Promise<Les
   return results;
 }
 
+/** Renewal stops once the weights are being averaged, since the mean of a unit's old and new weights means nothing. */
+function renewed(networks: PpoNetworks, { settings, seed, steps: budget }: Task<Settings>, steps: number): PpoNetworks {
+  if (!settings.renewDeadUnits || steps / budget >= 1 - settings.averagedShare) return networks;
+  const stream = createStream(seed, "renewal", steps);
+  return { actor: withDeadUnitsRenewed(networks.actor, stream), critic: withDeadUnitsRenewed(networks.critic, stream) };
+}
+
 function judge(member: PoolMember, { games, payoff }: Tally): void {
   member.payoff = (REMEMBERED_GAMES * member.payoff - payoff) / (REMEMBERED_GAMES + games);
 }
@@ -186,7 +197,7 @@ function keepWeights(state: SelfPlayState, { settings, steps: budget }: Task<Set
   }
 }
 
-function sourceOf({ champion }: SelfPlayState, task: Task, weights: ArrayLike<number>, isChampion: boolean) {
+function sourceOf({ champion }: SelfPlayState, task: Task<Settings>, weights: ArrayLike<number>, isChampion: boolean) {
   const { createDuels, controls } = formsOf(task);
   const network = storeNetwork(createDuels(1).observationSpace, champion.actor.sizes, weights);
   return storedSamplingSource(network, controls, task.environment.id, isChampion);
@@ -206,7 +217,7 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
   start(task) {
     const champion = freshNetworks(task, 0);
     const { sizes } = champion.actor;
-    const stored = task.startFrom === undefined ? undefined : startingWeights(task, task.makeEnv(), sizes);
+    const stored = startingWeights(task, formsOf(task).createDuels(1), sizes);
     if (stored) champion.actor = stateOf(sizes, stored);
     const average = { total: new Float64Array(champion.actor.weights.length), slices: 0 };
     return {
@@ -230,7 +241,7 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
 
     const steps = updates * copies * rolloutSteps;
     state.steps += 2 * steps;
-    state.champion = defended.networks;
+    state.champion = renewed(defended.networks, task, state.steps);
     for (const [i, tally] of defended.againstOpponents.entries()) judge(state.pool[i], tally);
     state.attack = { ...state.attack, networks: attacked.networks, steps: state.attack.steps + steps };
     if (state.attack.steps + steps / 2 > attackerSteps) endAttack(state, task, attacked.againstOpponents[0]);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { closeUpSchema } from "../../env/core/selection.ts";
 
 const share = (fallback: number) => z.number().min(0).max(1).default(fallback);
 const count = (most: number, fallback: number) => z.int().min(1).max(most).default(fallback);
@@ -18,6 +19,12 @@ const attackerSchema = z.strictObject({
 export const settingsSchema = z
   .strictObject({
     hidden: z.array(z.int().min(1).max(1024)).max(6).default([64, 64]).describe("The sizes of the hidden layers"),
+    closeUps: z
+      .array(closeUpSchema)
+      .max(64)
+      .optional()
+      .describe("Further inputs: observations once more, each on a scale that shows a threshold"),
+    renewDeadUnits: z.boolean().optional().describe("Restarts the policy's and critic's hidden units that have died"),
     copies: count(256, 64).describe("Seats that a learner plays side by side"),
     rolloutSteps: count(16_384, 64).describe("Steps of each copy between updates"),
     epochs: count(100, 3),

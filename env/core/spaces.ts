@@ -25,6 +25,16 @@ export type Space = Box | Discrete;
 /** A member of a space: a number for `Discrete`, a vector for `Box`. */
 export type Action = number | ArrayLike<number>;
 
+/** Bounds this far apart stand for "no bound", as Gymnasium's ±3.4e38, the largest 32-bit float, does. */
+export const UNBOUNDED_WIDTH = 1e15;
+
+/** The space's typical values if it has them. Otherwise real bounds map to ±1, and the rest stay unscaled. */
+export const typicalOf = ({ low, high, typical }: Box): Typical[] =>
+  low.map((bottom, i) => {
+    const half = (high[i] - bottom) / 2;
+    return typical?.[i] ?? (half > 0 && 2 * half < UNBOUNDED_WIDTH ? [bottom + half, half] : [0, 1]);
+  });
+
 /** How many numbers an action takes in a flat array. */
 export const actionWidth = (space: Space): number => (space.kind === "box" ? space.names.length : 1);
 

@@ -2,8 +2,8 @@ import type { BatchSimulator } from "./batch.ts";
 import type { Env } from "./env.ts";
 import { InputError } from "./errors.ts";
 import { clamp } from "./math.ts";
+import { type Selected, selectEntries } from "./selection.ts";
 import { type Action, type Box, whyOutside } from "./spaces.ts";
-import { unknownName } from "./validate.ts";
 
 /** `env` with some parts replaced. The rest is forwarded, so `env` may be an instance of a class. */
 export function wrap<A extends Action>(env: Env<A>, changes: Partial<Env<A>>): Env<A> {
@@ -54,27 +54,11 @@ export function withEpisodeStatistics<A extends Action>(env: Env<A>): Env<A> {
   });
 }
 
-/** The space of only the named entries, and the index that each has in `full`. */
-function selectEntries(full: Box, names: readonly string[]): { observationSpace: Box; indices: number[] } {
-  if (names.length === 0) throw new InputError(`select at least one observation from ${full.names.join(", ")}`);
-  const indices = names.map((name, position) => {
-    if (!full.names.includes(name)) throw unknownName("observation", name, full.names);
-    if (names.indexOf(name) < position) throw new InputError(`the observation "${name}" is selected twice`);
-    return full.names.indexOf(name);
-  });
-  const pick = <T>(values: ArrayLike<T>): T[] => indices.map((i) => values[i]);
-  const observationSpace: Box = {
-    kind: "box",
-    names: [...names],
-    low: pick(full.low),
-    high: pick(full.high),
-    ...(full.typical && { typical: pick(full.typical) }),
-  };
-  return { observationSpace, indices };
-}
-
-/** Keeps only the named entries of the observation, in the order given. */
-export function selectObservations<A extends Action>(env: Env<A>, names: readonly string[]): Env<A> {
+/**
+ * Keeps only the chosen entries of the observation, in the order given. Each is a name, or `{name, centre, spread}` for
+ * a close-up: the same number, which a network then scales by that centre and spread. A close-up may repeat an entry.
+ */
+export function selectObservations<A extends Action>(env: Env<A>, names: readonly Selected[]): Env<A> {
   const { observationSpace, indices } = selectEntries(env.observationSpace, names);
   const narrowed = <Result extends { observation: Float64Array }>(result: Result): Result => ({
     ...result,
@@ -88,7 +72,7 @@ export function selectObservations<A extends Action>(env: Env<A>, names: readonl
 }
 
 /** `selectObservations` for a batched simulator. */
-export function selectColumns(simulator: BatchSimulator, names: readonly string[]): BatchSimulator {
+export function selectColumns(simulator: BatchSimulator, names: readonly Selected[]): BatchSimulator {
   const { observationSpace, indices } = selectEntries(simulator.observationSpace, names);
   const { size, observations: fullRows } = simulator;
   const [width, fullWidth] = [indices.length, simulator.observationSpace.names.length];

@@ -1,6 +1,6 @@
 /** The wrong results that releases have corrected. Nothing else may change the bytes of a stored run. */
 import type { CmaEsState } from "../../agents/cma-es/index.ts";
-import { UNBOUNDED_WIDTH } from "../../agents/networks/scaling.ts";
+import { UNBOUNDED_WIDTH } from "../../env/core/spaces.ts";
 import { make } from "../../env/index.ts";
 import { isFromPlugin } from "../spec/plugins.ts";
 import type { Trial } from "../spec/spec.ts";

@@ -1,8 +1,8 @@
 /** Finds the spaces of a plug-in's environment that leave a network blind, before it trains for nothing. */
-import { INPUT_LIMIT, scalingOf, UNBOUNDED_WIDTH } from "../../agents/networks/scaling.ts";
+import { INPUT_LIMIT, scalingOf } from "../../agents/networks/scaling.ts";
 import type { Env } from "../../env/core/env.ts";
 import { createStream } from "../../env/core/random.ts";
-import { sampleSpace } from "../../env/core/spaces.ts";
+import { sampleSpace, UNBOUNDED_WIDTH } from "../../env/core/spaces.ts";
 
 const STEPS = 200;
 /** A scaled input that moves less than this is as good as constant. */

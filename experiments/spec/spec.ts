@@ -4,6 +4,7 @@ import { type Settings, type Stage, studySchema } from "../../agents/tuning/sear
 import { valueAt } from "../../agents/tuning/space.ts";
 import { InputError, readingFrom } from "../../env/core/errors.ts";
 import { definitionOf } from "../../env/core/registry.ts";
+import { closeUpSchema } from "../../env/core/selection.ts";
 import { checkDepth, checkFormatVersion, under, validate } from "../../env/core/validate.ts";
 import { TEST_SEEDS, VALIDATION_SEEDS } from "../../env/index.ts";
 import { variantOf } from "../store/records.ts";
@@ -40,7 +41,11 @@ const resolvedSchema = z.strictObject({
       testEpisodes: z.int().min(1).max(TEST_SEEDS.count).default(TEST_SEEDS.count),
     })
     .prefault({}),
-  observations: z.array(z.string()).min(1).optional().describe("Shows the agent only these"),
+  observations: z
+    .array(z.union([z.string(), closeUpSchema]))
+    .min(1)
+    .optional()
+    .describe("Shows the agent only these: names, or close-ups on a scale of your own"),
   reward: rewardChoiceSchema
     .optional()
     .describe('Trains on "win-loss", or a plug-in\'s reward, in place of the usual one'),

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
 import { compilePolicy } from "../../dist/agents/export/source.js";
+import { layersOf } from "../../dist/agents/networks/layers.js";
+import { stateOf } from "../../dist/agents/networks/network.js";
+import { withDeadUnitsRenewed } from "../../dist/agents/self-play/dead-units.js";
 import { selfPlayAgent } from "../../dist/agents/self-play/self-play-agent.js";
 import { Tables } from "../../dist/agents/self-play/tables.js";
 import { createStream } from "../../dist/env/core/random.js";
@@ -33,12 +36,12 @@ function createDuels(tables) {
   };
 }
 
-async function train(settings, steps) {
-  const controls = "const policy = (coin) => decide({ bias: 1 }, coin, 0);";
+async function train(settings, steps, duels = createDuels) {
+  const controls = "const policy = (coin, bias = 1) => decide({ bias }, coin, 0);";
   const small = { hidden: [8], copies: 32, rolloutSteps: 8, batchSize: 256, epochs: 1, learningRate: 0.003 };
   const task = {
     environment: { id: "Rock-v0", options: {} },
-    game: { duel: () => ({ createDuels, controls }) },
+    game: { duel: () => ({ createDuels: duels, controls }) },
     settings: selfPlayAgent.settings.parse({
       ...small,
       selfShare: 0.3,
@@ -56,10 +59,10 @@ async function train(settings, steps) {
   return { state, task };
 }
 
-function sharesOf(source) {
+function sharesOf(source, bias = 1) {
   const policy = compilePolicy(source);
   const shares = [0, 0, 0];
-  for (let i = 0; i < 4000; i++) shares[policy(i / 4000)] += 1 / 4000;
+  for (let i = 0; i < 4000; i++) shares[policy(i / 4000, bias)] += 1 / 4000;
   return shares;
 }
 
@@ -95,6 +98,59 @@ test("an attacker learns the best answer to the champion, joins the pool, and is
   const [{ label, source }] = selfPlayAgent.exportEarlier(state, task);
   expect(label).toBe("at 100%");
   expect(sharesOf(source)[1]).toBeGreaterThan(0.8);
+});
+
+test("a close-up lets it learn a threshold that is too fine for the usual scale", async () => {
+  // The observation is 0.499 or 0.501. Action 0 scores below a half, and action 1 above it.
+  function thresholdDuels(tables) {
+    const [isAbove, payoffs] = [[], []];
+    return {
+      ...createDuels(tables),
+      start(table, seed) {
+        isAbove[table] = seed % 2;
+        payoffs[table] = null;
+      },
+      step(table, action, other) {
+        payoffs[table] = Number(action === isAbove[table]) - Number(other === isAbove[table]);
+      },
+      observe: (table, _seat, out) => out.fill(isAbove[table] ? 0.501 : 0.499, 0, 1),
+      isOver: (table) => payoffs[table] !== null,
+      earned: (table) => payoffs[table],
+      score: (table) => payoffs[table],
+    };
+  }
+  async function shareRight(closeUps) {
+    const { state, task } = await train({ closeUps, learningRate: 0.01 }, 40_000, thresholdDuels);
+    const source = selfPlayAgent.export(state, task);
+    return (sharesOf(source, 0.499)[0] + sharesOf(source, 0.501)[1]) / 2;
+  }
+  expect(await shareRight(undefined)).toBeLessThan(0.55);
+  expect(await shareRight([{ name: "bias", centre: 0.5, spread: 0.001 }])).toBeGreaterThan(0.95);
+});
+
+test("a dead unit is renewed without changing the outputs, and the living ones are left alone", () => {
+  // One input, two hidden units and one output. The second unit's bias keeps it off.
+  const network = stateOf([1, 2, 1], [1, 2, 0.5, -100, 3, 4, 0.25]);
+  network.firstMoments.fill(1);
+  network.secondMoments.set([1, 1, 1, 1e-6, 1, 1, 1]);
+  const { weights, firstMoments } = withDeadUnitsRenewed(network, createStream(0, "test"));
+  expect([...weights]).toEqual([1, expect.any(Number), 0.5, 0, 3, 0, 0.25]);
+  expect([0, 2]).not.toContain(weights[1]);
+  expect([...firstMoments]).toEqual([1, 0, 1, 0, 1, 0, 1]);
+  expect(network.weights[3]).toBe(-100);
+});
+
+test.each([
+  [{}, -100],
+  [{ renewDeadUnits: true }, 0],
+  [{ renewDeadUnits: true, averagedShare: 1 }, -100],
+])("with %j, a slice of training leaves a dead unit's bias at %d", async (settings, bias) => {
+  const task = { ...(await train(settings, 1)).task, steps: 100_000 };
+  const state = selfPlayAgent.start(task);
+  const biases = () => Object.values(state.champion).map(({ sizes, weights }) => layersOf(sizes, weights)[0].biases);
+  for (const layer of biases()) layer[0] = -100;
+  await selfPlayAgent.advance(state, task);
+  expect(biases().map((layer) => layer[0])).toEqual([bias, bias]);
 });
 
 test("a frozen opponent keeps its own rhythm, whatever the learner's", () => {

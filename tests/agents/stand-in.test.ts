@@ -50,6 +50,7 @@ test.each([
   ["original", "Sprint-v1", 7, ["turn", "gap", "speed"]],
   ["fair", "Sprint-v1", 8, undefined],
   ["fair", "Sprint-v2", 12, undefined],
+  ["fair", "Sprint-v2", 24, ["gap", "across", { name: "across", centre: 0.49, spread: 0.002 }]],
 ])("under the %s rules, stand-ins for %s networks ride the races of their sources", (rules, id, ticks, names) => {
   const sources = [sourceFor(id, ticks, names), sourceFor(id, 24)];
   const [fast, plain] = [compileWithStandIn, compilePolicy].map((compile) => sources.map((source) => compile(source)));

@@ -50,6 +50,8 @@ export const SPECS = [
     environment: { id: "Sprint-v2", shaping: true, constants: { laps: 0.5 }, ticksPerDecision: 48 },
     agent: {
       type: "self-play",
+      closeUps: [{ name: "across", centre: 0.49, spread: 0.002 }],
+      renewDeadUnits: true,
       hidden: [8],
       copies: 6,
       rolloutSteps: 12,

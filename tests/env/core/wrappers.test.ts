@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { scaleObservation } from "../../../dist/agents/networks/scaling.js";
 import { checkEnv } from "../../../env/core/checker.ts";
 import type { Env, StepResult } from "../../../env/core/env.ts";
 import { box } from "../../../env/core/spaces.ts";
@@ -48,6 +49,25 @@ test("observations are selected by name, in the order given", () => {
   expect(episode(env)[1].observation).toEqual(episode(createCounter(3))[1].observation.toReversed());
   expect(() => selectObservations(env, ["speed"])).toThrow('unknown observation "speed"; choose from luck, steps');
   expect(() => selectObservations(env, ["luck", "luck"])).toThrow("twice");
+});
+
+test("a close-up repeats an entry on its own scale, and leaves the others' scales alone", () => {
+  const closeUp = { name: "steps", centre: 1.5, spread: 0.01 };
+  const env = selectObservations(createCounter(4), ["steps", closeUp]);
+  expect(env.observationSpace).toMatchObject({ names: ["steps", "steps"], low: [0, 0], high: [4, 4] });
+  env.reset({ seed: 0 });
+  const seen = [1, 2].map(() => env.step(0).observation);
+  expect(seen.map((observation) => [...observation])).toEqual([
+    [1, 1],
+    [2, 2],
+  ]);
+  // The bounds 0 and 4 map to ±1, and the close-up clips at ±5.
+  expect(seen.map((observation) => [...scaleObservation(env.observationSpace, observation)])).toEqual([
+    [-0.5, -5],
+    [0, 5],
+  ]);
+  expect(() => selectObservations(env, [{ ...closeUp, spread: 0 }])).toThrow("observations[0].spread");
+  expect(() => selectObservations(env, [{ ...closeUp, name: "step" }])).toThrow('unknown observation "step"');
 });
 
 test("shaping takes the potential as zero at termination, but not at truncation", () => {
