@@ -21,7 +21,8 @@ are named for their places at the start. A changed rider meets the unchanged cha
 where no change would give exactly 0 s and 50%. A positive margin is a win.`,
     `Figures are means or shares, with 95% intervals in brackets: Wilson's for a share of single races, and otherwise a
 bootstrap over seeds. A finding is stated only where the whole interval supports it. The intervals cover the luck of
-the races, and not that of training. They describe one trained rider in a model, and not the best way to race.`,
+the races, and not [that of training](self-play.md#what-depends-on-the-seed). They describe one trained rider in a
+model, and not the best way to race.`,
   ];
 }
 
@@ -61,7 +62,7 @@ function jumpPlace(role: string, { jumps, jumpM, jumpsM }: Habits["leader"]): st
   const sorted = Float64Array.from(jumpsM).sort();
   const tenth = Math.floor(sorted.length / 10);
   const [latest, earliest] = [sorted[tenth], sorted[sorted.length - 1 - tenth]].map(Math.round);
-  return `${often}, with ${metres(jumpM)} to go. Four jumps in five come between ${earliest} and ${latest} m out.`;
+  return `${often}, with ${metres(jumpM)} to go on average. Four jumps in five come between ${earliest} and ${latest} m out.`;
 }
 
 function jump({ habits, method }: Answers): string[] {
@@ -84,7 +85,8 @@ with ${share(firstJumperWins)} of the wins.`
     "## Where is the jump?",
     `${jumpPlace("leader", leader)}\n${jumpPlace("follower", follower)}${order}`,
     `![Where the leader and the follower jump](${imagePath("jumps")})`,
-    `The champion samples its keys, so no single press marks a jump. A rider is flat out when it uses
+    `An average can fall between two favourite places, which the chart would show.
+The champion samples its keys, so no single press marks a jump. A rider is flat out when it uses
 ${percent(method.flatOutShare, 0)} of the power that it has left, whether to attack or to hold a wheel. Its sprint is the stretch in which the time flat out
 most exceeds the rest, if by at least ${method.leastSprintSeconds} s, and its jump is the start of that stretch.`,
   ];
