@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { createRace, finishRace, summary } from "../../dist/env/sprint/race.js";
-import { loadPolicy } from "../../dist/experiments/spec/code.js";
+import { POLICIES } from "../../results/sprint-champion/policies.mjs";
 import { POLICIES as UNSEEN } from "../fixtures/unseen-scripts.mjs";
 
-const { policy: champion } = await loadPolicy("results/sprint-champion/policies.mjs#champion");
+const { champion } = POLICIES;
 
 /** Over both starts, on test seeds that the published boards do not reach. */
 function shareWon(policy, rival) {
@@ -13,10 +13,10 @@ function shareWon(policy, rival) {
   return races.filter((race) => summary(finishRace(race, policy)).won).length / races.length;
 }
 
-test.for(["racer", "standard", "patient"])("the champion wins at least 90%% against %s", (rival) => {
+test.for(["racer", "standard", "patient"])("the champion wins at least nine races in ten against %s", (rival) => {
   expect(shareWon(champion, rival)).toBeGreaterThanOrEqual(0.9);
 });
 
-test.for(Object.keys(UNSEEN))("%s, which it never met in training, wins at most 55%% against it", (name) => {
+test.for(Object.keys(UNSEEN))("%s, which it never met in training, wins at most 55 races in 100 against it", (name) => {
   expect(shareWon(UNSEEN[name], champion)).toBeLessThanOrEqual(0.55);
 });
