@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 
 /** One comparison. Both sides are measured in the same run, because machines and their loads differ. */
 export interface Finding {
@@ -49,14 +49,38 @@ export function runPeer<T>(script: string, args: string[], input = ""): T | stri
 
 const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
-/** A whole command as a user runs it, start-up and report included. */
-export function timeCommand<T>(args: string[]): Promise<{ output: T; seconds: number; megabytes: number }> {
+/** A whole command as a user runs it, start-up and report included, by the built copy of derny in `root`. */
+export function timeCommand<T>(args: string[], root = "."): Promise<{ output: T; seconds: number; megabytes: number }> {
   return inScratchFolder((dir) => {
     const startedMs = performance.now();
-    const command = ["--import", REPORT_MEMORY, CLI, ...args, "--json", "--out", dir];
+    const command = ["--import", REPORT_MEMORY, join(root, CLI), ...args, "--json", "--out", dir];
     const { status, stdout, stderr } = spawnSync(process.execPath, command, { encoding: "utf8", maxBuffer: 1 << 28 });
     if (status !== 0) throw new Error(stderr);
     const megabytes = Number(stderr.trim().split("\n").at(-1)) / 1024;
     return { output: JSON.parse(stdout), seconds: (performance.now() - startedMs) / 1000, megabytes };
   });
+}
+
+/**
+ * Today's code against the baseline, the built earlier copy of derny in the folder that DERNY_BASELINE names.
+ * `secondsOf` does the work with the copy in `root`. The two take turns, so that a change of load falls on both.
+ */
+export async function againstBaseline(
+  { what, leastRatio, repeats = 3 }: { what: string; leastRatio: number; repeats?: number },
+  secondsOf: (root: string, isBaseline: boolean) => number | Promise<number>,
+): Promise<Finding> {
+  const baseline = process.env.DERNY_BASELINE;
+  const isBuilt = baseline && existsSync(join(baseline, CLI));
+  const ours: number[] = [];
+  const theirs: number[] = [];
+  while (ours.length < repeats) {
+    ours.push(await secondsOf(resolve(), false));
+    if (isBuilt) theirs.push(await secondsOf(resolve(baseline), true));
+  }
+  const finding = { what, target: `${leastRatio}× the baseline` };
+  const today = `${median(ours).toFixed(2)} s`;
+  if (!isBuilt) return { ...finding, measured: `${today}; baseline skipped: DERNY_BASELINE names no built copy` };
+  const ratio = median(theirs) / median(ours);
+  const measured = `${today}; baseline ${median(theirs).toFixed(2)} s: ${ratio.toFixed(2)}×`;
+  return { ...finding, measured, met: ratio >= leastRatio };
 }

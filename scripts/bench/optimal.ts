@@ -13,7 +13,7 @@ import { DEFAULT_RIDER } from "../../env/pacing/rider.ts";
 import { runSpec } from "../../experiments/run/run.ts";
 import type { RideTest } from "../../experiments/store/records.ts";
 import type { SolveTimes } from "./cold-solve.ts";
-import { type Finding, inScratchFolder, median, runPeer, SHARED, timeCommand } from "./measure.ts";
+import { againstBaseline, type Finding, inScratchFolder, median, runPeer, SHARED, timeCommand } from "./measure.ts";
 
 const ETAPE = join(SHARED, "cases/real/etape_du_tour_2025.gpx");
 
@@ -77,10 +77,14 @@ function growth(): Finding {
 }
 
 async function etape(): Promise<Finding> {
-  const finding = { what: "a person's plan for the Étape", target: "10 s" };
-  if (!existsSync(ETAPE)) return { ...finding, measured: `skipped: no ${ETAPE}` };
-  const { seconds, megabytes } = await timeCommand(["pace", ETAPE, "--cp", "300", "--mass", "80"]);
-  return { ...finding, measured: `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`, met: seconds <= 10 };
+  const what = "a person's plan for the Étape, whole command and report";
+  if (!existsSync(ETAPE)) return { what, measured: `skipped: no ${ETAPE}`, target: "" };
+  // These flags are the baseline's quickest way to what is now the default.
+  const flags = ["--realistic", "--method", "optimal"];
+  return againstBaseline(
+    { what, leastRatio: 5 },
+    async (root, isBaseline) => (await timeCommand(["pace", ETAPE, ...(isBaseline ? flags : [])], root)).seconds,
+  );
 }
 
 async function againstCmaEs(): Promise<Finding> {
