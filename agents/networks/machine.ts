@@ -11,10 +11,7 @@ type DqnKernel = "sumReturns" | "addNextValues" | "huberGradient";
 export type Kernels = Record<NetworkKernel | PpoKernel | DqnKernel, Kernel>;
 
 /** Faster kernels for the same memory, which give the same bits. A host that can load native code may supply them. */
-export interface Accelerator {
-  name: string;
-  kernelsFor(memory: ArrayBuffer): Pick<Kernels, "multiply" | "adam">;
-}
+export type Accelerator = (memory: ArrayBuffer) => Pick<Kernels, "multiply" | "adam">;
 
 export interface Machine {
   buffer: ArrayBuffer;
@@ -93,7 +90,7 @@ export async function loadKernels(): Promise<OpenMachine> {
     return {
       buffer: memory.buffer,
       kernels,
-      accelerated: { ...kernels, ...accelerator?.kernelsFor(memory.buffer) },
+      accelerated: { ...kernels, ...accelerator?.(memory.buffer) },
       close() {
         if (isOpen && !kept) idle.push(instance);
         isOpen = false;

@@ -5,6 +5,7 @@ import { ADAM, adamScales, type Backend, type Network, type NetworkState } from 
 
 /** Rows are padded to a multiple of eight columns. The spare ones hold zeros, and so never learn. */
 const rowBytesOf = (width: number): number => 8 * FLOAT * Math.ceil(width / 8);
+const WIDEST_VECTOR_BYTES = 16 * FLOAT;
 /** With fewer rows than this, a product is over before a call to the accelerator would have begun. */
 const LEAST_ACCELERATED_ROWS = 3;
 
@@ -14,7 +15,8 @@ const [WEIGHTS, GRADIENTS, FIRST_MOMENTS, SECOND_MOMENTS] = [0, 1, 2, 3];
 /** Reserves a network's addresses, for batches of up to `maxRows`. One that is `frozen` can only run forwards. */
 export function planNetwork(layout: Layout, sizes: readonly number[], maxRows: number, frozen = false) {
   const shapes = sizes.slice(1).map((outputs, i) => ({ inputs: sizes[i], outputs, rowBytes: rowBytesOf(outputs) }));
-  const weightBytes = shapes.reduce((bytes, { inputs, rowBytes }) => bytes + (inputs + 1) * rowBytes, 0);
+  const usedBytes = shapes.reduce((bytes, { inputs, rowBytes }) => bytes + (inputs + 1) * rowBytes, 0);
+  const weightBytes = WIDEST_VECTOR_BYTES * Math.ceil(usedBytes / WIDEST_VECTOR_BYTES);
   const weights = layout.take((frozen ? 1 : 4) * weightBytes);
   const takeToLearn = (bytes: number): number => (frozen ? 0 : layout.take(bytes));
   let next = weights;

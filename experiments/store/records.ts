@@ -99,7 +99,7 @@ export interface RunManifest {
   digest: string | null;
   /** Spent on each trial. */
   seconds: number[];
-  /** The kernels of the `simd` back end where each trial finished: "wasm" or "avx2". */
+  /** The kernels of the `simd` back end where each trial finished: "wasm", "avx2" or "avx512". */
   kernels?: string[];
 }
 

@@ -4,11 +4,17 @@ import { Session } from "node:inspector/promises";
 import { join } from "node:path";
 import { inScratchFolder } from "./measure.ts";
 
+const VECTORS: Record<string, string[]> = {
+  wasm: ["-DLANES=4"],
+  avx2: ["-DLANES=8", "-mavx2"],
+  avx512: ["-DLANES=16", "-mavx512f"],
+};
+
 /** One core's best rate of floating-point operations with the vectors that `kernels` use, if there is a C compiler. */
 export function peakFlops(kernels: string): Promise<number | undefined> {
   return inScratchFolder((dir) => {
     const program = join(dir, "peak");
-    const vectors = kernels === "avx2" ? ["-DLANES=8", "-mavx2"] : ["-DLANES=4"];
+    const vectors = VECTORS[kernels];
     const args = ["-O2", "-ffp-contract=off", ...vectors, "scripts/bench/peak_flops.c", "-o", program];
     if (spawnSync(process.env.CC || "cc", args).status !== 0) return undefined;
     return Math.max(...Array.from({ length: 5 }, () => Number(spawnSync(program, { encoding: "utf8" }).stdout)));

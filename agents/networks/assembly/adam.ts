@@ -1,8 +1,22 @@
 // The optimiser's step, over all of a network's weights at once.
 
+function addSquares(sums: v128, values: v128): v128 {
+  return f32x4.add(sums, f32x4.mul(values, values));
+}
+
+/** `bytes` is a multiple of 64. Four sums are under way at once, since each addition waits for the last. */
 export function sumOfSquares(values: usize, bytes: usize): f32 {
-  let sums = f32x4.splat(0);
-  for (let at = values; at < values + bytes; at += 16) sums = f32x4.add(sums, f32x4.mul(v128.load(at), v128.load(at)));
+  let sums0 = f32x4.splat(0);
+  let sums1 = sums0;
+  let sums2 = sums0;
+  let sums3 = sums0;
+  for (let at = values; at < values + bytes; at += 64) {
+    sums0 = addSquares(sums0, v128.load(at));
+    sums1 = addSquares(sums1, v128.load(at, 16));
+    sums2 = addSquares(sums2, v128.load(at, 32));
+    sums3 = addSquares(sums3, v128.load(at, 48));
+  }
+  const sums = f32x4.add(f32x4.add(sums0, sums1), f32x4.add(sums2, sums3));
   return (
     f32x4.extract_lane(sums, 0) +
     f32x4.extract_lane(sums, 1) +

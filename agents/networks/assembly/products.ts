@@ -1,5 +1,5 @@
 // Matrix products. Each entry is its bias plus its terms, added one by one in the order of depth. Blocking and vector
-// width only change which entries are computed together, so they cannot change a bit. ../native/kernels.c is the twin
+// width only change which entries are computed together, so they cannot change a bit. ../native/vectors.h is the twin
 // of this file.
 //
 // About half of a ReLU layer's values are zero, and so are their errors. Adding zero changes no sum, so wide products

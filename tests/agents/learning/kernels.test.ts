@@ -22,12 +22,14 @@ const networkOf = (sizes, stream, size = 1) => stateOf(sizes, random(weightCount
 const bitsOf = ({ weights, firstMoments, secondMoments }) =>
   Buffer.concat([weights, firstMoments, secondMoments].map(({ buffer }) => Buffer.from(buffer))).toString("base64");
 
-const hasAvx2 = existsSync("/proc/cpuinfo") && /\bavx2\b/.test(readFileSync("/proc/cpuinfo", "utf8"));
+const cpuFlags = existsSync("/proc/cpuinfo") ? readFileSync("/proc/cpuinfo", "utf8").split(/\s/) : [];
+const hasAvx2 = cpuFlags.includes("avx2");
 // CI sets the variable, so that a build without the addon fails there and is not skipped.
 const hasNative = hasAvx2 && (existsSync(ADDON_FILE) || process.env.DERNY_EXPECT_NATIVE === "1");
+const isAvailable = { wasm: true, avx2: hasNative, avx512: hasNative && cpuFlags.includes("avx512dq") };
 
 function choose(kernels) {
-  vi.stubEnv("DERNY_KERNELS", kernels === "wasm" ? "wasm" : "auto");
+  vi.stubEnv("DERNY_KERNELS", kernels === "avx512" ? "auto" : kernels);
   expect(chooseKernels()).toBe(kernels);
 }
 afterAll(() => vi.unstubAllEnvs());
@@ -119,8 +121,8 @@ async function dqnRun(open, { actions, ...changes }) {
   return { log, online: bitsOf(state.online), replay: state.replay };
 }
 
-describe.for(["wasm", "avx2"])("%s", (kernels) => {
-  const check = test.skipIf(kernels === "avx2" && !hasNative);
+describe.for(Object.keys(isAvailable))("%s", (kernels) => {
+  const check = test.runIf(isAvailable[kernels]);
   /** The plain code always runs on WebAssembly, so that the native Adam step is compared too. */
   async function expectSameBits(run, plain, fast, settings) {
     choose("wasm");
@@ -135,6 +137,7 @@ describe.for(["wasm", "avx2"])("%s", (kernels) => {
     [[13, 32, 33, 9], 130],
     [[70, 120, 17, 40], 30],
     [[3, 66, 5], 1],
+    [[25, 248, 26], 27],
   ])("a network of %j on %i rows sums in the order of its definition", async (sizes, rows) => {
     choose(kernels);
     const stream = createStream(0, "products");
@@ -212,7 +215,7 @@ test.runIf(hasNative)("native kernels that were cut short give way to WebAssembl
     bareNode(`process.env.DERNY_KERNELS = "auto";
       const { chooseKernels } = await import(${JSON.stringify(path("dist/experiments/host/accelerator.js"))});
       console.log(JSON.stringify(chooseKernels()));`);
-  expect(await chosen()).toBe("avx2");
+  expect(await chosen()).toMatch(/^avx/);
   truncateSync(path(relative(".", ADDON_FILE)), 4096);
   expect(await chosen()).toBe("wasm");
 });
