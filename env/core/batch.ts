@@ -21,8 +21,9 @@ export interface BatchEnv extends BatchArrays {
    *
    * @param args.seed Starts each slot's episodes afresh. Without it they go on from the last seed, which is 0 at first.
    * @param args.episodes The number of the episode to start in each slot, to go on from a checkpoint.
+   * @param args.firstSlot With `seed`: this batch plays the episodes of a larger one's slots, from this slot on.
    */
-  reset(args?: { seed?: number; episodes?: ArrayLike<number> }): void;
+  reset(args?: { seed?: number; episodes?: ArrayLike<number>; firstSlot?: number }): void;
   /**
    * Plays one action in each slot, and writes the results into the arrays.
    *
@@ -53,10 +54,11 @@ export function withAutoreset(simulator: Simulator, mode: "SameStep" | "NextStep
   const stepping = new Uint8Array(size);
   const awaitsReset = new Uint8Array(size);
   let runSeed: number | undefined;
+  let slotOffset = 0;
 
   function startEpisode(slot: number): void {
     awaitsReset[slot] = 0;
-    simulator.reset(slot, { seed: vectorSeed(runSeed ?? 0, slot, nextEpisodes[slot]++) });
+    simulator.reset(slot, { seed: vectorSeed(runSeed ?? 0, slotOffset + slot, nextEpisodes[slot]++) });
   }
 
   function endEpisode(slot: number): void {
@@ -68,8 +70,9 @@ export function withAutoreset(simulator: Simulator, mode: "SameStep" | "NextStep
   return {
     ...{ size, observationSpace, actionSpace, observations, finalObservations, rewards, terminated, truncated, scores },
 
-    reset({ seed, episodes } = {}) {
+    reset({ seed, episodes, firstSlot = 0 } = {}) {
       if (episodes) checkLength("episodes", episodes, size);
+      if (seed !== undefined) slotOffset = firstSlot;
       runSeed = seed ?? runSeed ?? 0;
       if (episodes) nextEpisodes.set(episodes);
       else if (seed !== undefined) nextEpisodes.fill(0);
