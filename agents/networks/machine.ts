@@ -6,12 +6,12 @@
 /** Arguments are addresses in bytes, counts and plain numbers. assembly/ says what each kernel takes. */
 type Kernel = (...args: number[]) => number;
 type NetworkKernel = "multiply" | "transpose" | "gather" | "sumOfSquares" | "adam";
-type PpoKernel = "drawActions" | "policyGradient" | "valueGradient";
+type PpoKernel = "drawActions" | "drawGaussian" | "gaussianGradient" | "policyGradient" | "valueGradient";
 type DqnKernel = "sumReturns" | "addNextValues" | "huberGradient";
 export type Kernels = Record<NetworkKernel | PpoKernel | DqnKernel, Kernel>;
 
 /** Faster kernels for the same memory, which give the same bits. A host that can load native code may supply them. */
-export type Accelerator = (memory: ArrayBuffer) => Pick<Kernels, "multiply" | "adam">;
+export type Accelerator = (memory: ArrayBuffer) => Pick<Kernels, "multiply" | "adam"> | undefined;
 
 export interface Machine {
   buffer: ArrayBuffer;
@@ -49,8 +49,8 @@ export function createLayout(): Layout {
 
 let accelerator: Accelerator | undefined;
 
-/** Sets the accelerator for the machines that this thread opens from now on. Undefined leaves WebAssembly alone. */
-export function useAccelerator(next: Accelerator | undefined): void {
+/** Sets the accelerator for the machines that this thread opens from now on. */
+export function useAccelerator(next: Accelerator): void {
   accelerator = next;
 }
 

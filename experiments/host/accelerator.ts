@@ -1,58 +1,40 @@
-/** Finds the native kernels, which the build makes only where it can, and hands them to this thread's networks. */
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { fileURLToPath } from "node:url";
-import { type Accelerator, useAccelerator } from "../../agents/networks/machine.ts";
+/** Hands the widest native kernels that it can to this thread's networks. Without any, WebAssembly gives the same bits. */
+import { useAccelerator } from "../../agents/networks/machine.ts";
 import { unknownName } from "../../env/core/validate.ts";
-import { sha256 } from "../store/files.ts";
+import { unlessItFails } from "../store/files.ts";
+import { type Addon, compileAddon, loadAddon } from "./addon.ts";
 
-/** The name holds the platform, since a package may be built on one and installed on another. */
-export const ADDON_FILE = fileURLToPath(
-  new URL(`../../agents/networks/kernels-${process.platform}-${process.arch}.node`, import.meta.url),
-);
-export const ADDON_HASH_FILE = `${ADDON_FILE}.sha256`;
 /** The addon's widths that each value of DERNY_KERNELS allows, the widest first. */
 const CHOICES: Record<string, string[]> = { auto: ["avx512", "avx2"], avx2: ["avx2"], wasm: [] };
 
-type NativeKernel = (memory: Float64Array) => void;
-/** Has the widths that this processor has. */
-type Addon = Record<string, Record<"multiply" | "adam", NativeKernel>>;
-
-function loadAddon(): Addon {
-  try {
-    // Loading a file that was cut short kills the process with SIGBUS, which nothing can catch.
-    if (sha256(readFileSync(ADDON_FILE)) !== readFileSync(ADDON_HASH_FILE, "utf8")) return {};
-    return createRequire(import.meta.url)(ADDON_FILE);
-  } catch {
-    // It was not built, or this system cannot load it. WebAssembly gives the same results.
-    return {};
-  }
+function kernelsOn(buffer: ArrayBufferLike, { multiply, adam }: Addon[string]) {
+  // The addon reads its arguments from the start of the memory, which the kernels leave free.
+  const memory = new Float64Array(buffer);
+  const through =
+    (kernel: typeof multiply) =>
+    (...args: number[]): number => {
+      for (let i = 0; i < args.length; i++) memory[i] = args[i];
+      kernel(memory);
+      return 0;
+    };
+  return { multiply: through(multiply), adam: through(adam) };
 }
 
-const acceleratorOf =
-  ({ multiply, adam }: Addon[string]): Accelerator =>
-  (buffer) => {
-    // The addon reads its arguments from the start of the memory, which the kernels leave free.
-    const memory = new Float64Array(buffer);
-    const through =
-      (kernel: NativeKernel) =>
-      (...args: number[]): number => {
-        for (let i = 0; i < args.length; i++) memory[i] = args[i];
-        kernel(memory);
-        return 0;
-      };
-    return { multiply: through(multiply), adam: through(adam) };
-  };
+let addon: Addon | undefined;
 
-let loaded: Addon | undefined;
-
-/** Uses in this thread the widest kernels that the processor has and DERNY_KERNELS allows. Gives their name. */
-export function chooseKernels(): string {
+/**
+ * Lets this thread's networks use the widest kernels that the processor has and DERNY_KERNELS allows. Nothing is
+ * compiled or loaded until a network opens. Gives a function that names the kernels in use so far.
+ */
+export function chooseKernels(): () => string {
   const choice = process.env.DERNY_KERNELS || "auto";
   if (!Object.hasOwn(CHOICES, choice)) throw unknownName("value of DERNY_KERNELS", choice, Object.keys(CHOICES));
-  if (choice !== "wasm") loaded ??= loadAddon();
-  const addon = loaded ?? {};
-  const name = CHOICES[choice].find((width) => width in addon);
-  useAccelerator(name ? acceleratorOf(addon[name]) : undefined);
-  return name ?? "wasm";
+  const widest = () => CHOICES[choice].find((width) => addon?.[width]);
+  useAccelerator((buffer) => {
+    if (choice === "wasm") return undefined;
+    addon ??= unlessItFails(() => loadAddon() ?? (compileAddon() ? undefined : loadAddon())) ?? {};
+    const width = widest();
+    return width ? kernelsOn(buffer, addon[width]) : undefined;
+  });
+  return () => widest() ?? "wasm";
 }

@@ -64,7 +64,7 @@ export type Referee = (state: TrialState, validate: () => number) => void;
  */
 export async function train(trial: Trial, given: Task, host: TrialHost, referee?: Referee) {
   const { evaluation, budget } = trial.spec;
-  const kernels = chooseKernels();
+  const kernelsInUse = chooseKernels();
   const task = { ...given, delegate: host.delegate };
   const agent = agentOf(trial.spec.agent.type);
   const scorer = scorerOf(task.environment, trial.name);
@@ -122,6 +122,7 @@ export async function train(trial: Trial, given: Task, host: TrialHost, referee?
     const earlier = agent
       .exportEarlier?.(state.agent, task)
       .map(({ label, source }) => ({ name: `${name} ${label}`, source }));
+    const kernels = kernelsInUse();
     return { result, metrics: state.metrics, source, ...(earlier && { earlier }), seconds: elapsedSeconds(), kernels };
   };
   return { state, finish };

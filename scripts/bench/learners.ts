@@ -82,7 +82,7 @@ async function speeds(peer: Peer, peerArgs: string[], contenders: Contender[]): 
     for (const { agent, timings } of ours) timings.push(await timeTraining(agent, peer.steps));
   }
   const skipped = theirs.find((timing) => typeof timing === "string");
-  const kernels = chooseKernels();
+  const kernels = chooseKernels()();
   const peak = await peakFlops(kernels);
   const findings: Finding[] = [];
   for (const { name, agent, flopsPerStep, timings } of ours) {

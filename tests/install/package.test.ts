@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { execute, scratchFolder } from "../support/cli.ts";
@@ -29,8 +29,8 @@ test("the README has commands to run", () => {
 });
 
 describe.each([
-  ["tarball", tarball],
-  ["git", () => `git+file://${resolve(".")}`],
+  ["tarball", async () => ["--ignore-scripts", await tarball()]],
+  ["git", () => [`git+file://${resolve(".")}`]],
 ])("installed elsewhere from a %s", { timeout }, (name, source) => {
   const cwd = path(name);
   const env = { ...process.env, PATH: `${join(cwd, "node_modules/.bin")}${delimiter}${process.env.PATH}` };
@@ -46,7 +46,7 @@ describe.each([
   beforeAll(async () => {
     mkdirSync(cwd);
     writeFileSync(join(cwd, "package.json"), "{}");
-    const install = await execute("npm", ["install", await source()], { cwd });
+    const install = await execute("npm", ["install", ...(await source())], { cwd });
     expect(install.status, install.stderr).toBe(0);
   }, timeout);
 
@@ -65,6 +65,19 @@ describe.each([
     expect(await json("derny race sprint-tactics --rival sprint-league --seeds 0")).toMatchObject({ races: 1 });
     expect(await json("derny reproduce pacing-optimal")).toMatchObject({ difference: null });
     expect((await json("derny run pacing-optimal")).dir).toMatch(/^runs/);
+  });
+
+  test("the package holds no binary, and training compiles its own, with WebAssembly's results", async () => {
+    const files = readdirSync(join(cwd, "node_modules/derny"), { recursive: true });
+    expect(files.filter((file) => file.endsWith(".node"))).toEqual([]);
+    async function train(choice) {
+      const run = `derny run cartpole-ppo --seed 0 --set budget.steps=5000 --out ${choice}`;
+      const { dir } = await json(`DERNY_CACHE=cache DERNY_KERNELS=${choice} ${run}`);
+      return JSON.parse(readFileSync(resolve(cwd, dir, "run.json"), "utf8"));
+    }
+    const [widest, portable] = [await train("auto"), await train("wasm")];
+    expect(portable).toMatchObject({ digest: widest.digest, kernels: ["wasm"] });
+    if (process.env.DERNY_EXPECT_NATIVE === "1") expect(widest.kernels[0]).toMatch(/^avx/);
   });
 
   test("TensorFlow.js is not installed, and the command that its absence names makes it train", async () => {

@@ -1,5 +1,5 @@
 // DQN's work on each sample. It repeats learning/replay.ts and learning/dqn.ts operation for operation.
-import { rowBytesOf } from "./products";
+import { doubleAt, rowBytesOf } from "./products";
 
 const GOES_ON = 0;
 const TERMINATED = 2;
@@ -47,11 +47,6 @@ export function sumReturns(
     store<f64>(returns + 8 * row, total);
     store<f64>(discounts + 8 * row, ending === TERMINATED ? 0 : weight);
   }
-}
-
-/** One float as a double. The scalar conversion would wait for whatever its register last held. */
-function doubleAt(at: usize): f64 {
-  return f64x2.extract_lane(f64x2.promote_low_f32x4(v128.load32_zero(at)), 0);
 }
 
 function qOf(outputs: usize, action: i32, actions: i32, duelling: bool): f64 {

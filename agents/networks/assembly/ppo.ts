@@ -1,6 +1,6 @@
-// PPO's work on each sample, for discrete actions. It repeats learning/ppo.ts and the categorical distribution
-// in learning/distributions.ts operation for operation, with two rows side by side in a vector.
-import { rowBytesOf } from "./products";
+// PPO's work on each sample. It repeats learning/ppo.ts and learning/distributions.ts operation for operation. The
+// softmax has two rows side by side in a vector.
+import { doubleAt, rowBytesOf } from "./products";
 import { exp, log } from "./series";
 
 // `scratch` holds these arrays of doubles, `part` bytes apart. The first three have a vector for each pair of rows and
@@ -13,6 +13,11 @@ const LOG_TOTALS = 4;
 const ENTROPIES = 5;
 const LOG_RATIOS = 6;
 const WEIGHTS = 7;
+// A Gaussian has these in the place of the first two, with an entry for each row and each action.
+const LOG_SPREADS = LOGS;
+const SPREADS = PROBABILITIES;
+
+const HALF_LOG_TWO_PI = 0.9189385332046727;
 
 /** Where a row's entry for action 0 lies in an array with a vector for each action. */
 function placeOf(row: i32, actions: i32): usize {
@@ -85,6 +90,35 @@ export function drawActions(
   }
 }
 
+/** From each row's log ratio, the clipped objective's slope with respect to its log probability. Adds to `sums`. */
+function weighRows(
+  rows: i32,
+  scratch: usize,
+  part: usize,
+  indices: usize,
+  advantages: usize,
+  clip: f64,
+  sums: usize,
+): void {
+  const weights = scratch + WEIGHTS * part;
+  const entropies = scratch + ENTROPIES * part;
+  exp(scratch + LOG_RATIOS * part, weights, scratch + SPARE * part, 8 * rows);
+
+  let entropySum = load<f64>(sums);
+  let clipped = 0;
+  for (let row = 0; row < rows; row++) {
+    const ratio = load<f64>(weights + 8 * row);
+    const advantage = load<f64>(advantages + 8 * load<u32>(indices + 4 * row));
+    const isGain = <i32>(advantage > 0);
+    const isClipped = (isGain & <i32>(ratio > 1 + clip)) | ((1 - isGain) & <i32>(ratio < 1 - clip));
+    store<i64>(weights + 8 * row, reinterpret<i64>((-ratio * advantage) / <f64>rows) & <i64>(isClipped - 1));
+    entropySum += load<f64>(entropies + 8 * row);
+    clipped += isClipped;
+  }
+  store<f64>(sums, entropySum);
+  store<f64>(sums, load<f64>(sums, 8) + <f64>clipped, 8);
+}
+
 /**
  * Writes to `errors` the gradient of the clipped objective and the entropy bonus, for the rollout's rows that
  * `indices` lists. It adds their entropy to the double at `sums`, and how many were clipped to the next.
@@ -115,21 +149,7 @@ export function policyGradient(
     store<f64>(scratch + LOG_RATIOS * part + 8 * row, logProbability - load<f64>(oldLogProbabilities + 8 * index));
     store<f64>(chosen + 8 * row, choice);
   }
-  exp(scratch + LOG_RATIOS * part, weights, scratch + SPARE * part, 8 * rows);
-
-  let entropySum = load<f64>(sums);
-  let clipped = 0;
-  for (let row = 0; row < rows; row++) {
-    const ratio = load<f64>(weights + 8 * row);
-    const advantage = load<f64>(advantages + 8 * load<u32>(indices + 4 * row));
-    const isGain = <i32>(advantage > 0);
-    const isClipped = (isGain & <i32>(ratio > 1 + clip)) | ((1 - isGain) & <i32>(ratio < 1 - clip));
-    store<i64>(weights + 8 * row, reinterpret<i64>((-ratio * advantage) / <f64>rows) & <i64>(isClipped - 1));
-    entropySum += load<f64>(entropies + 8 * row);
-    clipped += isClipped;
-  }
-  store<f64>(sums, entropySum);
-  store<f64>(sums, load<f64>(sums, 8) + <f64>clipped, 8);
+  weighRows(rows, scratch, part, indices, advantages, clip, sums);
 
   const rowBytes = rowBytesOf(actions);
   const bonus = f64x2.splat(-entropyWeight / <f64>rows);
@@ -146,6 +166,93 @@ export function policyGradient(
       const slopes = f32x4.demote_f64x2_zero(f64x2.sub(ofChoice, ofEntropy));
       v128.store32_lane(to, slopes, 0);
       v128.store32_lane(to + rowBytes, slopes, 1);
+    }
+  }
+}
+
+function findSpreads(outputs: usize, rows: i32, count: i32, scratch: usize, part: usize): void {
+  const rowBytes = rowBytesOf(2 * count);
+  for (let row = 0, to = scratch + LOG_SPREADS * part; row < rows; row++, outputs += rowBytes) {
+    for (let i = 0; i < count; i++, to += 8) store<f64>(to, doubleAt(outputs + 4 * (count + i)));
+  }
+  exp(scratch + LOG_SPREADS * part, scratch + SPREADS * part, scratch + SPARE * part, 8 * rows * count);
+}
+
+/**
+ * `drawActions` for rows of means and then log spreads, `width` numbers in all. `draws` holds a normal number for each
+ * mean, and gets the choice in its place.
+ */
+export function drawGaussian(
+  outputs: usize,
+  rows: i32,
+  width: i32,
+  scratch: usize,
+  part: usize,
+  draws: usize,
+  choices: usize,
+  logProbabilities: usize,
+): void {
+  const count = width / 2;
+  findSpreads(outputs, rows, count, scratch, part);
+  for (let row = 0, at = scratch; row < rows; row++, outputs += rowBytesOf(width)) {
+    let logProbability: f64 = 0;
+    for (let i = 0; i < count; i++, at += 8, draws += 8, choices += 4) {
+      const mean = doubleAt(outputs + 4 * i);
+      const spread = load<f64>(at + SPREADS * part);
+      const choice = <f32>(mean + spread * load<f64>(draws));
+      const z = (<f64>choice - mean) / spread;
+      logProbability = logProbability - (z * z) / 2 - load<f64>(at + LOG_SPREADS * part) - HALF_LOG_TWO_PI;
+      store<f64>(draws, choice);
+      store<f32>(choices, choice);
+    }
+    store<f64>(logProbabilities + 8 * row, logProbability);
+  }
+}
+
+/** `policyGradient` for the same rows. */
+export function gaussianGradient(
+  outputs: usize,
+  errors: usize,
+  rows: i32,
+  width: i32,
+  scratch: usize,
+  part: usize,
+  indices: usize,
+  choices: usize,
+  oldLogProbabilities: usize,
+  advantages: usize,
+  clip: f64,
+  entropyWeight: f64,
+  sums: usize,
+): void {
+  const count = width / 2;
+  const rowBytes = rowBytesOf(width);
+  const standardised = TOTALS * part;
+  findSpreads(outputs, rows, count, scratch, part);
+  for (let row = 0, at = scratch; row < rows; row++, outputs += rowBytes) {
+    const index = load<i32>(indices + 4 * row);
+    let logProbability: f64 = 0;
+    let logSpreads: f64 = 0;
+    for (let i = 0; i < count; i++, at += 8) {
+      const z =
+        (doubleAt(choices + 4 * (index * count + i)) - doubleAt(outputs + 4 * i)) / load<f64>(at + SPREADS * part);
+      const logSpread = load<f64>(at + LOG_SPREADS * part);
+      logProbability = logProbability - (z * z) / 2 - logSpread - HALF_LOG_TWO_PI;
+      logSpreads += logSpread;
+      store<f64>(at + standardised, z);
+    }
+    store<f64>(scratch + LOG_RATIOS * part + 8 * row, logProbability - load<f64>(oldLogProbabilities + 8 * index));
+    store<f64>(scratch + ENTROPIES * part + 8 * row, logSpreads + <f64>count * (HALF_LOG_TWO_PI + 0.5));
+  }
+  weighRows(rows, scratch, part, indices, advantages, clip, sums);
+
+  const bonus = -entropyWeight / <f64>rows;
+  for (let row = 0, at = scratch; row < rows; row++, errors += rowBytes) {
+    const weight = load<f64>(scratch + WEIGHTS * part + 8 * row);
+    for (let i = 0; i < count; i++, at += 8) {
+      const z = load<f64>(at + standardised);
+      store<f32>(errors + 4 * i, <f32>((weight * z) / load<f64>(at + SPREADS * part)));
+      store<f32>(errors + 4 * (count + i), <f32>(weight * (z * z - 1) + bonus));
     }
   }
 }

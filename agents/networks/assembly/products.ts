@@ -204,6 +204,11 @@ function multiplyBlock(
   }
 }
 
+/** One float as a double. The scalar conversion would wait for whatever its register last held. */
+export function doubleAt(at: usize): f64 {
+  return f64x2.extract_lane(f64x2.promote_low_f32x4(v128.load32_zero(at)), 0);
+}
+
 /** Rows are padded with zeros to a multiple of eight floats. */
 export function rowBytesOf(columns: i32): usize {
   return <usize>((columns + 7) & ~7) * 4;

@@ -1,6 +1,6 @@
 // The kernels must give the bits of the plain code, in WebAssembly and natively. Equality here tells -0 from 0.
-import { cpSync, existsSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { openDqn } from "../../../dist/agents/learning/dqn.js";
 import { openDqnKernels } from "../../../dist/agents/learning/dqn-kernels.js";
@@ -12,7 +12,8 @@ import { createLayout, loadKernels } from "../../../dist/agents/networks/machine
 import { stateOf } from "../../../dist/agents/networks/network.js";
 import { openFrozenNetworks } from "../../../dist/agents/networks/simd.js";
 import { createStream, discrete } from "../../../dist/env/index.js";
-import { ADDON_FILE, chooseKernels } from "../../../dist/experiments/host/accelerator.js";
+import { chooseKernels } from "../../../dist/experiments/host/accelerator.js";
+import { loadAddon } from "../../../dist/experiments/host/addon.js";
 import { bareNode, scratchFolder } from "../../support/cli.ts";
 
 const path = scratchFolder();
@@ -25,12 +26,16 @@ const bitsOf = ({ weights, firstMoments, secondMoments }) =>
 const cpuFlags = existsSync("/proc/cpuinfo") ? readFileSync("/proc/cpuinfo", "utf8").split(/\s/) : [];
 const hasAvx2 = cpuFlags.includes("avx2");
 // CI sets the variable, so that a build without the addon fails there and is not skipped.
-const hasNative = hasAvx2 && (existsSync(ADDON_FILE) || process.env.DERNY_EXPECT_NATIVE === "1");
+const hasNative = hasAvx2 && (loadAddon() !== undefined || process.env.DERNY_EXPECT_NATIVE === "1");
 const isAvailable = { wasm: true, avx2: hasNative, avx512: hasNative && cpuFlags.includes("avx512dq") };
+
+const openMachine = await loadKernels();
 
 function choose(kernels) {
   vi.stubEnv("DERNY_KERNELS", kernels === "avx512" ? "auto" : kernels);
-  expect(chooseKernels()).toBe(kernels);
+  const inUse = chooseKernels();
+  openMachine(createLayout()).close();
+  expect(inUse()).toBe(kernels);
 }
 afterAll(() => vi.unstubAllEnvs());
 
@@ -164,7 +169,7 @@ describe.for(Object.keys(isAvailable))("%s", (kernels) => {
 
   check("a product outside the memory is an error", async () => {
     choose(kernels);
-    const machine = (await loadKernels())(createLayout());
+    const machine = openMachine(createLayout());
     const end = machine.buffer.byteLength;
     expect(() => machine.accelerated.multiply(4096, 4, 4, 4096, 4096, end - 32, 8, 1, 8, 0, 0)).toThrow(/memory/);
     machine.close();
@@ -206,16 +211,34 @@ test("an unknown DERNY_KERNELS is refused by name", () => {
   expect(chooseKernels).toThrow(/DERNY_KERNELS "fast"/);
 });
 
-test.runIf(hasNative)("native kernels that were cut short give way to WebAssembly", async () => {
-  for (const name of ["dist/agents/networks", "dist/env", "dist/experiments", "package.json"]) {
+test.runIf(hasNative)("a copy with no binary compiles one for its first network, and trusts no cut file", async () => {
+  for (const name of [
+    "agents/networks/native",
+    "dist/agents/networks",
+    "dist/env",
+    "dist/experiments",
+    "package.json",
+  ]) {
     cpSync(name, path(name), { recursive: true });
   }
   symlinkSync(resolve("node_modules"), path("node_modules"));
-  const chosen = () =>
-    bareNode(`process.env.DERNY_KERNELS = "auto";
+  /** The kernels in use before and after a network opens. */
+  const chosen = (env) =>
+    bareNode(`Object.assign(process.env, ${JSON.stringify({ DERNY_KERNELS: "auto", DERNY_CACHE: path("cache"), ...env })});
       const { chooseKernels } = await import(${JSON.stringify(path("dist/experiments/host/accelerator.js"))});
-      console.log(JSON.stringify(chooseKernels()));`);
-  expect(await chosen()).toMatch(/^avx/);
-  truncateSync(path(relative(".", ADDON_FILE)), 4096);
-  expect(await chosen()).toBe("wasm");
+      const { createLayout, loadKernels } = await import(${JSON.stringify(path("dist/agents/networks/machine.js"))});
+      const inUse = chooseKernels();
+      const before = inUse();
+      (await loadKernels())(createLayout());
+      console.log(JSON.stringify([before, inUse()]));`);
+  const noCompiler = { CC: path("no-compiler") };
+  const widest = isAvailable.avx512 ? "avx512" : "avx2";
+  expect(await chosen(noCompiler)).toEqual(["wasm", "wasm"]);
+  expect(await chosen({ DERNY_CACHE: path("package.json/not a folder") })).toEqual(["wasm", "wasm"]);
+  expect(await chosen({})).toEqual(["wasm", widest]);
+  expect(await chosen(noCompiler)).toEqual(["wasm", widest]);
+  const binaries = readdirSync(path("cache"), { recursive: true }).filter((name) => name.endsWith(".node"));
+  expect(binaries).toHaveLength(1);
+  truncateSync(join(path("cache"), binaries[0]), 4096);
+  expect(await chosen(noCompiler)).toEqual(["wasm", "wasm"]);
 });
