@@ -4,6 +4,7 @@ import type { Simulator } from "../env/core/simulator.ts";
 import type { Discrete } from "../env/core/spaces.ts";
 import type { Controls, PolicySource } from "./export/source.ts";
 import type { ProblemSettings } from "./search/settings.ts";
+import type { Team } from "./team.ts";
 
 /**
  * @internal Two players who act at once, and whose rewards add up to zero. An entry of `active` above 1 repeats the
@@ -48,8 +49,8 @@ export interface Task<Settings = unknown> {
   startFrom?: unknown;
   /** @internal The game that the environment belongs to. */
   game?: PolicyForms;
-  /** @internal Gives the agent's `work` on each job, from several threads at once. A trial on one thread has none. */
-  delegate?(jobs: unknown[]): Promise<unknown[]>;
+  /** @internal The threads that each run this trial's `advance`. Only an agent with `mostThreads` gets any. */
+  team?: Team;
 }
 
 /** The cost of a candidate; lower is better. Every candidate of one round meets the same episodes. */
@@ -91,8 +92,8 @@ export interface Agent<Settings = unknown, State = unknown> {
   export(state: State, task: Task<Settings>): PolicySource;
   /** For agents that score populations. */
   cost?(task: Task<Settings>, context?: string): Cost;
-  /** @internal One of the jobs that `advance` hands to `task.delegate`. The job and its result are plain data. */
-  work?(task: Task<Settings>, job: unknown): Promise<unknown>;
+  /** @internal How many threads `task.team` could keep busy. Such an agent trains until its budget is spent. */
+  mostThreads?(settings: Settings): number;
   /** @internal It never calls `makeEnv`, so a spec's `observations` and `reward` cannot reach it. */
   readonly bypassesEnv?: boolean;
   /** @internal Policies from earlier in the trial, to write beside the one that is kept. They are not scored. */

@@ -159,7 +159,11 @@ export const dqnAgent: Agent<Settings, DqnState> = {
       online.close();
       target.close();
     }
-    const metrics = { ...trainingScore(player), ...(losses.length > 0 && { loss: mean(losses) }), epsilon };
+    const metrics = {
+      ...trainingScore(player.takeScores()),
+      ...(losses.length > 0 && { loss: mean(losses) }),
+      epsilon,
+    };
     return { steps: state.replay.count, metrics };
   },
 

@@ -3,7 +3,6 @@ import { z } from "zod";
 import { InputError } from "../../env/core/errors.ts";
 import { clamp } from "../../env/core/math.ts";
 import { BACKENDS } from "../networks/backends.ts";
-import type { Player } from "./player.ts";
 
 export const learnerFields = {
   backend: z.enum(BACKENDS).default("simd").describe("What computes the networks"),
@@ -20,9 +19,9 @@ export type LearnerSettings = z.output<z.ZodObject<typeof learnerFields>>;
 export const scaledReward = (reward: number, { rewardScale, rewardLimit = Infinity }: LearnerSettings): number =>
   clamp(reward * rewardScale, -rewardLimit, rewardLimit);
 
-/** The median score of the episodes since the last call, if there were any. A mean would follow rare disasters. */
-export function trainingScore(player: Player): { trainingScore?: number } {
-  const scores = player.takeScores().sort((a, b) => a - b);
+/** The median score of some episodes, if there are any. A mean would follow rare disasters. */
+export function trainingScore(episodes: readonly number[]): { trainingScore?: number } {
+  const scores = episodes.toSorted((a, b) => a - b);
   return scores.length > 0 ? { trainingScore: scores[scores.length >> 1] } : {};
 }
 

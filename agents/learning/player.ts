@@ -4,6 +4,7 @@ import { InputError } from "../../env/core/errors.ts";
 import { type Action, actionAt, actionWidth, writeAction } from "../../env/core/spaces.ts";
 import type { Task } from "../agent.ts";
 import { scaleInto, scalingOf } from "../networks/scaling.ts";
+import { ALONE, gather, type Share, shareOf } from "../team.ts";
 
 /**
  * How far one copy of the environment has come, as plain data for an agent's state. An environment cannot be stored,
@@ -47,8 +48,8 @@ export interface Player
 }
 
 /** Brings each slot to where its record stands. Slots with fewer actions wait for the others. */
-function catchUp(batch: BatchEnv, seed: number, envSlots: readonly EnvSlot[]): void {
-  batch.reset({ seed, episodes: envSlots.map(({ episode }) => episode) });
+function catchUp(batch: BatchEnv, seed: number, envSlots: readonly EnvSlot[], firstSlot: number): void {
+  batch.reset({ seed, firstSlot, episodes: envSlots.map(({ episode }) => episode) });
   const actions = new Float64Array(batch.size * actionWidth(batch.actionSpace));
   const longest = Math.max(...envSlots.map((record) => record.actions.length));
   for (let step = 0; step < longest; step++) {
@@ -60,7 +61,10 @@ function catchUp(batch: BatchEnv, seed: number, envSlots: readonly EnvSlot[]): v
   }
 }
 
-function createPlayer(task: Task, envSlots: readonly EnvSlot[]): Player {
+/** In a team, it plays only this thread's share of the slots. */
+function createPlayer(task: Task, allSlots: readonly EnvSlot[]): Player {
+  const { first, end } = shareOf(task.team ?? ALONE, allSlots.length);
+  const envSlots = allSlots.slice(first, end);
   const batch = createBatchEnv(task.makeEnv, envSlots.length);
   const { size, observationSpace, actionSpace, rewards, terminated, truncated } = batch;
   const width = observationSpace.names.length;
@@ -97,7 +101,7 @@ function createPlayer(task: Task, envSlots: readonly EnvSlot[]): Player {
     }
   }
 
-  catchUp(batch, task.seed, envSlots);
+  catchUp(batch, task.seed, envSlots, first);
   for (let envSlot = 0; envSlot < size; envSlot++) scaleRow(envSlot, batch.observations, observations);
   return {
     ...{ size, observationSpace, actionSpace, observations, nextObservations, rewards, terminated, truncated },
@@ -123,4 +127,11 @@ export function playerOf(task: Task, envSlots: readonly EnvSlot[]): Player {
   const player = players.get(envSlots) ?? createPlayer(task, envSlots);
   players.set(envSlots, player);
   return player;
+}
+
+/** Brings up to date the records of the slots that a team's other threads play. Gives all of their `takeScores`. */
+export async function gatherPlay(share: Share, player: Player, envSlots: readonly EnvSlot[]): Promise<number[]> {
+  const all = await gather(share, [{ records: envSlots.slice(share.first, share.end), scores: player.takeScores() }]);
+  for (const [slot, record] of all.flatMap(({ records }) => records).entries()) Object.assign(envSlots[slot], record);
+  return all.flatMap(({ scores }) => scores);
 }

@@ -1,8 +1,9 @@
-/** `sampleActions` and `learn` of ppo.ts for discrete actions, with the networks and rollout in the kernels' memory. */
+/** `sampleActions` and `learners` of ppo.ts for discrete actions, with the networks and rollout in the kernels' memory. */
 import type { Stream } from "../../env/core/random.ts";
 import { createLayout, DOUBLE, FLOAT, loadKernels } from "../networks/machine.ts";
 import type { NetworkState } from "../networks/network.ts";
 import { KernelNetwork, planNetwork } from "../networks/simd.ts";
+import { type Loss, planShards, shardedLearner } from "./shards.ts";
 
 /** The number of arrays that networks/assembly/ppo.ts keeps in its scratch space. */
 const SCRATCH_PARTS = 8;
@@ -19,12 +20,13 @@ export async function openPpoKernels(
   const layout = createLayout();
   const actorPlan = planNetwork(layout, actorState.sizes, maxRows);
   const criticPlan = planNetwork(layout, criticState.sizes, maxRows);
-  const observations = layout.take(rows * width * FLOAT);
+  const observations = layout.take((rows + copies) * width * FLOAT);
   const [choices, order] = Array.from({ length: 2 }, () => layout.take(rows * FLOAT));
   const [logProbabilities, advantages, returns] = Array.from({ length: 3 }, () => layout.take(rows * DOUBLE));
   const [draws, sums] = [layout.take(copies * DOUBLE), layout.take(2 * DOUBLE)];
   const parts = Array.from({ length: SCRATCH_PARTS }, () => layout.take((maxRows + 1) * actions * DOUBLE));
   const [scratch, part] = [parts[0], parts[1] - parts[0]];
+  const [actorShards, criticShards] = [actorPlan, criticPlan].map((plan) => planShards(layout, plan, batchSize));
   const { inputs } = criticPlan;
 
   const machine = (await loadKernels())(layout);
@@ -34,54 +36,65 @@ export async function openPpoKernels(
   const drawn = new Float64Array(buffer, draws, copies);
   const entropyAndClipped = new Float64Array(buffer, sums, 2);
 
+  function forward(network: KernelNetwork, first: number, size: number): number {
+    const indices = order + first * FLOAT;
+    kernels.gather(observations, indices, inputs, size, width);
+    network.forwardAt(inputs, width * FLOAT, size);
+    return indices;
+  }
+
+  const actorLoss: Loss = (first, size, entropyWeight, totals) => {
+    const indices = forward(actor, first, size);
+    entropyAndClipped[0] = totals.entropy;
+    entropyAndClipped[1] = totals.clipped;
+    kernels.policyGradient(
+      actor.outputs,
+      actor.errors,
+      size,
+      actions,
+      scratch,
+      part,
+      indices,
+      choices,
+      logProbabilities,
+      advantages,
+      clip,
+      entropyWeight,
+      sums,
+    );
+    totals.entropy = entropyAndClipped[0];
+    totals.clipped = entropyAndClipped[1];
+  };
+
+  const criticLoss: Loss = (first, size, _entropyWeight, totals) => {
+    const indices = forward(critic, first, size);
+    totals.valueLoss = kernels.valueGradient(critic.outputs, critic.errors, size, indices, returns, totals.valueLoss);
+  };
+
   return {
     actor,
     critic,
-    observations: new Float32Array(buffer, observations, rows * width),
+    observations: new Float32Array(buffer, observations, (rows + copies) * width),
     choices: new Float32Array(buffer, choices, rows),
     logProbabilities: new Float64Array(buffer, logProbabilities, rows),
     advantages: new Float64Array(buffer, advantages, rows),
     returns: new Float64Array(buffer, returns, rows),
     order: new Int32Array(buffer, order, rows),
+    actions: drawn,
+    shardCount: actorShards.count,
 
-    sampleActions(firstRow: number, stream: Stream): Float64Array {
-      actor.forwardAt(observations + firstRow * width * FLOAT, width * FLOAT, copies);
-      for (let envSlot = 0; envSlot < copies; envSlot++) drawn[envSlot] = stream();
+    sampleActions(firstRow: number, streams: readonly Stream[]): void {
+      const count = streams.length;
+      actor.forwardAt(observations + firstRow * width * FLOAT, width * FLOAT, count);
+      for (let i = 0; i < count; i++) drawn[i] = streams[i]();
       const firstChoice = choices + firstRow * FLOAT;
       const firstLog = logProbabilities + firstRow * DOUBLE;
-      kernels.drawActions(actor.outputs, copies, actions, scratch, part, draws, firstChoice, firstLog);
-      return drawn;
+      kernels.drawActions(actor.outputs, count, actions, scratch, part, draws, firstChoice, firstLog);
     },
 
-    learn(first: number, size: number, learningRate: number, entropy: number, totals: Record<string, number>): number {
-      const indices = order + first * FLOAT;
-      kernels.gather(observations, indices, inputs, size, width);
-
-      actor.forwardAt(inputs, width * FLOAT, size);
-      entropyAndClipped[0] = totals.entropy;
-      entropyAndClipped[1] = totals.clipped;
-      kernels.policyGradient(
-        actor.outputs,
-        actor.errors,
-        size,
-        actions,
-        scratch,
-        part,
-        indices,
-        choices,
-        logProbabilities,
-        advantages,
-        clip,
-        entropy,
-        sums,
-      );
-      totals.entropy = entropyAndClipped[0];
-      totals.clipped = entropyAndClipped[1];
-      const actorNorm = actor.learnFromErrors(learningRate, maxGradientNorm);
-
-      critic.forwardAt(inputs, width * FLOAT, size);
-      totals.valueLoss = kernels.valueGradient(critic.outputs, critic.errors, size, indices, returns, totals.valueLoss);
-      return actorNorm + critic.learnFromErrors(learningRate, maxGradientNorm);
-    },
+    learners: [
+      shardedLearner(machine, actorShards, actor, actorLoss, maxGradientNorm),
+      shardedLearner(machine, criticShards, critic, criticLoss, maxGradientNorm),
+    ],
   };
 }

@@ -1,6 +1,8 @@
 /**
  * Proximal policy optimisation (Schulman et al. 2017), with generalised advantage estimation and separate actor and
  * critic networks. The trainer comes first, and then the `ppo` agent, which plays an environment for it.
+ *
+ * The threads of a team share the copies of the environment, then the two networks, and then each network's shards.
  */
 import { z } from "zod";
 import { hasEnded } from "../../env/core/batch.ts";
@@ -13,10 +15,12 @@ import { networkSource, startingWeights } from "../export/network.ts";
 import { loadBackend } from "../networks/backends.ts";
 import { outputCount, withHead } from "../networks/layers.ts";
 import { type NetworkState, randomWeights, stateOf } from "../networks/network.ts";
+import { ALONE, gather, gatherColumns, partsOf, type Share, shareOf } from "../team.ts";
 import { distributionOver } from "./distributions.ts";
 import { checkLoss, diverged, learnerFields, scaledReward, trainingScore } from "./learner.ts";
-import { createEnvSlots, type EnvSlot, playerOf } from "./player.ts";
+import { createEnvSlots, type EnvSlot, gatherPlay, playerOf } from "./player.ts";
 import { openPpoKernels } from "./ppo-kernels.ts";
+import { addTotals, type Learner, noTotals, shardCount } from "./shards.ts";
 
 const settingsSchema = z.strictObject({
   ...learnerFields,
@@ -39,7 +43,7 @@ export interface PpoNetworks {
   critic: NetworkState;
 }
 
-/** What whoever plays must write after each step, at the row `step * copies + envSlot`. */
+/** What whoever plays must write after each step of its copies, at the row `step * copies + envSlot`. */
 export interface Rollout {
   /** After a truncation, add the discounted value of the final observation. */
   rewards: Float64Array;
@@ -49,7 +53,8 @@ export interface Rollout {
   skipped: Uint8Array;
 }
 
-export type PpoTotals = Record<"valueLoss" | "entropy" | "clipped", number>;
+/** `stream` shuffles the rows, and `steps` only dates an error. */
+type Schedule = Record<"learningRate" | "entropy" | "steps", number> & { stream: Stream };
 
 /** Generalised advantage estimation. `values` has one more step than the others, for where the rollout ends. */
 export function estimateAdvantages(
@@ -83,15 +88,25 @@ function shuffle(rows: Int32Array, stream: Stream): void {
   }
 }
 
+/** With fewer copies than this to each thread, another thread would shorten a rollout by less than its messages take. */
+const COPIES_A_THREAD = 8;
+const MOST_THREADS = 16;
+
+export const ppoThreads = ({ copies, hidden, batchSize }: Pick<Settings, "copies" | "hidden" | "batchSize">): number =>
+  Math.min(Math.max(Math.floor(copies / COPIES_A_THREAD), 2 * shardCount(hidden, batchSize)), MOST_THREADS);
+
 /**
  * Opens copies of the two networks, for any number of rollouts and updates. Close it before `advance` returns.
  *
- * @param usesKernels Runs `sampleActions` and `learn` from ppo-kernels.ts, which are faster and give the same bits.
+ * @param played The copies that this thread plays.
+ * @param usesKernels Runs `sampleActions` and `learners` from ppo-kernels.ts, which are faster. They give the same
+ * bits, except that they sum a large minibatch's gradient in shards.
  */
 export async function openPpoTrainer(
   networks: PpoNetworks,
   actionSpace: Space,
   settings: Omit<Settings, AgentOnly>,
+  played: Share = shareOf(ALONE, settings.copies),
   usesKernels = settings.backend === "simd" && actionSpace.kind === "discrete",
 ) {
   const { copies, rolloutSteps, batchSize, epochs, clip, maxGradientNorm } = settings;
@@ -103,7 +118,7 @@ export async function openPpoTrainer(
   const { actor, critic, observations, choices, logProbabilities, advantages, returns, order } = kernels ?? {
     actor: open(networks.actor, maxRows),
     critic: open(networks.critic, maxRows),
-    observations: new Float32Array(rows * width),
+    observations: new Float32Array((rows + copies) * width),
     choices: new Float32Array(rows * policy.choiceWidth),
     logProbabilities: new Float64Array(rows),
     advantages: new Float64Array(rows),
@@ -112,39 +127,33 @@ export async function openPpoTrainer(
   };
   const [values, rewards] = [new Float64Array(rows + copies), new Float64Array(rows)];
   const [ended, skipped] = [new Uint8Array(rows), new Uint8Array(rows)];
-  const actions = new Float64Array(copies * actionWidth(actionSpace));
+  const allActions = kernels?.actions ?? new Float64Array(copies * actionWidth(actionSpace));
+  const actions = allActions.subarray(0, (played.end - played.first) * actionWidth(actionSpace));
   const inputs = new Float32Array(maxRows * width);
   const [actorGradient, criticGradient] = [new Float32Array(batchSize * policy.outputs), new Float32Array(batchSize)];
 
   /** The first `columns` of `count` observations, as a network's inputs. */
-  function gather(count: number, columns: number, rowOf: (i: number) => number): Float32Array {
+  function inputsOf(count: number, columns: number, rowOf: (i: number) => number): Float32Array {
     for (let i = 0; i < count; i++) {
       for (let j = 0, from = rowOf(i) * width; j < columns; j++) inputs[i * columns + j] = observations[from + j];
     }
     return inputs;
   }
 
-  function sampleActions(firstRow: number, stream: Stream): Float64Array {
-    const rowOf = (envSlot: number): number => firstRow + envSlot;
-    const outputs = actor.forward(gather(copies, actorWidth, rowOf), copies);
-    for (let envSlot = 0, row = firstRow; envSlot < copies; envSlot++, row++) {
-      policy.load(outputs, envSlot * policy.outputs);
-      writeAction(policy.draw(stream, choices, row * policy.choiceWidth), actions, envSlot);
+  function sampleActions(firstRow: number, streams: readonly Stream[]): void {
+    const rowOf = (i: number): number => firstRow + i;
+    const outputs = actor.forward(inputsOf(streams.length, actorWidth, rowOf), streams.length);
+    for (let i = 0, row = firstRow; i < streams.length; i++, row++) {
+      policy.load(outputs, i * policy.outputs);
+      writeAction(policy.draw(streams[i], choices, row * policy.choiceWidth), actions, i);
       logProbabilities[row] = policy.logProbability(choices, row * policy.choiceWidth);
     }
-    return actions;
   }
 
-  /**
-   * One step of both networks on the minibatch of `size` rows from `order[first]`. Gives their gradients' lengths, added.
-   *
-   *   actor's loss  = −mean(min(ratio · A, clamp(ratio, 1 − clip, 1 + clip) · A)) − entropyWeight · mean(entropy)
-   *   critic's loss = mean((value − return)²) / 2
-   */
-  function learn(first: number, size: number, learningRate: number, entropyWeight: number, totals: PpoTotals): number {
+  /** loss = −mean(min(ratio · A, clamp(ratio, 1 − clip, 1 + clip) · A)) − entropyWeight · mean(entropy) */
+  const actorLearner: Learner = (first, size, { learningRate, entropy: entropyWeight }, totals) => {
     const rowOf = (i: number): number => order[first + i];
-    const outputs = actor.forward(gather(size, actorWidth, rowOf), size);
-    const newValues = critic.forward(gather(size, width, rowOf), size);
+    const outputs = actor.forward(inputsOf(size, actorWidth, rowOf), size);
     for (let i = 0; i < size; i++) {
       const row = rowOf(i);
       const at = row * policy.choiceWidth;
@@ -154,65 +163,104 @@ export async function openPpoTrainer(
       const isClipped = advantages[row] > 0 ? ratio > 1 + clip : ratio < 1 - clip;
       const logWeight = isClipped ? 0 : (-ratio * advantages[row]) / size;
       policy.differentiate(choices, at, logWeight, -entropyWeight / size, actorGradient, i * policy.outputs);
-
-      const error = newValues[i] - returns[row];
-      criticGradient[i] = error / size;
-      totals.valueLoss += error * error;
       totals.entropy += policy.entropy();
       totals.clipped += isClipped ? 1 : 0;
     }
-    const actorNorm = actor.learn(actorGradient, learningRate, maxGradientNorm);
-    return actorNorm + critic.learn(criticGradient, learningRate, maxGradientNorm);
+    return actor.learn(actorGradient, learningRate, maxGradientNorm);
+  };
+
+  /** loss = mean((value − return)²) / 2 */
+  const criticLearner: Learner = (first, size, { learningRate }, totals) => {
+    const rowOf = (i: number): number => order[first + i];
+    const newValues = critic.forward(inputsOf(size, width, rowOf), size);
+    for (let i = 0; i < size; i++) {
+      const error = newValues[i] - returns[rowOf(i)];
+      criticGradient[i] = error / size;
+      totals.valueLoss += error * error;
+    }
+    return critic.learn(criticGradient, learningRate, maxGradientNorm);
+  };
+
+  /** Fills in the copies that other threads played, and then the value of every observation. */
+  async function completeRollout(): Promise<void> {
+    await gatherColumns(played, [
+      [observations, width],
+      [choices, policy.choiceWidth],
+      [logProbabilities, 1],
+      [rewards, 1],
+      [ended, 1],
+      [skipped, 1],
+    ]);
+    const valued = shareOf(played.team, values.length);
+    for (let row = valued.first; row < valued.end; row += maxRows) {
+      const size = Math.min(maxRows, valued.end - row);
+      values.set(critic.forward(observations.subarray(row * width), size).subarray(0, size), row);
+    }
+    await gatherColumns(valued, [[values, 1]]);
   }
 
-  function recordValues(firstRow: number, seen: Float32Array): void {
-    const outputs = critic.forward(seen, copies);
-    for (let envSlot = 0; envSlot < copies; envSlot++) values[firstRow + envSlot] = outputs[envSlot];
+  /** Neither network's steps depend on the other's, so a team divides them and meets again only at the end. */
+  async function trainOn(kept: Int32Array, now: Schedule) {
+    const [both, learners] = [[actor, critic], kernels?.learners ?? [actorLearner, criticLearner]] as const;
+    const trained = shareOf(played.team, both.length, kernels?.shardCount ?? 1);
+    const own = partsOf(trained).map((index) => ({ index, totals: noTotals() }));
+    for (let epoch = 0; epoch < epochs; epoch++) {
+      shuffle(kept, now.stream);
+      for (let first = 0; first < kept.length; first += batchSize) {
+        for (const { index, totals } of own) {
+          const norm = await learners[index](
+            first,
+            Math.min(batchSize, kept.length - first),
+            now,
+            totals,
+            trained.crew,
+          );
+          checkLoss("ppo", now.steps, totals.valueLoss + totals.entropy, norm);
+        }
+      }
+    }
+    const ownResults = own.map(({ index, totals }) => ({ state: both[index].save(), totals }));
+    const results = await gather(trained, ownResults);
+    for (const [index, { state }] of results.entries()) both[index].setWeights(state.weights);
+    const totals = noTotals();
+    for (const result of results) addTotals(totals, result.totals, 1 / Math.max(epochs * kept.length, 1));
+    return { networks: { actor: results[0].state, critic: results[1].state }, totals };
   }
 
   return {
     rollout: { rewards, ended, skipped, values, logProbabilities },
 
-    /** Samples an action for each copy's scaled observation, as the rollout's `step`. The next call overwrites them. */
-    act(step: number, seen: Float32Array, stream: Stream): Float64Array {
-      const firstRow = step * copies;
-      recordValues(firstRow, seen);
+    /**
+     * Samples an action for each played copy's scaled observation, as the rollout's `step`. The next call overwrites
+     * them. Each copy draws from its own stream, and so acts the same whichever thread plays it.
+     */
+    act(step: number, seen: Float32Array, streams: readonly Stream[]): Float64Array {
+      const firstRow = step * copies + played.first;
       observations.set(seen, firstRow * width);
-      const sampled = (kernels?.sampleActions ?? sampleActions)(firstRow, stream);
-      for (let row = firstRow; row < firstRow + copies; row++) {
+      (kernels?.sampleActions ?? sampleActions)(firstRow, streams);
+      for (let row = firstRow; row < firstRow + streams.length; row++) {
         if (Number.isNaN(logProbabilities[row])) throw diverged("ppo's action probabilities became NaN");
       }
-      return sampled;
+      return actions;
     },
 
     valueAt: (observation: Float32Array): number => critic.forward(observation, 1)[0],
 
-    /** Trains on the rollout, after which the copies stand at `seen`. `steps` only dates an error. Gives mean metrics. */
-    update(seen: Float32Array, now: { learningRate: number; entropy: number; stream: Stream; steps: number }) {
+    /** Trains on the rollout, after which the played copies stand at `seen`. Gives the networks, and mean metrics. */
+    async update(seen: Float32Array, now: Schedule) {
+      observations.set(seen, (rows + played.first) * width);
+      await completeRollout();
       let count = 0;
       for (let row = 0; row < rows; row++) if (!skipped[row]) order[count++] = row;
       skipped.fill(0);
       const kept = order.subarray(0, count);
 
-      recordValues(rows, seen);
       advantages.set(estimateAdvantages({ rewards, ended, values }, settings));
       for (let row = 0; row < rows; row++) returns[row] = values[row] + advantages[row];
       normalise(advantages, kept);
-
-      const totals = { valueLoss: 0, entropy: 0, clipped: 0 };
-      for (let epoch = 0; epoch < epochs; epoch++) {
-        shuffle(kept, now.stream);
-        for (let first = 0; first < count; first += batchSize) {
-          const size = Math.min(batchSize, count - first);
-          const norm = (kernels?.learn ?? learn)(first, size, now.learningRate, now.entropy, totals);
-          checkLoss("ppo", now.steps, totals.valueLoss + totals.entropy, norm);
-        }
-      }
-      for (const name of ["valueLoss", "entropy", "clipped"] as const) totals[name] /= Math.max(epochs * count, 1);
-      return totals;
+      return trainOn(kept, now);
     },
 
-    save: (): PpoNetworks => ({ actor: actor.save(), critic: critic.save() }),
     close() {
       actor.close();
       critic.close();
@@ -224,6 +272,8 @@ export const ppoAgent: Agent<Settings, PpoNetworks & { steps: number; envSlots: 
   type: "ppo",
   settings: settingsSchema,
   leastSteps: ({ copies, rolloutSteps }) => copies * rolloutSteps,
+  // TensorFlow.js is too slow to start, and too large, to load in each thread.
+  mostThreads: (settings) => (settings.backend === "simd" ? ppoThreads(settings) : 1),
 
   async start(task) {
     const { backend, hidden, copies, spread } = task.settings;
@@ -254,25 +304,28 @@ export const ppoAgent: Agent<Settings, PpoNetworks & { steps: number; envSlots: 
     const { settings } = task;
     const player = playerOf(task, state.envSlots);
     const width = player.observationSpace.names.length;
-    const stream = createStream(task.seed, "ppo", state.steps);
+    const played = shareOf(task.team ?? ALONE, settings.copies);
+    const streams = partsOf(played).map((copy) => createStream(task.seed, `ppo-${copy}`, state.steps));
     const annealing = settings.anneal ? 1 - state.steps / task.steps : 1;
-    const trainer = await openPpoTrainer(state, player.actionSpace, settings);
+    const trainer = await openPpoTrainer(state, player.actionSpace, settings, played);
     const { rewards, ended } = trainer.rollout;
     try {
-      for (let step = 0, row = 0; step < settings.rolloutSteps; step++) {
-        player.step(trainer.act(step, player.observations, stream));
-        for (let envSlot = 0; envSlot < settings.copies; envSlot++, row++) {
+      for (let step = 0; step < settings.rolloutSteps && !played.isSpare; step++) {
+        player.step(trainer.act(step, player.observations, streams));
+        for (let envSlot = 0, row = step * settings.copies + played.first; envSlot < player.size; envSlot++, row++) {
           const bootstraps = player.truncated[envSlot] && !player.terminated[envSlot];
           const finalValue = bootstraps ? trainer.valueAt(player.nextObservations.subarray(envSlot * width)) : 0;
           rewards[row] = scaledReward(player.rewards[envSlot], settings) + settings.discount * finalValue;
           ended[row] = hasEnded(player, envSlot) ? 1 : 0;
         }
       }
+      const scores = await gatherPlay(played, player, state.envSlots);
       const steps = state.steps + rewards.length;
       const [learningRate, entropy] = [annealing * settings.learningRate, annealing * settings.entropy];
-      const metrics = trainer.update(player.observations, { learningRate, entropy, stream, steps });
-      Object.assign(state, trainer.save(), { steps });
-      return { steps, metrics: { ...trainingScore(player), ...metrics } };
+      const stream = createStream(task.seed, "ppo", state.steps);
+      const { networks, totals } = await trainer.update(player.observations, { learningRate, entropy, stream, steps });
+      Object.assign(state, networks, { steps });
+      return { steps, metrics: { ...trainingScore(scores), ...totals } };
     } finally {
       trainer.close();
     }

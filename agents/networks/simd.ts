@@ -40,9 +40,11 @@ export class KernelNetwork implements Network {
   /** The addresses of the outputs and of the loss's gradient with respect to them, in padded rows. */
   readonly outputs: number;
   readonly errors: number;
+  /** The address of the weights' gradient. */
+  readonly gradients: number;
   readonly close: () => void;
   private readonly machine: Machine;
-  private readonly plan: NetworkPlan;
+  readonly plan: NetworkPlan;
   private readonly heap: Float32Array;
   private readonly top: NetworkPlan["layers"][number];
   private readonly unpadded: Float32Array;
@@ -60,6 +62,7 @@ export class KernelNetwork implements Network {
     this.top = plan.layers[plan.layers.length - 1];
     this.outputs = this.top.values;
     this.errors = this.top.errors;
+    this.gradients = plan.weights + GRADIENTS * plan.weightBytes;
     this.unpadded = new Float32Array(plan.maxRows * this.top.outputs);
     this.setWeights(state.weights);
     if (plan.frozen) return;
@@ -117,17 +120,18 @@ export class KernelNetwork implements Network {
     return unpadded;
   }
 
-  private backward(): void {
-    const { layers, weightBytes, zeros, ones } = this.plan;
+  /** Writes the weights' gradient at the address `to`, from the one that a kernel has written at `errors`. */
+  backward(to = this.gradients): void {
+    const { layers, weights, zeros, ones } = this.plan;
     const { multiply, transpose } = this.machine.accelerated;
     const rows = this.lastRows;
     for (let i = layers.length - 1; i >= 0; i--) {
       const { inputs, outputs, rowBytes, kernel, biases, errors, transposed } = layers[i];
       const below = i > 0 ? layers[i - 1].values : this.lastInputs;
       const belowRowBytes = i > 0 ? layers[i - 1].rowBytes : this.lastInputRowBytes;
-      multiply(below, FLOAT, belowRowBytes, errors, zeros, kernel + weightBytes, inputs, rows, outputs, -Infinity, 0);
+      multiply(below, FLOAT, belowRowBytes, errors, zeros, to + kernel - weights, inputs, rows, outputs, -Infinity, 0);
       // A bias is the weight of an input that is always 1.
-      multiply(ones, 0, FLOAT, errors, zeros, biases + weightBytes, 1, rows, outputs, -Infinity, 0);
+      multiply(ones, 0, FLOAT, errors, zeros, to + biases - weights, 1, rows, outputs, -Infinity, 0);
       if (i === 0) return;
       transpose(kernel, transposed, inputs, outputs);
       multiply(errors, rowBytes, FLOAT, transposed, zeros, layers[i - 1].errors, rows, outputs, inputs, 0, below);
@@ -136,10 +140,15 @@ export class KernelNetwork implements Network {
 
   /** As `learn`, from the gradient that a kernel has written at `errors`. */
   learnFromErrors(learningRate: number, maxNorm: number): number {
+    this.backward();
+    return this.descend(learningRate, maxNorm);
+  }
+
+  /** As `learn`, from the weights' gradient at `gradients`. */
+  descend(learningRate: number, maxNorm: number): number {
     const { weights, weightBytes } = this.plan;
     const { sumOfSquares, adam } = this.machine.accelerated;
-    this.backward();
-    const norm = Math.sqrt(sumOfSquares(weights + weightBytes, weightBytes));
+    const norm = Math.sqrt(sumOfSquares(this.gradients, weightBytes));
     const { stepSize, epsilon } = adamScales(learningRate, ++this.updates);
     const scale = Math.min(maxNorm / norm, 1);
     adam(weights, weightBytes, scale, 1 - ADAM.firstDecay, 1 - ADAM.secondDecay, stepSize, epsilon);

@@ -1,5 +1,6 @@
 /** The games that one learner plays side by side during a slice of training, and its opponent in each. */
-import { deriveSeed, indexByWeight, integer, type Stream } from "../../env/core/random.ts";
+import { sum } from "../../env/core/math.ts";
+import { createStream, deriveSeed, indexByWeight, integer, type Stream } from "../../env/core/random.ts";
 import { hasEnded } from "../../env/core/simulator.ts";
 import type { DuelSimulator } from "../agent.ts";
 import { type Distribution, distributionOver } from "../learning/distributions.ts";
@@ -27,6 +28,23 @@ export interface Tally {
 
 const emptyTally = (): Tally => ({ games: 0, payoff: 0, score: 0 });
 
+/** Of one slot's finished games. Each slot keeps its own, so that no sum depends on how threads share the slots. */
+export interface Tallies {
+  againstPool: Tally[];
+  againstRivals: Tally;
+}
+
+export function sumTallies(slots: readonly Tallies[]): Tallies {
+  const total = (tallies: Tally[]): Tally => {
+    const of = (name: keyof Tally): number => sum(tallies.map((tally) => tally[name]));
+    return { games: of("games"), payoff: of("payoff"), score: of("score") };
+  };
+  return {
+    againstPool: slots[0].againstPool.map((_, i) => total(slots.map(({ againstPool }) => againstPool[i]))),
+    againstRivals: total(slots.map(({ againstRivals }) => againstRivals)),
+  };
+}
+
 /** A noisy player starts to hold a random action about this many times a game. */
 const NOISE_SPELLS_A_GAME = 2;
 
@@ -35,6 +53,10 @@ interface Game {
   readonly kind: OpponentKind;
   /** The learner's first row in each step of a rollout. */
   readonly row: number;
+  /** Its own, so that it plays the same whichever slots are beside it. */
+  readonly stream: Stream;
+  /** How many games this slot has begun. */
+  started: number;
   /** An index into the pool. */
   opponent: number;
   /** The first player's rewards: over the whole game, and since its last decision. */
@@ -59,15 +81,15 @@ export interface GameOptions {
   noiseSteps: number;
   winBonus: number;
   seed: number;
-  stream: Stream;
+  /** Where `kinds` begins among all of the learner's games, which several threads may share, and how many those are. */
+  first: number;
+  count: number;
 }
 
 export class Games {
   /** The learner's inputs, with a row for each player that it is. */
   readonly inputs: Float32Array;
-  readonly rows: number;
-  readonly againstPool: Tally[];
-  readonly againstRivals = emptyTally();
+  readonly tallies: Tallies[];
   readonly #options: GameOptions;
   readonly #games: Game[];
   readonly #width: number;
@@ -78,19 +100,30 @@ export class Games {
   readonly #actions: Float64Array;
   readonly #repeats: Int32Array;
   readonly #choice = new Float32Array(1);
-  #started = 0;
 
   constructor(options: GameOptions) {
-    const { simulator, kinds, pool } = options;
+    const { simulator, kinds, pool, seed, first } = options;
     const { observationSpace, actionSpace, observations, rewards } = simulator;
     const { length } = observationSpace.names;
     let rows = 0;
     this.#games = kinds.map((kind, slot) => {
       const row = rows;
       rows += learnersIn(kind);
-      return { slot, kind, row, opponent: 0, payoff: 0, reward: 0, stepsLeft: 0, heldAction: 0, heldStepsLeft: 0 };
+      const stream = createStream(seed, "game", first + slot);
+      return {
+        slot,
+        kind,
+        row,
+        stream,
+        started: 0,
+        opponent: 0,
+        payoff: 0,
+        reward: 0,
+        stepsLeft: 0,
+        heldAction: 0,
+        heldStepsLeft: 0,
+      };
     });
-    this.rows = rows;
     this.#options = options;
     this.#width = criticWidthOf(simulator);
     this.#scaling = scalingOf(observationSpace);
@@ -100,16 +133,16 @@ export class Games {
     this.#actions = new Float64Array(rewards.length);
     this.#repeats = new Int32Array(kinds.length);
     this.inputs = new Float32Array(rows * this.#width);
-    this.againstPool = pool.map(emptyTally);
+    this.tallies = kinds.map(() => ({ againstPool: pool.map(emptyTally), againstRivals: emptyTally() }));
     for (const game of this.#games) this.#start(game);
   }
 
   /** Starts afresh the games whose turn is this decision. Games that all begin together would stay in step. */
   stagger(decision: number): void {
-    const count = this.#games.length;
+    const { first, count, usualDecisions } = this.#options;
     // A stride that shares no factor with a likely count spreads each kind of opponent over the whole game.
     for (const game of this.#games) {
-      const turn = Math.floor((((game.slot * 257) % count) * this.#options.usualDecisions) / count);
+      const turn = Math.floor(((((first + game.slot) * 257) % count) * usualDecisions) / count);
       if (turn === decision) this.#start(game);
     }
   }
@@ -164,7 +197,8 @@ export class Games {
   }
 
   #holdsNoise(game: Game): boolean {
-    const { simulator, stream, noiseSteps, actionRepeat, usualDecisions } = this.#options;
+    const { simulator, noiseSteps, actionRepeat, usualDecisions } = this.#options;
+    const { stream } = game;
     if (game.heldStepsLeft > 0) return true;
     if (stream() * (usualDecisions + NOISE_SPELLS_A_GAME) >= NOISE_SPELLS_A_GAME) return false;
     game.heldStepsLeft = 1 + integer(stream, noiseSteps * actionRepeat);
@@ -173,10 +207,9 @@ export class Games {
   }
 
   #askOpponent(game: Game): void {
-    const { pool, stream } = this.#options;
-    const { network, actionRepeat } = pool[game.opponent];
+    const { network, actionRepeat } = this.#options.pool[game.opponent];
     this.#policy.load(network.forward(this.#seenIn(2 * game.slot + 1), 1), 0);
-    game.heldAction = this.#policy.draw(stream, this.#choice, 0) as number;
+    game.heldAction = this.#policy.draw(game.stream, this.#choice, 0) as number;
     game.heldStepsLeft = actionRepeat;
   }
 
@@ -188,7 +221,8 @@ export class Games {
 
   #finish(game: Game): void {
     if (learnersIn(game.kind) === 1) {
-      const tally = game.kind === "pool" ? this.againstPool[game.opponent] : this.againstRivals;
+      const { againstPool, againstRivals } = this.tallies[game.slot];
+      const tally = game.kind === "pool" ? againstPool[game.opponent] : againstRivals;
       tally.games++;
       tally.payoff += game.payoff;
       tally.score += this.#options.simulator.scores[2 * game.slot];
@@ -197,9 +231,11 @@ export class Games {
   }
 
   #start(game: Game): void {
-    const { simulator, seed, stream, pool } = this.#options;
-    simulator.reset(game.slot, { options: { raceSeed: deriveSeed(seed, "game", this.#started++) } });
-    if (game.kind === "pool") game.opponent = indexByWeight(stream, pool);
+    const { simulator, seed, first, pool } = this.#options;
+    simulator.reset(game.slot, {
+      options: { raceSeed: deriveSeed(seed, `race-${first + game.slot}`, game.started++) },
+    });
+    if (game.kind === "pool") game.opponent = indexByWeight(game.stream, pool);
     game.payoff = game.heldStepsLeft = 0;
     this.#show(game);
   }

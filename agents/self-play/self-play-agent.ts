@@ -1,6 +1,6 @@
 /**
  * Self-play with attackers, after the main agents and exploiters of Vinyals et al. (2019). Two PPO learners train side
- * by side, each on a thread of its own if there is one.
+ * by side, each on half of the trial's threads.
  *
  * - The champion plays itself, a noisy self, the environment's rivals, and a pool of finished attackers. It meets
  *   most often the attackers that do best against it.
@@ -17,8 +17,9 @@ import { createStream, deriveSeed } from "../../env/core/random.ts";
 import { selectColumns } from "../../env/core/wrappers.ts";
 import type { Agent, DuelForms, Task } from "../agent.ts";
 import { networkSource, startingWeights } from "../export/network.ts";
-import type { PpoNetworks } from "../learning/ppo.ts";
+import { type PpoNetworks, ppoThreads } from "../learning/ppo.ts";
 import { randomWeights, stateOf } from "../networks/network.ts";
+import { ALONE, gather, partsOf, shareOf } from "../team.ts";
 import { withDeadUnitsRenewed } from "./dead-units.ts";
 import { criticWidthOf, learnersIn, type OpponentKind, type Tally } from "./games.ts";
 import { type Settings, settingsSchema } from "./settings.ts";
@@ -159,10 +160,10 @@ function trainingJobs(state: SelfPlayState, task: Task<Settings>, updates: numbe
 }
 
 async function trainBoth(jobs: TrainingJob[], task: Task<Settings>): Promise<TrainingResult[]> {
-  if (task.delegate) return (await task.delegate(jobs)) as TrainingResult[];
+  const share = shareOf(task.team ?? ALONE, jobs.length, Infinity);
   const results: TrainingResult[] = [];
-  for (const job of jobs) results.push(await train(job, formsOf(task), task.settings));
-  return results;
+  for (const i of partsOf(share)) results.push(await train(jobs[i], formsOf(task), task.settings, share.crew));
+  return gather(share, results);
 }
 
 /** Renewal stops once the weights are being averaged, since the mean of a unit's old and new weights means nothing. */
@@ -214,6 +215,7 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
   settings: settingsSchema,
   keepsLastPolicy: true,
   bypassesEnv: true,
+  mostThreads: (settings) => 2 * ppoThreads(settings),
 
   start(task) {
     const champion = freshNetworks(task, 0);
@@ -231,8 +233,6 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
       snapshots: [],
     };
   },
-
-  work: (task, job) => train(job as TrainingJob, formsOf(task), task.settings),
 
   async advance(state, task) {
     const { copies, rolloutSteps, attackerSteps } = task.settings;

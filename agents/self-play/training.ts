@@ -1,9 +1,12 @@
-/** One learner's slice of training. It is plain data both ways, so any thread can run it to the same bits. */
+/** One learner's slice of training. The threads of a team share its games, and then its updates. */
+import { sum } from "../../env/core/math.ts";
 import { createStream } from "../../env/core/random.ts";
 import type { DuelForms } from "../agent.ts";
-import { openPpoTrainer, type PpoNetworks, type PpoTotals } from "../learning/ppo.ts";
+import { openPpoTrainer, type PpoNetworks } from "../learning/ppo.ts";
+import { noTotals, type PpoTotals } from "../learning/shards.ts";
 import { openFrozenNetworks } from "../networks/simd.ts";
-import { Games, type OpponentKind, type Tally } from "./games.ts";
+import { gather, partsOf, shareOf, type Team } from "../team.ts";
+import { Games, learnersIn, type OpponentKind, sumTallies, type Tallies } from "./games.ts";
 import type { Settings } from "./settings.ts";
 
 const MAX_GRADIENT_NORM = 0.5;
@@ -23,18 +26,27 @@ export interface TrainingJob {
   steps: number;
 }
 
-export interface TrainingResult {
+export interface TrainingResult extends Tallies {
   networks: PpoNetworks;
-  againstPool: Tally[];
-  againstRivals: Tally;
   /** Of the last update. */
   totals: PpoTotals;
 }
 
-export async function train(job: TrainingJob, forms: DuelForms, settings: Settings): Promise<TrainingResult> {
-  const { networks, kinds, actionRepeat, seed, learningRate, entropy, steps } = job;
+export async function train(
+  job: TrainingJob,
+  forms: DuelForms,
+  settings: Settings,
+  team: Team,
+): Promise<TrainingResult> {
+  const { networks, actionRepeat, seed, learningRate, entropy, steps } = job;
   const { noiseSteps, winBonus } = settings;
   const { sizes } = networks.actor;
+  const share = shareOf(team, job.kinds.length);
+  const { first, end, count } = share;
+  const kinds = job.kinds.slice(first, end);
+  const rowOf = (game: number): number => sum(job.kinds.slice(0, game).map(learnersIn));
+  const played = { ...share, first: rowOf(first), end: rowOf(end), count: rowOf(count) };
+  const streams = partsOf(played).map((row) => createStream(seed, "actions", row));
   const simulator = forms.simulate(kinds.map((kind) => kind === "rival"));
   const usualDecisions = Math.ceil(forms.usualSteps / actionRepeat);
   const stream = createStream(seed, "training");
@@ -43,16 +55,14 @@ export async function train(job: TrainingJob, forms: DuelForms, settings: Settin
     1,
   );
   const pool = job.pool.map(({ weight, actionRepeat }, i) => ({ network: frozen.networks[i], weight, actionRepeat }));
-  const games = new Games({ simulator, kinds, pool, actionRepeat, usualDecisions, noiseSteps, winBonus, seed, stream });
-  const trainer = await openPpoTrainer(networks, simulator.actionSpace, {
-    ...settings,
-    backend: "simd",
-    copies: games.rows,
-    discount: 1,
-    maxGradientNorm: MAX_GRADIENT_NORM,
-  });
-  const play = (step: number): void =>
-    games.step(trainer.act(step, games.inputs, stream), trainer.rollout, step * games.rows);
+  const rhythm = { actionRepeat, usualDecisions, noiseSteps };
+  const games = new Games({ simulator, kinds, first, count, pool, ...rhythm, winBonus, seed });
+  const fixed = { backend: "simd", copies: played.count, discount: 1, maxGradientNorm: MAX_GRADIENT_NORM } as const;
+  const trainer = await openPpoTrainer(networks, simulator.actionSpace, { ...settings, ...fixed }, played);
+  function play(step: number): void {
+    if (played.isSpare) return;
+    games.step(trainer.act(step, games.inputs, streams), trainer.rollout, step * played.count + played.first);
+  }
 
   try {
     // A checkpoint holds no games under way, so each slice first spreads its new ones over the length of a game.
@@ -60,13 +70,12 @@ export async function train(job: TrainingJob, forms: DuelForms, settings: Settin
       play(0);
       games.stagger(decision);
     }
-    let totals = { valueLoss: 0, entropy: 0, clipped: 0 };
+    let trained = { networks, totals: noTotals() };
     for (let update = 0; update < job.updates; update++) {
       for (let step = 0; step < settings.rolloutSteps; step++) play(step);
-      totals = trainer.update(games.inputs, { learningRate, entropy, stream, steps });
+      trained = await trainer.update(games.inputs, { learningRate, entropy, stream, steps });
     }
-    const { againstPool, againstRivals } = games;
-    return { networks: trainer.save(), againstPool, againstRivals, totals };
+    return { ...trained, ...sumTallies(await gather(share, games.tallies)) };
   } finally {
     trainer.close();
     frozen.close();

@@ -67,7 +67,7 @@ function startThread({ shared, resourceLimits, mostPrintedBytes = Infinity }: Po
     try {
       return await new Promise<Value>((resolve, reject) => {
         current = { resolve, reject, onReport };
-        worker.postMessage(job);
+        worker.postMessage(job, job.transfer);
       });
     } finally {
       endWatch();

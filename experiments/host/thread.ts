@@ -20,6 +20,8 @@ export interface Job<Value = unknown> {
   module: string;
   name: string;
   input: unknown;
+  /** Ports in the input, which move to the thread. */
+  transfer?: MessagePort[];
   /** Never set: it carries the type of the result. */
   result?: Value;
 }

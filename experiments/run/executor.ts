@@ -1,11 +1,10 @@
 /** What every way of running trials shares: its interface, and a trial that can stop and go on. */
-import type { Evaluate, Task } from "../../agents/agent.ts";
 import { Interrupted } from "../host/failure.ts";
 import type { MetricsRow } from "../store/records.ts";
 import type { Outcome, TrialState } from "../store/trial-store.ts";
 import { runSearchTrial } from "./search-trial.ts";
 import type { Trial } from "./spec/trials.ts";
-import { runTrial } from "./trial.ts";
+import { runTrial, type TrialHost } from "./trial.ts";
 
 const PROGRESS_MS = 100;
 
@@ -31,15 +30,13 @@ export interface Execution {
  */
 export type Executor = (trials: readonly Trial[], execution: Execution) => Promise<void>;
 
-export interface TrialControl {
+export interface TrialControl extends Pick<TrialHost, "evaluate" | "startTeam"> {
   loadState(): TrialState | undefined | Promise<TrialState | undefined>;
   saveState(state: TrialState): void | Promise<void>;
   checkpointSeconds: number;
   shouldStop(): boolean;
   /** `metrics` holds all of the trial's rows so far. */
   onSteps(steps: number, metrics: MetricsRow[]): void;
-  evaluate?: Evaluate;
-  delegate?: Task["delegate"];
   /** Called after each slice of work, before the trial asks whether to stop. */
   onAdvance?(state: TrialState): Promise<void>;
 }
@@ -54,7 +51,7 @@ export async function runResumable(trial: Trial, control: TrialControl): Promise
   return (trial.stages ? runSearchTrial : runTrial)(trial, {
     resume,
     evaluate: control.evaluate,
-    delegate: control.delegate,
+    startTeam: control.startTeam,
     async onAdvance(state) {
       await control.onAdvance?.(state);
       const stopping = control.shouldStop();

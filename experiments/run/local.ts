@@ -1,8 +1,7 @@
-/** Runs trials on this machine. Its threads take whole trials, or help a lone one with its candidates or jobs. */
+/** Runs trials on this machine. Its threads take whole trials, or share the work of one if they outnumber the trials. */
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Cost, Evaluate } from "../../agents/agent.ts";
 import { agentOf } from "../../agents/registry.ts";
-import { chooseKernels } from "../host/accelerator.ts";
 import { hasUsersCode } from "../host/code.ts";
 import { Interrupted, trialFailure } from "../host/failure.ts";
 import type { HangLimit } from "../host/heartbeat.ts";
@@ -15,10 +14,8 @@ import { isScoredSoon, type Population, sharePopulation, takeCandidates } from "
 import { loadPlugins } from "./spec/plugins.ts";
 import type { Trial } from "./spec/trials.ts";
 import { taskOf } from "./task.ts";
+import { startTeam } from "./team.ts";
 import { costsOf } from "./trial.ts";
-
-/** No agent hands out more jobs at once. */
-const MOST_AGENT_JOBS = 2;
 
 const hangLimitOf = (trial: Trial, hangSeconds: number): HangLimit =>
   hasUsersCode(trial) ? { hangSeconds, countsCpuTime: true } : {};
@@ -32,12 +29,6 @@ export async function scoreCandidates(
 ): Promise<void> {
   helpersCost ??= costsOf(trial, await taskOf(trial));
   takeCandidates(population, helpersCost(context));
-}
-
-export async function doAgentJob(job: unknown, { shared: trial }: JobContext<never, Trial>): Promise<unknown> {
-  chooseKernels();
-  const task = await taskOf(trial);
-  return agentOf(trial.spec.agent.type).work?.(task, job);
 }
 
 /** This thread takes candidates too: it would otherwise sleep, and be slow to wake between short rounds. */
@@ -59,10 +50,11 @@ async function sharedEvaluator(trial: Trial, askAll: (job: Job) => Promise<unkno
   };
 }
 
-/** Whether further threads can speed up this one trial. Its plug-ins must be loaded. */
-function canUseHelpers(trial: Trial, workers: number): boolean {
-  const { cost, work } = agentOf(trial.spec.agent.type);
-  return workers > 1 && !trial.stages && Boolean(cost ?? work);
+/** How many of `workers` threads can speed up this one trial, with its own. Its plug-ins must be loaded. */
+function threadsFor({ spec, stages }: Trial, workers: number): number {
+  const { cost, mostThreads } = agentOf(spec.agent.type);
+  if (stages) return 1;
+  return cost ? workers : Math.min(mostThreads?.(spec.agent) ?? 1, workers);
 }
 
 interface Settings extends Pick<Execution, "dir" | "checkpointSeconds" | "hangSeconds"> {
@@ -77,14 +69,16 @@ function runHere(
   listeners: Pick<TrialControl, "shouldStop" | "onSteps" | "onAdvance">,
 ): Promise<Outcome> {
   const control = { ...trialStore(dir, trial.index), checkpointSeconds, ...listeners };
-  if (!canUseHelpers(trial, workers)) return runResumable(trial, control);
+  const threads = threadsFor(trial, workers);
+  if (threads === 1) return runResumable(trial, control);
   const { cost } = agentOf(trial.spec.agent.type);
-  const size = cost ? workers - 1 : MOST_AGENT_JOBS;
+  const size = threads - 1;
   return withPool({ size, shared: trial, resourceLimits: TRIAL_MEMORY }, async (pool) => {
     const ask = (job: Job) => pool.use("", ({ run }) => run(job, hangLimitOf(trial, hangSeconds)));
     const askAll = (job: Job) => Promise.all(Array.from({ length: size }, () => ask(job)));
-    const delegate = (jobs: unknown[]) => Promise.all(jobs.map((job) => ask(jobOf(import.meta.url, doAgentJob, job))));
-    const help = cost ? { evaluate: await sharedEvaluator(trial, askAll) } : { delegate };
+    const help = cost
+      ? { evaluate: await sharedEvaluator(trial, askAll) }
+      : { startTeam: (resume?: TrialState) => startTeam(threads, resume, ask) };
     return runResumable(trial, { ...control, ...help });
   });
 }
@@ -111,7 +105,8 @@ async function spreadTrials(
   const stopFlag = new Int32Array(new SharedArrayBuffer(4));
   const stop = (): void => void Atomics.store(stopFlag, 0, 1);
   signal.addEventListener("abort", stop);
-  const settings = { dir, checkpointSeconds, hangSeconds, stopFlag, workers: trials.length === 1 ? workers : 1 };
+  const workersEach = Math.max(Math.floor(workers / trials.length), 1);
+  const settings = { dir, checkpointSeconds, hangSeconds, stopFlag, workers: workersEach };
   const failures: Error[] = [];
   const running = trials.map((trial) =>
     pool.use(Object.keys(trial.code).join(), async ({ run }) => {
@@ -136,7 +131,7 @@ export function localPool(workers: number): Executor {
   let calls = 0;
   return async (trials, execution) => {
     // Users' code never runs in this thread, where nothing could end a hang.
-    const staysHere = trials.length === 1 && !hasUsersCode(trials[0]) && canUseHelpers(trials[0], workers);
+    const staysHere = trials.length === 1 && !hasUsersCode(trials[0]) && threadsFor(trials[0], workers) > 1;
     if (staysHere) return thisThread(undefined, workers)(trials, execution);
     pool ??= createPool({ size: workers, resourceLimits: TRIAL_MEMORY });
     calls++;

@@ -20,7 +20,8 @@ export interface TrialHost {
   resume?: TrialState;
   /** Scores populations. Without it they are scored in this thread. */
   evaluate?: Evaluate;
-  delegate?: Task["delegate"];
+  /** Starts other threads from the same state, to train alongside this one. */
+  startTeam?(resume?: TrialState): Task["team"];
   /** Called after each slice of work. It may store the state, or throw to stop the trial. */
   onAdvance?(state: TrialState): void | Promise<void>;
 }
@@ -65,7 +66,7 @@ export type Referee = (state: TrialState, validate: () => number) => void;
 export async function train(trial: Trial, given: Task, host: TrialHost, referee?: Referee) {
   const { evaluation, budget } = trial.spec;
   const kernelsInUse = chooseKernels();
-  const task = { ...given, delegate: host.delegate };
+  const task = { ...given, team: host.startTeam?.(host.resume) };
   const agent = agentOf(trial.spec.agent.type);
   const scorer = scorerOf(task.environment, trial.name);
   const evaluate = host.evaluate ?? localEvaluator(trial, task);

@@ -1,4 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { selfPlayAgent as scheduler } from "../../agents/self-play/self-play-agent.ts";
+import { train as trainOne } from "../../agents/self-play/training.ts";
 import { compilePolicy } from "../../dist/agents/export/source.js";
 import { layersOf } from "../../dist/agents/networks/layers.js";
 import { stateOf } from "../../dist/agents/networks/network.js";
@@ -8,6 +10,9 @@ import { selfPlayAgent } from "../../dist/agents/self-play/self-play-agent.js";
 import { createStream } from "../../dist/env/core/random.js";
 import { createBatchArrays } from "../../dist/env/core/simulator.js";
 import { box, discrete } from "../../dist/env/index.js";
+
+// Only `scheduler` meets this, since the build is loaded as it is.
+vi.mock("../../agents/self-play/training.ts", () => ({ train: vi.fn() }));
 
 /**
  * Rock, paper and scissors, where a win with rock pays double. Against (r, p, s) rock earns 2s − p, paper r − s and
@@ -149,7 +154,7 @@ test.each([
 /** `Games`, with a function that plays one decision and gives what it wrote into the rollout. */
 function openGames(simulator, kinds, options = {}) {
   const usual = { pool: [], actionRepeat: 1, usualDecisions: 1, noiseSteps: 1, winBonus: 0, seed: 0 };
-  const games = new Games({ simulator, kinds, ...usual, stream: createStream(0, "test"), ...options });
+  const games = new Games({ simulator, kinds, first: 0, count: kinds.length, ...usual, ...options });
   function decide(...actions) {
     const rollout = { rewards: [], ended: [], skipped: [] };
     games.step(actions, rollout, 0);
@@ -183,7 +188,7 @@ test("winBonus pays for a win against a rival, charges for a loss, and counts in
   expect(decide(PAPER, ROCK, SCISSORS, PAPER)).toMatchObject({ rewards: [0.625, 1, -1, 0.5], ended: [1, 1, 1, 1] });
   expect(decide(SCISSORS, ROCK, PAPER, SCISSORS).rewards).toEqual([-1.125, -0.5, 0.5, -1]);
   expect(decide(ROCK, ROCK, ROCK, ROCK).rewards).toEqual([0, 0, 0, 0]);
-  expect(games.againstRivals).toEqual({ games: 3, payoff: -0.5, score: -0.5 });
+  expect(games.tallies[0].againstRivals).toEqual({ games: 3, payoff: -0.5, score: -0.5 });
 });
 
 test("a decision earns the rewards of all its steps, and a frozen opponent sees its own row", () => {
@@ -212,7 +217,7 @@ test("each member of the pool is met by its weight, and has its own tally", () =
   const pool = [taking([ROCK], 1), taking([SCISSORS], 4)];
   const { decide, games } = openGames(oneStepGame()([false]), ["pool"], { pool });
   for (let i = 0; i < 1000; i++) decide(PAPER);
-  const [rock, scissors] = games.againstPool;
+  const [rock, scissors] = games.tallies[0].againstPool;
   expect(Math.abs(rock.games - 200)).toBeLessThan(40);
   expect([rock.payoff, scissors.payoff]).toEqual([0.5 * rock.games, -0.5 * (1000 - rock.games)]);
 });
@@ -245,12 +250,14 @@ async function runSchedule(settings, slices, payoffs = []) {
     againstRivals: { games: 0 },
   });
   const task = { ...(await train(settings, 1)).task, steps: 512 * slices };
-  task.delegate = async ([champion, attacker]) => {
-    jobs.push({ champion, attacker });
-    return [result(champion, 1, (i) => payoffs[i] ?? 0), result(attacker, 100, () => 0.2)];
-  };
+  vi.mocked(trainOne).mockImplementation(async (job) => {
+    const isChampion = jobs.length === 0 || "attacker" in jobs.at(-1);
+    if (isChampion) jobs.push({ champion: job });
+    else jobs.at(-1).attacker = job;
+    return isChampion ? result(job, 1, (i) => payoffs[i] ?? 0) : result(job, 100, () => 0.2);
+  });
   const state = selfPlayAgent.start(task);
-  for (let slice = 0; slice < slices; slice++) await selfPlayAgent.advance(state, task);
+  for (let slice = 0; slice < slices; slice++) await scheduler.advance(state, task);
   return { jobs, state, task };
 }
 /** The last bias starts at 0, so it says what was added to an actor. */

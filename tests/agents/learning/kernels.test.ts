@@ -68,20 +68,23 @@ async function ppoRun(usesKernels, { actions, copies, batchSize, size = 1, extra
   const networks = { actor: networkOf([5, 32, actions], stream, size), critic: networkOf([5 + extra, 9, 1], stream) };
   const shape = { backend: "simd", copies, batchSize, rolloutSteps: 23, epochs: 3 };
   const settings = { ...shape, discount: 0.9, lambda: 0.8, clip: 0.1, maxGradientNorm: 0.5 };
-  const trainer = await openPpoTrainer(networks, discrete(actions), settings, usesKernels);
+  const trainer = await openPpoTrainer(networks, discrete(actions), settings, undefined, usesKernels);
+  const streams = Array.from({ length: copies }, (_, copy) => createStream(0, "copy", copy));
+  let trained = { networks, totals: {} };
   const { rewards, ended, skipped, logProbabilities } = trainer.rollout;
   const observe = () => random(copies * (5 + extra), stream, 4);
   const log = [];
   for (const learningRate of [0.02, 0.005]) {
-    for (let step = 0; step < 23; step++) log.push([...trainer.act(step, observe(), stream)]);
+    for (let step = 0; step < 23; step++) log.push([...trainer.act(step, observe(), streams)]);
     for (let row = 0; row < rewards.length; row++) {
       skipped[row] = skips && row % 3 === 0 ? 1 : 0;
       rewards[row] = stream() + skipped[row] * noise;
       ended[row] = skips || stream() < 0.1 ? 1 : 0;
     }
-    log.push([...logProbabilities], trainer.update(observe(), { learningRate, entropy: learningRate, stream }));
+    trained = await trainer.update(observe(), { learningRate, entropy: learningRate, stream });
+    log.push([...logProbabilities], trained.totals);
   }
-  const { actor, critic } = trainer.save();
+  const { actor, critic } = trained.networks;
   trainer.close();
   return { log, actor: bitsOf(actor), critic: bitsOf(critic) };
 }
@@ -187,9 +190,11 @@ describe("for agents that play against themselves", () => {
   test("PPO's actor sees the first columns, and its critic all", async () => {
     // The actor's logits are 0 and 50 times the first column. The critic gives the second column.
     const networks = { actor: stateOf([1, 2], [0, 50, 0, 0]), critic: stateOf([2, 1], [0, 1, 0]) };
-    const settings = { backend: "simd", copies: 2, rolloutSteps: 2, batchSize: 1 };
+    const settings = { backend: "simd", copies: 2, rolloutSteps: 2, batchSize: 1, epochs: 0 };
     const trainer = await openPpoTrainer(networks, discrete(2), settings);
-    expect([...trainer.act(1, Float32Array.of(1, -3, -1, 4), createStream(0, "act"))]).toEqual([1, 0]);
+    const stream = createStream(0, "act");
+    expect([...trainer.act(1, Float32Array.of(1, -3, -1, 4), [stream, stream])]).toEqual([1, 0]);
+    await trainer.update(new Float32Array(4), { stream });
     expect([...trainer.rollout.values.subarray(2, 4)]).toEqual([-3, 4]);
     trainer.close();
   });

@@ -1,0 +1,78 @@
+/** The threads of one trial, and the links between them. agents/team.ts says how an agent uses them. */
+import { setMaxListeners } from "node:events";
+import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
+import { agentOf } from "../../agents/registry.ts";
+import type { Link, Team } from "../../agents/team.ts";
+import { chooseKernels } from "../host/accelerator.ts";
+import { jobOf } from "../host/pool.ts";
+import type { Job, JobContext } from "../host/thread.ts";
+import type { TrialState } from "../store/trial-store.ts";
+import type { Trial } from "./spec/trials.ts";
+import { taskOf } from "./task.ts";
+
+/** About what it costs to sleep and be woken. To poll for longer would take a busy machine's cores from others. */
+const POLL_MS = 0.1;
+
+type Ports = (MessagePort | undefined)[];
+
+/** @param failure Once it aborts, a wait throws its reason. */
+function linkOf(port: MessagePort, failure?: AbortSignal): Link {
+  const inbox: unknown[] = [];
+  let wake = (): void => {};
+  port.on("message", (message) => {
+    inbox.push(message);
+    wake();
+  });
+  failure?.addEventListener("abort", () => wake());
+  return {
+    send: (message) => port.postMessage(message),
+    async receive() {
+      for (const deadlineMs = performance.now() + POLL_MS; inbox.length === 0 && performance.now() < deadlineMs; ) {
+        const arrived = receiveMessageOnPort(port);
+        if (arrived) return arrived.message;
+      }
+      while (inbox.length === 0) {
+        failure?.throwIfAborted();
+        await new Promise<void>((resolve) => (wake = resolve));
+      }
+      return inbox.shift();
+    },
+  };
+}
+
+/** Trains beside the trial's own thread, which alone scores policies and stores checkpoints. */
+export async function trainAlongside(
+  { ports, resume }: { ports: Ports; resume?: Pick<TrialState, "agent" | "steps"> },
+  { shared: trial }: JobContext<never, Trial>,
+): Promise<void> {
+  chooseKernels();
+  const task = { ...(await taskOf(trial)), team: ports.map((port) => port && linkOf(port)) };
+  const agent = agentOf(trial.spec.agent.type);
+  const state = resume?.agent ?? (await agent.start(task));
+  const evaluate = () => Promise.reject(new Error("an agent that works as a team has no candidates to score"));
+  for (let steps = resume?.steps ?? 0; steps < task.steps; ) ({ steps } = await agent.advance(state, task, evaluate));
+}
+
+/**
+ * Makes this thread the first of a team of `size`. If another fails, this one fails with that error at its next wait.
+ * The links close as the other threads end.
+ *
+ * @param ask Runs a job on a thread of its own.
+ */
+export function startTeam(size: number, resume: TrialState | undefined, ask: (job: Job) => Promise<unknown>): Team {
+  const ports = Array.from({ length: size }, (): Ports => Array.from({ length: size }));
+  for (let one = 0; one < size; one++) {
+    for (let other = 0; other < one; other++) {
+      ({ port1: ports[one][other], port2: ports[other][one] } = new MessageChannel());
+    }
+  }
+  const failure = new AbortController();
+  setMaxListeners(size, failure.signal);
+  // A job is sent only after a turn, by when this thread may have changed its state.
+  const start = resume && structuredClone({ agent: resume.agent, steps: resume.steps });
+  for (const own of ports.slice(1)) {
+    const job = jobOf(import.meta.url, trainAlongside, { ports: own, resume: start });
+    ask({ ...job, transfer: own.filter((port) => port !== undefined) }).catch((error) => failure.abort(error));
+  }
+  return ports[0].map((port) => port && linkOf(port, failure.signal));
+}
