@@ -24,7 +24,7 @@ function simulate(options: SprintOptions, againstRival: readonly boolean[]): Due
       const race = simulator.races[row >> 1];
       const you = row % 2 === 0 ? race.you : race.hidden.rival;
       const other = row % 2 === 0 ? race.hidden.rival : race.you;
-      out[at] = (4 * (you.wPrimeLeft - other.wPrimeLeft)) / you.model.constants.wPrime;
+      out[at] = (4 * (you.wPrimeLeft - other.wPrimeLeft)) / you.constants.wPrime;
       out[at + 1] = clamp((you.speed - other.speed) / 1.5, -5, 5);
       out[at + 2] = (you.height - other.height) / 1.5;
       out[at + 3] = other.power / other.peakPower;

@@ -126,7 +126,7 @@ export function simulateSprint(
       const setup = setups.get(pairing) ?? setUp(pairing);
       setups.set(pairing, setup);
       const row = slot * players;
-      races[slot] = new Race({ ...setup, seed });
+      races[slot] = new Race({ ...setup, seed }, races[slot]);
       hasSecondPlayer[slot] = pairing.rival === null ? 1 : 0;
       earned.fill(0, row, row + players);
       races[slot].yourSide.writeObservation(observations, row * width);

@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { exp, GRAVITY, pow } from "../core/math.ts";
+import { exp, pow } from "../core/math.ts";
 import { under, validate } from "../core/validate.ts";
 import {
   CONSTANTS,
@@ -10,7 +10,7 @@ import {
   type Rules,
   type SprintConstants,
 } from "./constants.ts";
-import { trackAt } from "./track.ts";
+import { type TrackPoint, trackAt } from "./track.ts";
 
 export const TABLE_CELLS = 2048;
 /** The slipstream's tables end here, in units of its length and its width, where under 1e-5 of it is left. */
@@ -33,6 +33,15 @@ export function lookUp(table: Table, cell: number): number {
   return table[i] + (cell - i) * (table[i + 1] - table[i]);
 }
 
+/** Several tables in one, which is quicker to read. Each cell holds a value and a slope for each of them. */
+function interleave(tables: Table[]): Table {
+  const cells = [NaN];
+  for (let i = 0, at = 0; i <= TABLE_CELLS; i++) {
+    for (const table of tables) [cells[at++], cells[at++]] = [table[i], table[i + 1] - table[i]];
+  }
+  return cells;
+}
+
 /**
  * The share of a full slipstream, `lengths` of its fading length behind a rider. Under the fair rules, a rider on the
  * wheel gets what the original gives on its own, much closer, wheel. That share holds right up to the wheel, and fades
@@ -50,8 +59,10 @@ const FAIR_CONTACT_M = 0.01;
 
 function buildModel(constants: SprintConstants, rules: Rules) {
   const isFair = rules === "fair";
-  const { lapLength, draftShare, draftLength, draftWidth, fadeExponent, mass } = constants;
+  const { lapLength, draftShare, draftLength, draftWidth, fadeExponent } = constants;
   const halfLap = lapLength / 2;
+  const alongTrack = (name: keyof TrackPoint): Table => tabulate(halfLap, (at) => trackAt(at, constants)[name]);
+  const rise = alongTrack("rise");
   return {
     constants: Object.freeze(constants),
     isFair,
@@ -59,21 +70,14 @@ function buildModel(constants: SprintConstants, rules: Rules) {
     halfLapsPerMetre: 1 / halfLap,
     wattsPerWheelJoule: 1 / (constants.eta * DT),
     wheelJoulesPerWatt: constants.eta * DT,
-    mass,
     /** The gap within which a rider in line is against the wheel. */
     contactGap: constants.riderLength + (isFair ? FAIR_CONTACT_M : 0),
     /** A leader holds its line for this many more seconds of the other rider's closing speed. */
     holdLineSeconds: isFair ? 1 : 0,
     lowestSpeedSquared: constants.lowestSpeed * constants.lowestSpeed,
-    perWPrime: 1 / constants.wPrime,
-    perHalfMass: 2 / mass,
-    dragFactor: 0.5 * constants.rho * constants.cda,
-    weight: mass * GRAVITY,
-    rollingForce: constants.crr * mass * GRAVITY,
-    turnFactor: tabulate(halfLap, (position) => trackAt(position, constants).turnFactor),
-    rise: tabulate(halfLap, (position) => trackAt(position, constants).rise),
-    widening: tabulate(halfLap, (position) => trackAt(position, constants).widening),
-    riseRate: tabulate(halfLap, (position) => trackAt(position, constants).riseRate),
+    turnFactor: alongTrack("turnFactor"),
+    rise,
+    surface: interleave([alongTrack("widening"), alongTrack("riseRate"), rise]),
     draftAlong: tabulate(DRAFT_LENGTHS, (lengths) => draftShare * draftAt(lengths, constants, rules)),
     cellsPerMetreAlong: TABLE_CELLS / (DRAFT_LENGTHS * draftLength),
     draftAcross: tabulate(DRAFT_WIDTHS, (widths) => exp(-widths * widths)),

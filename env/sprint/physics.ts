@@ -3,10 +3,9 @@
  * ledger closes to rounding. Numbers pass between these functions in the rider's fields: nothing is allocated.
  */
 
-import { clamp } from "../core/math.ts";
 import { DT } from "./constants.ts";
 import { lookUp, type SprintModel, TABLE_CELLS } from "./model.ts";
-import { type Placing, Sprinter } from "./rider.ts";
+import { type Build, type Placing, Sprinter } from "./rider.ts";
 import { applyRules, easeToWheel, holdBack } from "./rules.ts";
 
 // V8 folds a module's own constants into the code, but reads imported ones at each use.
@@ -18,9 +17,20 @@ export function trackCell(model: SprintModel, position: number): number {
   return (halfLaps - Math.floor(halfLaps)) * CELLS;
 }
 
-export function placeRider(model: SprintModel, { position, speed, lane }: Placing, legs = 1): Sprinter {
-  const height = lane * lookUp(model.rise, trackCell(model, position));
-  const rider = new Sprinter(model, { position, speed, lane, height }, legs);
+export const heightAt = (model: SprintModel, position: number, lane: number): number =>
+  lane * lookUp(model.rise, trackCell(model, position));
+
+/** The share of the drag that is spared `gap` metres behind a rider, and `offset` metres to either side. */
+export function draftAt(model: SprintModel, gap: number, offset: number): number {
+  const along = gap * model.cellsPerMetreAlong;
+  const across = Math.abs(offset) * model.cellsPerMetreAcross;
+  if (!(along > 0 && along < CELLS && across < CELLS)) return 0;
+  const inLine = lookUp(model.draftAlong, along);
+  return across > 0 ? inLine * lookUp(model.draftAcross, across) : inLine;
+}
+
+export function placeRider(model: SprintModel, { position, speed, lane }: Placing, build: Build = {}): Sprinter {
+  const rider = new Sprinter(model, { position, speed, lane, height: heightAt(model, position, lane) }, build);
   rider.nextPosition = position;
   survey(rider);
   return rider;
@@ -29,22 +39,23 @@ export function placeRider(model: SprintModel, { position, speed, lane }: Placin
 /** The height and the path ratio where the rider is headed. The low lane needs no tables. */
 function survey(rider: Sprinter): void {
   const { model, nextLane } = rider;
+  const { surface } = model;
   const cell = trackCell(model, rider.nextPosition);
-  const level = 1 + nextLane * lookUp(model.widening, cell);
-  const rise = nextLane * lookUp(model.riseRate, cell);
-  rider.height = nextLane * lookUp(model.rise, cell);
+  const at = 6 * (cell | 0);
+  const part = cell - (cell | 0);
+  const level = 1 + nextLane * (surface[at] + part * surface[at + 1]);
+  const rise = nextLane * (surface[at + 2] + part * surface[at + 3]);
+  rider.height = nextLane * (surface[at + 4] + part * surface[at + 5]);
   rider.trackPerMetre = 1 / Math.sqrt(level * level + rise * rise);
 }
 
 /** Where the rider's speed and steering lead, before the other rider has a say. */
 export function aim(rider: Sprinter): void {
   rider.nextPosition = rider.position + rider.speed * STEP * rider.trackPerMetre;
-  if (rider.steer !== 0) steer(rider);
-}
-
-function steer(rider: Sprinter): void {
+  if (rider.steer === 0) return;
   const { laneSpeed, trackWidth } = rider.model.constants;
-  rider.nextLane = clamp(rider.lane + rider.steer * laneSpeed * STEP, 0, trackWidth);
+  const lane = rider.lane + rider.steer * laneSpeed * STEP;
+  rider.nextLane = lane < 0 ? 0 : lane > trackWidth ? trackWidth : lane;
 }
 
 /** One step for two riders, from the same previous state. */
@@ -56,39 +67,39 @@ export function moveBoth(ahead: Sprinter, behind: Sprinter, tick: number): void 
   const isInReach = ahead.steer !== 0 || ahead.nextPosition - behind.nextPosition < model.contactGap;
   const isBlocked = isInReach && applyRules(ahead, behind, tick);
 
-  const along = (ahead.position - behind.position) * model.cellsPerMetreAlong;
-  const across = Math.abs(ahead.lane - behind.lane) * model.cellsPerMetreAcross;
-  let draft = along > 0 && along < CELLS ? lookUp(model.draftAlong, along) : 0;
-  if (across > 0) draft *= across < CELLS ? lookUp(model.draftAcross, across) : 0;
-  behind.draft = draft;
+  behind.draft = draftAt(model, ahead.position - behind.position, ahead.lane - behind.lane);
   ahead.draft = 0;
-  if (along > 0) ahead.metresLed += ahead.nextPosition - ahead.position;
+  if (ahead.position > behind.position) ahead.metresLed += ahead.nextPosition - ahead.position;
 
-  move(ahead);
-  const wheelSpeed = isBlocked && model.isFair ? easeToWheel(behind, ahead) : ahead.speed;
-  move(behind);
-  if (isBlocked) holdBack(behind, wheelSpeed);
-  ahead.remember(tick);
+  move(ahead, tick);
+  if (isBlocked) moveAgainstWheel(behind, ahead, tick);
+  else move(behind, tick);
+}
+
+function moveAgainstWheel(behind: Sprinter, ahead: Sprinter, tick: number): void {
+  const wheelSpeed = ahead.model.isFair ? easeToWheel(behind, ahead) : ahead.speed;
+  move(behind, tick);
+  holdBack(behind, wheelSpeed);
   behind.remember(tick);
 }
 
-/** Takes the rider to where `aim` pointed. */
-export function move(rider: Sprinter): void {
+/** Takes the rider to where `aim` pointed, in the step that ends at `tick`. */
+export function move(rider: Sprinter, tick: number): void {
   const { model, speed, cp, wPrimeLeft, height, effort } = rider;
   if (rider.nextLane > 0 || rider.lane > 0) survey(rider);
   const metres = speed * STEP;
-  const openAirEnergy = model.dragFactor * speed * speed * metres;
+  const openAirEnergy = rider.dragFactor * speed * speed * metres;
   const sparedEnergy = openAirEnergy * rider.draft;
   const lostEnergy =
-    openAirEnergy - sparedEnergy + model.rollingForce * metres + model.weight * (rider.height - height);
+    openAirEnergy - sparedEnergy + rider.rollingForce * metres + rider.weight * (rider.height - height);
 
   let power = 0;
   if (effort === "gas") power = rider.peakPower;
   else if (effort === "pace") {
-    const wanted = (lostEnergy + model.mass * rider.acceleration * metres) * model.wattsPerWheelJoule;
+    const wanted = (lostEnergy + rider.mass * rider.acceleration * metres) * model.wattsPerWheelJoule;
     if (wanted > 0) power = wanted;
   }
-  const share = wPrimeLeft * model.perWPrime;
+  const share = wPrimeLeft * rider.perWPrime;
   const reach = rider.peakPower - cp;
   // The square is a cheap bound below the fade, so an easy effort skips the table.
   if (power > cp + reach * share * share) {
@@ -96,11 +107,11 @@ export function move(rider: Sprinter): void {
     if (power > limit) power = limit;
   }
   const balance = wPrimeLeft + (cp - power) * STEP * (power < cp ? 1 - share : 1);
-  rider.wPrimeLeft = Math.max(balance, 0);
+  rider.wPrimeLeft = balance > 0 ? balance : 0;
 
-  let speedSquared = speed * speed + (power * model.wheelJoulesPerWatt - lostEnergy) * model.perHalfMass;
+  let speedSquared = speed * speed + (power * model.wheelJoulesPerWatt - lostEnergy) * rider.perHalfMass;
   if (speedSquared < model.lowestSpeedSquared) {
-    rider.floorEnergy += (model.lowestSpeedSquared - speedSquared) / model.perHalfMass;
+    rider.floorEnergy += (model.lowestSpeedSquared - speedSquared) / rider.perHalfMass;
     speedSquared = model.lowestSpeedSquared;
   }
   rider.speed = Math.sqrt(speedSquared);
@@ -111,4 +122,5 @@ export function move(rider: Sprinter): void {
   rider.openAirEnergy += openAirEnergy;
   rider.sparedEnergy += sparedEnergy;
   rider.metresRidden += metres;
+  rider.remember(tick);
 }

@@ -133,26 +133,17 @@ export class Race implements SprintView {
   /** @internal */ readonly lastTick: number;
   /** @internal Seconds asked for and not yet ridden, since the engine takes whole steps. */ owedSeconds = 0;
 
-  /** @internal */
-  constructor({
-    seed,
-    rules,
-    rival,
-    start,
-    legs,
-    jitter,
-    delay,
-    model,
-    rivalModel = model,
-    rivalDelay = delay,
-    coins,
-  }: RaceSetup) {
+  /** @internal A `finished` race gives up its riders' memories, so that a batch makes them only once. */
+  constructor(
+    { seed, rules, rival, start, legs, jitter, delay, model, rivalModel = model, rivalDelay = delay, coins }: RaceSetup,
+    finished?: Race,
+  ) {
     const places = drawStart(seed, jitter, model);
     if (coins) [places[0].coin, places[1].coin] = coins;
     const [yours, theirs] = start === "lead" ? places : places.reverse();
-    const other = placeRider(rivalModel, theirs, legs);
+    const other = placeRider(rivalModel, theirs, { strength: legs, memory: finished?.hidden.rival.memory });
     this.rules = rules;
-    this.you = placeRider(model, yours);
+    this.you = placeRider(model, yours, { memory: finished?.you.memory });
     this.coin = yours.coin;
     this.hidden = { seed, rival: other, mind: isSeeded(rival) ? mindOf(rival, seed, rules) : null };
     this.yourSide = new Side(this.you, other, yours.coin, ticksIn(delay));
@@ -209,8 +200,8 @@ function closeLedger(rider: Sprinter, other: Sprinter, tick: number): void {
   rider.ledger = ledgerOf(rider, (tick + distanceLeft / (position - lastPosition)) * DT, true);
 }
 
-function closeLedgers(race: Race): void {
-  const { you, tick } = race;
+function closeLedgers(race: Race, tick: number): void {
+  const { you } = race;
   const { rival } = race.hidden;
   const isTimeUp = tick >= race.lastTick;
   if (you.ledger === null && (you.distanceLeft <= 0 || isTimeUp)) closeLedger(you, rival, tick);
@@ -218,40 +209,63 @@ function closeLedgers(race: Race): void {
   race.done = you.ledger !== null && rival.ledger !== null;
 }
 
-/** One step of `DT` under your last keys. Both riders' orders come from the same state. */
-export function tickRace(race: Race): void {
-  const { you, yourSide, rivalSide, rivalPolicy, rivalRowPolicy, rivalView } = race;
-  const { rival, mind } = race.hidden;
-  obey(you, yourSide.lastInput, rival, yourSide.tick - race.reactionTicks);
-  if (mind !== null && !you.model.isFair) driveRival(mind, rival, you, yourSide.tick);
-  else {
-    if (rivalRowPolicy !== null) pressKeys(rivalSide, rowPolicyKeys(rivalRowPolicy, rivalSide));
-    else if (rivalPolicy !== null) pressKeys(rivalSide, rivalPolicy(rivalView as SprintView));
-    else if (mind !== null && readsKeys(rivalSide)) {
-      rivalSide.lastInput = (mind as FairMind).decide(rival, you, yourSide.tick, race.rivalReactionTicks);
-    }
-    obey(rival, rivalSide.lastInput, you, yourSide.tick - race.rivalReactionTicks);
-  }
+const ticksToNext = (period: number, tick: number): number => period - (tick % period);
 
-  const tick = ++yourSide.tick;
-  rivalSide.tick = tick;
-  if (you.position >= rival.position) moveBoth(you, rival, tick);
-  else moveBoth(rival, you, tick);
-  if (you.position >= you.finishLine || rival.position >= you.finishLine || tick >= race.lastTick) closeLedgers(race);
+/** Lets the rival decide, if it is due to. Gives the ticks for which that decision stands. */
+function askRival(race: Race): number {
+  const { you, tick, rivalSide, rivalPolicy, rivalRowPolicy } = race;
+  const { rival, mind } = race.hidden;
+  if (rivalRowPolicy !== null) {
+    pressKeys(rivalSide, rowPolicyKeys(rivalRowPolicy, rivalSide));
+    return ticksToNext(rivalRowPolicy.ticksPerDecision, tick);
+  }
+  if (rivalPolicy !== null) pressKeys(rivalSide, rivalPolicy(race.rivalView as SprintView));
+  else if (mind !== null && !you.model.isFair) driveRival(mind, rival, you, tick);
+  else {
+    if (mind !== null && readsKeys(rivalSide)) {
+      rivalSide.lastInput = (mind as FairMind).decide(rival, you, tick, race.rivalReactionTicks);
+    }
+    return ticksToNext(TICKS_PER_DECISION, tick);
+  }
+  return 1;
+}
+
+/** Steps of `DT` up to `endTick`, in which nobody decides anything. Both riders' orders come from the same state. */
+function rideUntil(race: Race, endTick: number): void {
+  const { you, yourSide, rivalSide, reactionTicks, rivalReactionTicks, lastTick } = race;
+  const { rival, mind } = race.hidden;
+  const yourKeys = yourSide.lastInput;
+  // The original rules' seeded rivals press no keys: they give their own orders.
+  const rivalKeys = mind === null || you.model.isFair ? rivalSide.lastInput : null;
+  let { tick } = yourSide;
+  while (tick < endTick && !race.done) {
+    obey(you, yourKeys, rival, tick - reactionTicks);
+    if (rivalKeys !== null) obey(rival, rivalKeys, you, tick - rivalReactionTicks);
+    const youLead = you.position >= rival.position;
+    moveBoth(youLead ? you : rival, youLead ? rival : you, ++tick);
+    if (you.position >= you.finishLine || rival.position >= you.finishLine || tick >= lastTick)
+      closeLedgers(race, tick);
+  }
+  yourSide.tick = rivalSide.tick = tick;
+}
+
+/** Rides `ticks` ticks under your last keys, or to the end of the race. */
+export function tickRace(race: Race, ticks = 1): void {
+  const endTick = race.tick + ticks;
+  while (race.tick < endTick && !race.done) rideUntil(race, Math.min(race.tick + askRival(race), endTick));
 }
 
 /** Presses one of `KEYS` now, if the rules read it, and then rides `ticks` ticks, or to the end of the race. */
 export function holdKeys(race: Race, keys: Keys, ticks: number): void {
   if (readsKeys(race.yourSide)) race.yourSide.lastInput = keys;
-  for (let tick = 0; tick < ticks && !race.done; tick++) tickRace(race);
+  tickRace(race, ticks);
 }
 
 /** Holds `input` for `seconds`. The engine takes whole steps and carries the rest, so frame rates change nothing. */
 export function stepRace(race: Race, seconds: number, input: SprintInput): void {
   pressKeys(race.yourSide, input);
-  if (seconds === DT) {
-    if (!race.done) tickRace(race);
-  } else playFor(race, seconds, input);
+  if (seconds === DT) tickRace(race);
+  else playFor(race, seconds, input);
 }
 
 function playFor(race: Race, seconds: number, input: SprintInput): void {
@@ -288,7 +302,7 @@ export function finishRace(race: Race, policy: SprintPolicy): Race {
   if (rowPolicy === null) while (!race.done) stepRace(race, DT, policy(race.view));
   else {
     const ticks = rowPolicy.ticksPerDecision;
-    while (!race.done) holdKeys(race, rowPolicyKeys(rowPolicy, race.yourSide), ticks - (race.tick % ticks));
+    while (!race.done) holdKeys(race, rowPolicyKeys(rowPolicy, race.yourSide), ticksToNext(ticks, race.tick));
   }
   return race;
 }

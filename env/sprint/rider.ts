@@ -1,4 +1,5 @@
-import { DT, MAX_DELAY_SECONDS } from "./constants.ts";
+import { GRAVITY } from "../core/math.ts";
+import { DT, MAX_DELAY_SECONDS, type SprintConstants } from "./constants.ts";
 import type { SprintModel } from "./model.ts";
 
 /** What the legs are asked for. `pace` is an acceleration, within what they have. */
@@ -52,6 +53,15 @@ export interface Placing {
   lane: number;
 }
 
+/** @internal What sets one rider apart from the model's. */
+export interface Build {
+  constants?: Readonly<SprintConstants>;
+  /** A factor on CP and peak power. */
+  strength?: number;
+  /** That of a rider who is done with, to spare making another. */
+  memory?: number[];
+}
+
 /** Every number has an initial value: a field that starts undefined makes V8 allocate at each store. */
 export class Sprinter implements Placing {
   /** Metres of track from the start line. */
@@ -69,11 +79,17 @@ export class Sprinter implements Placing {
   draft = 0;
 
   /** @internal */ readonly model: SprintModel;
+  /** @internal Those of the model, with this rider's own legs. */ readonly constants: Readonly<SprintConstants>;
   /** @internal */ readonly cp: number = 0;
   /** @internal */ readonly peakPower: number = 0;
+  /** @internal */ readonly mass: number = 0;
+  /** @internal */ readonly perHalfMass: number = 0;
+  /** @internal */ readonly perWPrime: number = 0;
+  /** @internal */ readonly dragFactor: number = 0;
+  /** @internal */ readonly weight: number = 0;
+  /** @internal */ readonly rollingForce: number = 0;
   /** @internal */ readonly start: Placing & { height: number };
-  /** @internal The last second. Before the start, it holds the start. */
-  readonly memory = BLANK_MEMORY.slice();
+  /** @internal The last second. Before the start, it holds the start. */ readonly memory: number[];
   /** @internal Closed when the rider crosses the line, or time runs out. */ ledger: Ledger | null = null;
 
   // The orders for the coming step, and where they lead.
@@ -99,17 +115,27 @@ export class Sprinter implements Placing {
   /** @internal It has steered down while leading on the last lap. */ hasComeDown = false;
 
   /** @internal */
-  constructor(model: SprintModel, start: Placing & { height: number }, legs: number) {
+  constructor(model: SprintModel, start: Placing & { height: number }, build: Build) {
+    const { constants = model.constants, strength = 1, memory = BLANK_MEMORY.slice() } = build;
+    const { mass, wPrime } = constants;
     this.model = model;
+    this.constants = constants;
     this.start = start;
+    this.memory = memory;
     this.position = start.position;
     this.speed = start.speed;
     this.lane = start.lane;
     this.height = start.height;
     this.finishLine = model.raceLength;
-    this.wPrimeLeft = model.constants.wPrime;
-    this.cp = legs * model.constants.cp;
-    this.peakPower = legs * model.constants.peakPower;
+    this.wPrimeLeft = wPrime;
+    this.cp = strength * constants.cp;
+    this.peakPower = strength * constants.peakPower;
+    this.mass = mass;
+    this.perHalfMass = 2 / mass;
+    this.perWPrime = 1 / wPrime;
+    this.dragFactor = 0.5 * constants.rho * constants.cda;
+    this.weight = mass * GRAVITY;
+    this.rollingForce = constants.crr * mass * GRAVITY;
     this.nextLane = start.lane;
     for (let tick = 0; tick < MEMORY_TICKS; tick++) this.remember(tick);
   }
@@ -141,8 +167,8 @@ export class Sprinter implements Placing {
 }
 
 export function ledgerOf(rider: Sprinter, time: number | null, finished: boolean): Ledger {
-  const { model, start, speed } = rider;
-  const { mass, eta } = model.constants;
+  const { start, speed } = rider;
+  const { mass, eta } = rider.constants;
   return {
     time,
     finished,
@@ -155,8 +181,8 @@ export function ledgerOf(rider: Sprinter, time: number | null, finished: boolean
     floorEnergy: rider.floorEnergy,
     drivetrainEnergy: (1 - eta) * rider.work,
     dragEnergy: rider.openAirEnergy - rider.sparedEnergy,
-    rollingEnergy: model.rollingForce * rider.metresRidden,
-    potentialEnergy: model.weight * (rider.height - start.height),
+    rollingEnergy: rider.rollingForce * rider.metresRidden,
+    potentialEnergy: rider.weight * (rider.height - start.height),
     kineticEnergy: 0.5 * mass * (speed * speed - start.speed * start.speed),
     blockedEnergy: rider.blockedEnergy,
     refusedMoves: rider.refusedMoves,

@@ -8,7 +8,8 @@ const steersTowards = (rider: Sprinter, other: Sprinter): boolean =>
 /** A key that stays down is one move for each tenth of a second in which it is refused. */
 function refuseSteering(rider: Sprinter, tick: number): void {
   rider.nextLane = rider.lane;
-  if (Math.ceil(tick / TICKS_PER_DECISION) > Math.ceil(rider.refusedTick / TICKS_PER_DECISION)) rider.refusedMoves++;
+  const firstOfTenth = tick - ((tick - 1) % TICKS_PER_DECISION);
+  if (rider.refusedTick < firstOfTenth) rider.refusedMoves++;
   rider.refusedTick = tick;
 }
 
@@ -52,7 +53,7 @@ export function applyRules(ahead: Sprinter, behind: Sprinter, tick: number): boo
 /** Takes from a rider against a wheel any speed above `speed`, and books the energy as lost. */
 export function holdBack(behind: Sprinter, speed: number): void {
   if (behind.speed <= speed) return;
-  behind.blockedEnergy += 0.5 * behind.model.constants.mass * (behind.speed * behind.speed - speed * speed);
+  behind.blockedEnergy += 0.5 * behind.mass * (behind.speed * behind.speed - speed * speed);
   behind.speed = speed;
 }
 

@@ -61,7 +61,7 @@ export class Side {
     const { model, position, speed, lane } = you;
     const halfLaps = position * model.halfLapsPerMetre;
     out[at] = speed;
-    out[at + 1] = you.wPrimeLeft / model.constants.wPrime;
+    out[at + 1] = you.wPrimeLeft / you.constants.wPrime;
     out[at + 2] = position - rival.position;
     out[at + 3] = you.distanceLeft;
     out[at + 4] = speed - rival.speed;

@@ -36,7 +36,7 @@ export function runSolo({ plan = {}, constants, ...start }: SoloOptions): Ledger
     obey(rider, keysOf(typeof plan === "function" ? plan(rider, tick * DT) : plan), null, tick);
     aim(rider);
     const share = metresLeft / (rider.nextPosition - rider.position);
-    move(rider);
+    move(rider, tick + 1);
     if (share <= 1) return { ...ledgerOf(rider, null, true), time: (tick + share) * DT };
   }
 }

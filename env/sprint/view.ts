@@ -40,7 +40,7 @@ class RiderView {
 
   /** The scripts steer by its constants, which are frozen. */
   get model(): Pick<Sprinter["model"], "constants"> {
-    return { constants: this.#rider.model.constants };
+    return { constants: this.#rider.constants };
   }
 }
 

@@ -1,8 +1,7 @@
 import { GRAVITY } from "../../core/math.ts";
 import { DT } from "../constants.ts";
 import type { Keys } from "../input.ts";
-import { lookUp } from "../model.ts";
-import { trackCell } from "../physics.ts";
+import { heightAt } from "../physics.ts";
 import type { Sprinter } from "../rider.ts";
 import { RivalMind, type RivalState } from "../rival.ts";
 import { GLANCE_SECONDS, GLANCE_TICKS } from "../side.ts";
@@ -29,7 +28,7 @@ class Sight {
     this.acceleration = (this.speed - other.speedAt(earlier)) / GLANCE_SECONDS;
     this.lane = other.laneAt(then);
     this.laneRate = (this.lane - other.laneAt(earlier)) / GLANCE_SECONDS;
-    const height = this.lane * lookUp(me.model.rise, trackCell(me.model, other.positionAt(then)));
+    const height = heightAt(me.model, other.positionAt(then), this.lane);
     this.swoopSpeed = Math.sqrt(this.speed * this.speed + 2 * GRAVITY * Math.max(height - me.height, 0));
     const trackSpeed = earlier < 0 ? this.speed : (other.positionAt(then) - other.positionAt(earlier)) / GLANCE_SECONDS;
     const unseenSeconds = (tick - then) * DT;

@@ -59,7 +59,7 @@ const CAUTION_SECONDS = 1.2;
 const DECISION_SECONDS = TICKS_PER_DECISION * DT;
 
 /** About what full power would give, in m/s². */
-function sprintAcceleration({ model: { constants }, wPrimeLeft, speed, draft }: Sprinter): number {
+function sprintAcceleration({ constants, wPrimeLeft, speed, draft }: Sprinter): number {
   return (maxPower(wPrimeLeft, constants) - holdPower(speed, draft, 0, constants)) / (constants.mass * speed);
 }
 
@@ -75,7 +75,7 @@ export class RacerMind extends FairMind {
     const { gap, speed } = this.sight;
     const fullSprintM = gap > 0 ? attackAtM : jumpAtM;
     const isDue = (share: number): boolean => me.distanceLeft <= fullSprintM * share;
-    if (isDue(1) && isDue(pow(me.wPrimeLeft / me.model.constants.wPrime, PACING_EXPONENT))) return "sprint";
+    if (isDue(1) && isDue(pow(me.wPrimeLeft / me.constants.wPrime, PACING_EXPONENT))) return "sprint";
     this.satUpTicks = gap > 0 && speed < DAWDLING_SHARE * leadSpeed ? this.satUpTicks + TICKS_PER_DECISION : 0;
     if (gap <= 0) return "lead";
     return this.satUpTicks * DT > patienceSeconds ? "come-through" : "sit";

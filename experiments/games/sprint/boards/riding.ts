@@ -38,7 +38,7 @@ export function coinsOf(seed: number): [number, number] {
 /** Holds the rider's next keys until its next call. */
 function rideOn(race: Race, { decide, ticksPerCall }: Rider): void {
   stepRace(race, DT, decide(race.view));
-  for (let tick = 1; tick < ticksPerCall && !race.done; tick++) tickRace(race);
+  tickRace(race, ticksPerCall - 1);
 }
 
 /** Gives what `finishRace` does, from the start of a race. */

@@ -1,6 +1,6 @@
+import { GRAVITY } from "../../../../env/core/math.ts";
 import { CONSTANTS, DT, KMH } from "../../../../env/sprint/constants.ts";
 import { steerTo } from "../../../../env/sprint/control.ts";
-import { modelOf } from "../../../../env/sprint/model.ts";
 import { runSolo, type SoloOptions } from "../../../../env/sprint/solo.ts";
 import { pathRatio, trackAt } from "../../../../env/sprint/track.ts";
 import { type Figure, figure } from "./figure.ts";
@@ -36,7 +36,7 @@ export function trackFigures(): Figure[] {
     figure("Balustrade height on a straight", "1.57", "m", low),
     figure("Balustrade height in a turn", "4.68", "m", high),
     figure("Climb into each turn at the balustrade", "3.1", "m", high - low),
-    figure("Potential energy at the balustrade", "3.8", "kJ", (modelOf().weight * high) / 1000),
+    figure("Potential energy at the balustrade", "3.8", "kJ", (CONSTANTS.mass * GRAVITY * high) / 1000),
   ];
 }
 
