@@ -1,14 +1,17 @@
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { BACKENDS, type BackendName, loadBackend } from "../../agents/networks/backends.ts";
 import { messageOf } from "../../env/core/errors.ts";
+import { mean } from "../../env/core/math.ts";
 import { chooseKernels } from "../../experiments/host/accelerator.ts";
 import { trialsOf } from "../../experiments/run/spec/trials.ts";
 import { runTrial } from "../../experiments/run/trial.ts";
 import { parseSpec } from "../../experiments/store/spec.ts";
 import type { TrialState } from "../../experiments/store/trial-store.ts";
 import { flopsOf, peakFlops, timeShares } from "./limit.ts";
-import { type Benchmark, type Finding, median, runPeer } from "./measure.ts";
+import { againstBaseline, type Benchmark, type Finding, inScratchFolder, median, runPeer } from "./measure.ts";
 
 const REPEATS = 3;
 const MOST_GROWTH = 1.1;
@@ -41,7 +44,7 @@ interface Peer {
   leastSpeedUp: number;
 }
 const SB3: Peer = { name: "Stable-Baselines3", script: "sb3_cartpole.py", steps: 20_480, leastSpeedUp: 30 };
-const JAX: Peer = { name: "JAX", script: "jax_cartpole.py", steps: 250 * 4096, leastSpeedUp: 1 };
+const JAX: Peer = { name: "JAX", script: "jax_cartpole.py", steps: 250 * 4096, leastSpeedUp: 1.1 };
 
 interface Contender {
   name: string;
@@ -104,6 +107,47 @@ async function speeds(peer: Peer, peerArgs: string[], contenders: Contender[]): 
   return findings;
 }
 
+/** With the settings of RLtools' example for this task. */
+const PENDULUM = {
+  name: "pendulum",
+  plugins: [resolve("scripts/bench/pendulum.mjs")],
+  environment: { id: "Pendulum-v1" },
+  agent: { ...PPO, copies: 4, rolloutSteps: 1024, epochs: 2, batchSize: 256, discount: 0.9, learningRate: 1e-3 },
+  budget: { steps: 300_000 },
+  evaluation: { checks: 1, validationEpisodes: 1, testEpisodes: 100 },
+};
+const PENDULUM_SEEDS = 7;
+
+/** The CPU seconds from the first report of training to the last, scaled to the whole budget, and the test's return. */
+async function swing(root: string, seed: number): Promise<{ seconds: number; score: number }> {
+  const { run }: typeof import("../../index.ts") = await import(pathToFileURL(join(root, "dist/index.js")).href);
+  const marks: { share: number; seconds: number }[] = [];
+  function onProgress({ share }: { share: number }): void {
+    const { user, system } = process.cpuUsage();
+    if (share > (marks.at(-1)?.share ?? 0) && share < 1) marks.push({ share, seconds: (user + system) / 1e6 });
+  }
+  const { result } = await inScratchFolder((out) =>
+    run({ ...PENDULUM, seeds: [seed] }, { out, workers: 1, onProgress }),
+  );
+  const [first, last] = [marks[0], marks[marks.length - 1]];
+  return { seconds: (last.seconds - first.seconds) / (last.share - first.share), score: result.trials[0].test.score };
+}
+
+async function pendulum(): Promise<Finding[]> {
+  const [ours, theirs]: number[][] = [[], []];
+  const what = "PPO on the pendulum, CPU time of training";
+  const speed = await againstBaseline({ what, leastRatio: 1.8, repeats: PENDULUM_SEEDS }, async (root, isBaseline) => {
+    const scores = isBaseline ? theirs : ours;
+    const { seconds, score } = await swing(root, scores.length);
+    scores.push(score);
+    return seconds;
+  });
+  const range = (scores: number[]): string =>
+    `${mean(scores).toFixed(0)} (${Math.min(...scores).toFixed(0)} to ${Math.max(...scores).toFixed(0)})`;
+  const measured = range(ours) + (theirs.length > 0 ? `; baseline ${range(theirs)}` : "");
+  return [speed, { what: `  Its mean return over ${PENDULUM_SEEDS} seeds`, measured, target: "" }];
+}
+
 /** Resident memory counts WebAssembly's and native memory too. The first half of the run lets the heap settle. */
 async function memory(backend: BackendName, agent: { type: string }): Promise<Finding> {
   const steps = backend === "simd" ? 500_000 : 40_000;
@@ -129,6 +173,7 @@ async function memory(backend: BackendName, agent: { type: string }): Promise<Fi
 export const learners: Benchmark = async () => {
   const findings = [
     ...(await speeds(JAX, [], [{ name: "PPO on 64 copies", agent: WIDE_PPO, flopsPerStep: ppoFlops(2) }])),
+    ...(await pendulum()),
     ...(await speeds(SB3, ["ppo"], [{ name: "PPO", agent: PPO, flopsPerStep: ppoFlops(10) }])),
     ...(await speeds(
       SB3,

@@ -8,9 +8,6 @@
 #include <stdint.h>
 
 enum { BLOCK = 64, ROW_PADDING = 8 };
-// With fewer rows or less depth, finding the zeros costs more than skipping them saves. A is then usually a network's
-// inputs, which have few zeros anyway.
-enum { LEAST_SPARSE = 24 };
 
 // A block of a product. Strides are in floats. Its terms are added to the rows at `start`.
 typedef struct {
@@ -21,8 +18,14 @@ typedef struct {
   float floor;
 } Block;
 
+// Counted in loads: skipping zeros takes one more for each term that is left, and loses about 80 on each row, mostly
+// where the processor guesses wrong how many terms it has.
+static int skipping_pays(const Block *block, int terms, int vectors) {
+  return terms * (vectors + 1) + 80 * block->rows < block->rows * block->depth * vectors;
+}
+
 #define NAMED(name) name##_avx2
-#define TARGET "avx2,bmi"
+#define TARGET "avx2,bmi,popcnt"
 #define LANES 8
 #define SUMS 8
 #define INTRINSIC(name) _mm256_##name
@@ -30,7 +33,7 @@ typedef struct {
 #include "vectors.h"
 
 #define NAMED(name) name##_avx512
-#define TARGET "avx512f,avx512dq,bmi"
+#define TARGET "avx512f,avx512dq,bmi,popcnt"
 #define LANES 16
 #define SUMS 16
 #define INTRINSIC(name) _mm512_##name

@@ -88,11 +88,17 @@ INLINED void NAMED(dense_strip)(Block block, size_t x, const int vectors) {
 KERNEL void NAMED(multiply_block)(const Block *given, size_t x) {
   const Block block = *given;
   uint64_t masks[BLOCK];
-  if (x + 4 * LANES <= block.width && block.depth >= LEAST_SPARSE && block.rows >= LEAST_SPARSE) {
+  const int vectors = block.width - x >= 8 * LANES ? 8 : 4;
+  // Looking for zeros is not worth it in a few rows, or if it would not pay to skip even two terms in three.
+  if (x + 4 * LANES <= block.width && block.rows >= LANES && skipping_pays(given, block.rows * block.depth / 3, vectors)) {
     if (block.a_column == 1) NAMED(mask_rows)(block, masks);
     else NAMED(mask_columns)(block, masks);
-    for (; x + 8 * LANES <= block.width; x += 8 * LANES) NAMED(sparse_strip)(block, x, masks, 8);
-    for (; x + 4 * LANES <= block.width; x += 4 * LANES) NAMED(sparse_strip)(block, x, masks, 4);
+    int terms = 0;
+    for (int row = 0; row < block.rows; row++) terms += __builtin_popcountll(masks[row]);
+    if (skipping_pays(given, terms, vectors)) {
+      for (; x + 8 * LANES <= block.width; x += 8 * LANES) NAMED(sparse_strip)(block, x, masks, 8);
+      for (; x + 4 * LANES <= block.width; x += 4 * LANES) NAMED(sparse_strip)(block, x, masks, 4);
+    }
   }
   for (; x + 4 * LANES <= block.width; x += 4 * LANES) NAMED(dense_strip)(block, x, 4);
   for (; x + 2 * LANES <= block.width; x += 2 * LANES) NAMED(dense_strip)(block, x, 2);
