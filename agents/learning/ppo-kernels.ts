@@ -1,5 +1,7 @@
-/** `sampleActions` and `learners` of ppo.ts for discrete actions, with the networks and rollout in the kernels' memory. */
-import type { Stream } from "../../env/core/random.ts";
+/** `sampleActions` and `learners` of ppo.ts, with the networks and rollout in the kernels' memory. */
+import { fillNormal, type Stream } from "../../env/core/random.ts";
+import { actionWidth, type Space } from "../../env/core/spaces.ts";
+import { withinBounds } from "../networks/layers.ts";
 import { createLayout, DOUBLE, FLOAT, loadKernels } from "../networks/machine.ts";
 import type { NetworkState } from "../networks/network.ts";
 import { KernelNetwork, planNetwork } from "../networks/simd.ts";
@@ -11,20 +13,22 @@ const SCRATCH_PARTS = 8;
 export async function openPpoKernels(
   actorState: NetworkState,
   criticState: NetworkState,
+  actionSpace: Space,
   settings: Record<"copies" | "rolloutSteps" | "batchSize" | "clip" | "maxGradientNorm", number>,
 ) {
   const { copies, batchSize, clip, maxGradientNorm } = settings;
   const [rows, maxRows] = [copies * settings.rolloutSteps, Math.max(batchSize, copies)];
-  const [width, actions] = [criticState.sizes[0], actorState.sizes[actorState.sizes.length - 1]];
+  const [width, outputs] = [criticState.sizes[0], actorState.sizes[actorState.sizes.length - 1]];
+  const choiceWidth = actionWidth(actionSpace);
 
   const layout = createLayout();
   const actorPlan = planNetwork(layout, actorState.sizes, maxRows);
   const criticPlan = planNetwork(layout, criticState.sizes, maxRows);
   const observations = layout.take((rows + copies) * width * FLOAT);
-  const [choices, order] = Array.from({ length: 2 }, () => layout.take(rows * FLOAT));
+  const [choices, order] = [layout.take(rows * choiceWidth * FLOAT), layout.take(rows * FLOAT)];
   const [logProbabilities, advantages, returns] = Array.from({ length: 3 }, () => layout.take(rows * DOUBLE));
-  const [draws, sums] = [layout.take(copies * DOUBLE), layout.take(2 * DOUBLE)];
-  const parts = Array.from({ length: SCRATCH_PARTS }, () => layout.take((maxRows + 1) * actions * DOUBLE));
+  const [draws, sums] = [layout.take(copies * choiceWidth * DOUBLE), layout.take(2 * DOUBLE)];
+  const parts = Array.from({ length: SCRATCH_PARTS }, () => layout.take((maxRows + 1) * outputs * DOUBLE));
   const [scratch, part] = [parts[0], parts[1] - parts[0]];
   const [actorShards, criticShards] = [actorPlan, criticPlan].map((plan) => planShards(layout, plan, batchSize));
   const { inputs } = criticPlan;
@@ -33,7 +37,9 @@ export async function openPpoKernels(
   const { buffer, kernels } = machine;
   const actor = new KernelNetwork(machine, actorPlan, actorState);
   const critic = new KernelNetwork(machine, criticPlan, criticState);
-  const drawn = new Float64Array(buffer, draws, copies);
+  const drawn = new Float64Array(buffer, draws, copies * choiceWidth);
+  const noise = new Float64Array(choiceWidth);
+  const policyGradient = actionSpace.kind === "box" ? kernels.gaussianGradient : kernels.softmaxGradient;
   const entropyAndClipped = new Float64Array(buffer, sums, 2);
 
   function forward(network: KernelNetwork, first: number, size: number): number {
@@ -47,11 +53,11 @@ export async function openPpoKernels(
     const indices = forward(actor, first, size);
     entropyAndClipped[0] = totals.entropy;
     entropyAndClipped[1] = totals.clipped;
-    kernels.policyGradient(
+    policyGradient(
       actor.outputs,
       actor.errors,
       size,
-      actions,
+      outputs,
       scratch,
       part,
       indices,
@@ -75,7 +81,7 @@ export async function openPpoKernels(
     actor,
     critic,
     observations: new Float32Array(buffer, observations, (rows + copies) * width),
-    choices: new Float32Array(buffer, choices, rows),
+    choices: new Float32Array(buffer, choices, rows * choiceWidth),
     logProbabilities: new Float64Array(buffer, logProbabilities, rows),
     advantages: new Float64Array(buffer, advantages, rows),
     returns: new Float64Array(buffer, returns, rows),
@@ -86,10 +92,19 @@ export async function openPpoKernels(
     sampleActions(firstRow: number, streams: readonly Stream[]): void {
       const count = streams.length;
       actor.forwardAt(observations + firstRow * width * FLOAT, width * FLOAT, count);
-      for (let i = 0; i < count; i++) drawn[i] = streams[i]();
-      const firstChoice = choices + firstRow * FLOAT;
+      const firstChoice = choices + firstRow * choiceWidth * FLOAT;
       const firstLog = logProbabilities + firstRow * DOUBLE;
-      kernels.drawActions(actor.outputs, count, actions, scratch, part, draws, firstChoice, firstLog);
+      if (actionSpace.kind === "discrete") {
+        for (let i = 0; i < count; i++) drawn[i] = streams[i]();
+        kernels.drawSoftmax(actor.outputs, count, outputs, scratch, part, draws, firstChoice, firstLog);
+        return;
+      }
+      for (let i = 0; i < count; i++) {
+        fillNormal(streams[i], noise);
+        for (let j = 0; j < choiceWidth; j++) drawn[i * choiceWidth + j] = noise[j];
+      }
+      kernels.drawGaussian(actor.outputs, count, outputs, scratch, part, draws, firstChoice, firstLog);
+      for (let i = 0; i < count * choiceWidth; i++) drawn[i] = withinBounds(actionSpace, i % choiceWidth, drawn[i]);
     },
 
     learners: [

@@ -107,14 +107,16 @@ export async function openPpoTrainer(
   actionSpace: Space,
   settings: Omit<Settings, AgentOnly>,
   played: Share = shareOf(ALONE, settings.copies),
-  usesKernels = settings.backend === "simd" && actionSpace.kind === "discrete",
+  usesKernels = settings.backend === "simd",
 ) {
   const { copies, rolloutSteps, batchSize, epochs, clip, maxGradientNorm } = settings;
   const [rows, maxRows] = [copies * rolloutSteps, Math.max(batchSize, copies)];
   const [actorWidth, width] = [networks.actor.sizes[0], networks.critic.sizes[0]];
   const policy = distributionOver(actionSpace);
   const open = await loadBackend(settings.backend);
-  const kernels = usesKernels ? await openPpoKernels(networks.actor, networks.critic, settings) : undefined;
+  const kernels = usesKernels
+    ? await openPpoKernels(networks.actor, networks.critic, actionSpace, settings)
+    : undefined;
   const { actor, critic, observations, choices, logProbabilities, advantages, returns, order } = kernels ?? {
     actor: open(networks.actor, maxRows),
     critic: open(networks.critic, maxRows),

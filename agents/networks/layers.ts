@@ -3,7 +3,7 @@
  * outputs. Each layer holds a row of weights for each of its inputs, and then its biases.
  */
 import { clamp } from "../../env/core/math.ts";
-import type { Action, Space } from "../../env/core/spaces.ts";
+import type { Action, Box, Space } from "../../env/core/spaces.ts";
 
 export const weightCount = (sizes: readonly number[]): number =>
   sizes.slice(1).reduce((count, outputs, layer) => count + (sizes[layer] + 1) * outputs, 0);
@@ -27,10 +27,14 @@ export function argMax(values: ArrayLike<number>, start = 0, count = values.leng
   return best;
 }
 
-/** The largest output's index, or outputs from −1 to 1 laid over the bounds of a box. */
+/** An output from −1 to 1, laid over the bounds of a box's entry `i`. */
+export const withinBounds = ({ low, high }: Box, i: number, output: number): number =>
+  clamp(low[i] + ((output + 1) / 2) * (high[i] - low[i]), low[i], high[i]);
+
+/** The largest output's index, or the outputs laid over the bounds of a box. */
 export function actionFrom(space: Space, outputs: ArrayLike<number>): Action {
   if (space.kind === "discrete") return argMax(outputs);
-  return space.low.map((low, i) => clamp(low + ((outputs[i] + 1) / 2) * (space.high[i] - low), low, space.high[i]));
+  return space.low.map((_, i) => withinBounds(space, i, outputs[i]));
 }
 
 /** The same network under another last layer. `convert` must be linear: it gets each row of weights, then the biases. */

@@ -6,7 +6,7 @@
 /** Arguments are addresses in bytes, counts and plain numbers. assembly/ says what each kernel takes. */
 type Kernel = (...args: number[]) => number;
 type NetworkKernel = "multiply" | "transpose" | "gather" | "sumOfSquares" | "adam";
-type PpoKernel = "drawActions" | "drawGaussian" | "gaussianGradient" | "policyGradient" | "valueGradient";
+type PpoKernel = "drawSoftmax" | "drawGaussian" | "gaussianGradient" | "softmaxGradient" | "valueGradient";
 type DqnKernel = "sumReturns" | "addNextValues" | "huberGradient";
 export type Kernels = Record<NetworkKernel | PpoKernel | DqnKernel, Kernel>;
 

@@ -8,6 +8,7 @@ const rowBytesOf = (width: number): number => 8 * FLOAT * Math.ceil(width / 8);
 const WIDEST_VECTOR_BYTES = 16 * FLOAT;
 /** With fewer rows than this, a product is over before a call to the accelerator would have begun. */
 const LEAST_ACCELERATED_ROWS = 3;
+const MOST_NARROW_OUTPUTS = 12;
 
 /** The weights come first, then their gradients and two moments in the same layout. */
 const [WEIGHTS, GRADIENTS, FIRST_MOMENTS, SECOND_MOMENTS] = [0, 1, 2, 3];
@@ -129,7 +130,12 @@ export class KernelNetwork implements Network {
       const { inputs, outputs, rowBytes, kernel, biases, errors, transposed } = layers[i];
       const below = i > 0 ? layers[i - 1].values : this.lastInputs;
       const belowRowBytes = i > 0 ? layers[i - 1].rowBytes : this.lastInputRowBytes;
-      multiply(below, FLOAT, belowRowBytes, errors, zeros, to + kernel - weights, inputs, rows, outputs, -Infinity, 0);
+      const slopes = to + kernel - weights;
+      // A few outputs would leave most of each vector empty. The transposed product fills them, and has the same sums.
+      if (i > 0 && outputs <= MOST_NARROW_OUTPUTS && inputs % 16 === 0) {
+        multiply(errors, FLOAT, rowBytes, below, zeros, transposed, outputs, rows, inputs, -Infinity, 0);
+        transpose(transposed, slopes, outputs, inputs);
+      } else multiply(below, FLOAT, belowRowBytes, errors, zeros, slopes, inputs, rows, outputs, -Infinity, 0);
       // A bias is the weight of an input that is always 1.
       multiply(ones, 0, FLOAT, errors, zeros, to + biases - weights, 1, rows, outputs, -Infinity, 0);
       if (i === 0) return;

@@ -2,5 +2,5 @@
 // relaxed operation, so every machine gives the same bits.
 export { adam, sumOfSquares } from "./adam";
 export { addNextValues, huberGradient, sumReturns } from "./dqn";
-export { drawActions, drawGaussian, gaussianGradient, policyGradient, valueGradient } from "./ppo";
+export { drawGaussian, drawSoftmax, gaussianGradient, softmaxGradient, valueGradient } from "./ppo";
 export { gather, multiply, transpose } from "./products";

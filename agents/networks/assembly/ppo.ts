@@ -64,7 +64,7 @@ function softmax(logits: usize, rows: i32, actions: i32, scratch: usize, part: u
 }
 
 /** Draws an action for each row of logits. `draws` holds a uniform number for each, and gets the action in its place. */
-export function drawActions(
+export function drawSoftmax(
   logits: usize,
   rows: i32,
   actions: i32,
@@ -123,7 +123,7 @@ function weighRows(
  * Writes to `errors` the gradient of the clipped objective and the entropy bonus, for the rollout's rows that
  * `indices` lists. It adds their entropy to the double at `sums`, and how many were clipped to the next.
  */
-export function policyGradient(
+export function softmaxGradient(
   logits: usize,
   errors: usize,
   rows: i32,
@@ -179,7 +179,7 @@ function findSpreads(outputs: usize, rows: i32, count: i32, scratch: usize, part
 }
 
 /**
- * `drawActions` for rows of means and then log spreads, `width` numbers in all. `draws` holds a normal number for each
+ * `drawSoftmax` for rows of means and then log spreads, `width` numbers in all. `draws` holds a normal number for each
  * mean, and gets the choice in its place.
  */
 export function drawGaussian(
@@ -209,7 +209,7 @@ export function drawGaussian(
   }
 }
 
-/** `policyGradient` for the same rows. */
+/** `softmaxGradient` for the same rows. */
 export function gaussianGradient(
   outputs: usize,
   errors: usize,

@@ -81,6 +81,7 @@ INLINED void NAMED(dense_strip)(Block block, size_t x, const int vectors) {
   const int height = vectors == 1 ? 8 : SUMS / vectors;
   int row = 0;
   for (; row + height <= block.rows; row += height) NAMED(dense_tile)(block, row, x, height, vectors);
+  if (height > 4 && row + 4 <= block.rows) NAMED(dense_tile)(block, row, x, 4, vectors), row += 4;
   for (; row < block.rows; row++) NAMED(dense_tile)(block, row, x, 1, vectors);
 }
 

@@ -11,7 +11,7 @@ import { layersOf, weightCount } from "../../../dist/agents/networks/layers.js";
 import { createLayout, loadKernels } from "../../../dist/agents/networks/machine.js";
 import { stateOf } from "../../../dist/agents/networks/network.js";
 import { openFrozenNetworks } from "../../../dist/agents/networks/simd.js";
-import { createStream, discrete } from "../../../dist/env/index.js";
+import { box, createStream, discrete } from "../../../dist/env/index.js";
 import { chooseKernels } from "../../../dist/experiments/host/accelerator.js";
 import { loadAddon } from "../../../dist/experiments/host/addon.js";
 import { bareNode, scratchFolder } from "../../support/cli.ts";
@@ -63,12 +63,15 @@ function byDefinition({ sizes, weights }, inputs, outputGradients, rows) {
   return { outputs: values.at(-1), gradient };
 }
 
+/** `actions` is a count, or the bounds of continuous ones. */
 async function ppoRun(usesKernels, { actions, copies, batchSize, size = 1, extra = 0, skips = false, noise = 0 }) {
+  const space = typeof actions === "number" ? discrete(actions) : box(actions);
+  const outputs = space.count ?? 2 * space.names.length;
   const stream = createStream(0, "ppo");
-  const networks = { actor: networkOf([5, 32, actions], stream, size), critic: networkOf([5 + extra, 9, 1], stream) };
+  const networks = { actor: networkOf([5, 32, outputs], stream, size), critic: networkOf([5 + extra, 9, 1], stream) };
   const shape = { backend: "simd", copies, batchSize, rolloutSteps: 23, epochs: 3 };
   const settings = { ...shape, discount: 0.9, lambda: 0.8, clip: 0.1, maxGradientNorm: 0.5 };
-  const trainer = await openPpoTrainer(networks, discrete(actions), settings, undefined, usesKernels);
+  const trainer = await openPpoTrainer(networks, space, settings, undefined, usesKernels);
   const streams = Array.from({ length: copies }, (_, copy) => createStream(0, "copy", copy));
   let trained = { networks, totals: {} };
   const { rewards, ended, skipped, logProbabilities } = trainer.rollout;
@@ -146,6 +149,7 @@ describe.for(Object.keys(isAvailable))("%s", (kernels) => {
     [[70, 120, 17, 40], 30],
     [[3, 66, 5], 1],
     [[25, 248, 26], 27],
+    [[5, 128, 16, 12], 29],
   ])("a network of %j on %i rows sums in the order of its definition", async (sizes, rows) => {
     choose(kernels);
     const stream = createStream(0, "products");
@@ -163,6 +167,8 @@ describe.for(Object.keys(isAvailable))("%s", (kernels) => {
     { actions: 9, copies: 5, batchSize: 37, extra: 3, skips: true },
     // Logits that are hundreds apart reach the ends of exp's range.
     { actions: 13, copies: 4, batchSize: 128, size: 25 },
+    { actions: { torque: [-2, 5] }, copies: 4, batchSize: 16, size: 0.5 },
+    { actions: { a: [0, 1], b: [-9, 3], c: [2, 7], d: [-1, 0], e: [4, 40] }, copies: 3, batchSize: 37, size: 0.5 },
   ])("PPO gives the plain code's bits: %o", (settings) => expectSameBits(ppoRun, false, true, settings));
 
   check.each([{ actions: 9 }, { actions: 2, double: false, duelling: false }, { actions: 3, copies: 7 }])(
