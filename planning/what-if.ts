@@ -1,6 +1,6 @@
 /** Days that differ from the one that a plan was made for: what each costs, and whether the same watts would survive it. */
 import { unlessStalled } from "../agents/optimal/minimise.ts";
-import { leastCostNear, ROUGH_STAGES, solve } from "../agents/optimal/solver.ts";
+import { COMPARING_STAGES, leastCostNear, solve } from "../agents/optimal/solver.ts";
 import { planModel } from "../agents/pacing/plan-model.ts";
 import { radians } from "../env/core/math.ts";
 import { shownIn, type Units } from "../env/core/units.ts";
@@ -12,7 +12,7 @@ import { presetPlan } from "../env/pacing/presets.ts";
 import { riderChanger } from "../env/pacing/realism.ts";
 import { telemetryOf } from "../env/pacing/ride.ts";
 import type { Rider } from "../env/pacing/rider.ts";
-import { buildSearchModel } from "../env/pacing/search-model.ts";
+import { buildSearchModel, changedModel } from "../env/pacing/search-model.ts";
 import { RideState, trialStep } from "../env/pacing/state.ts";
 import type { Telemetry } from "../env/pacing/telemetry.ts";
 import type { Briefing } from "./briefing.ts";
@@ -64,13 +64,22 @@ export function prices(challenge: Challenge, units: Units = "metric"): Price[] {
   ];
   const edges = plan.map(({ untilM }) => untilM);
   const model = planModel(course, rider, edges);
-  const solved = unlessStalled(() => solve(model, { watts: plan.map(({ watts }) => watts) }, ROUGH_STAGES));
+  const solved = unlessStalled(() =>
+    solve(
+      model,
+      plan.map(({ watts }) => watts),
+      COMPARING_STAGES,
+    ),
+  );
   if (!solved) return changes.map(([name]) => ({ name, seconds: null }));
   const riderWith = riderChanger(course, rider);
   const unchanged = leastCostNear(model, solved);
   return changes.map(([name, change]) => {
-    const changed = { ...buildSearchModel(course, riderWith(change), edges), highestWatts: model.highestWatts };
-    const cost = unlessStalled(() => leastCostNear(changed, solved));
+    const changed = changedModel(buildSearchModel(course, riderWith(change), edges), {
+      highestWatts: model.highestWatts,
+    });
+    const watts = solved.watts.map((power) => (power * changed.rider.cp) / rider.cp);
+    const cost = unlessStalled(() => leastCostNear(changed, { ...solved, watts }));
     return { name, seconds: cost === null ? null : cost - unchanged };
   });
 }

@@ -71,6 +71,8 @@ for (const [index, command] of descriptions.entries()) {
         ([name, { array }]) => !array && Array.isArray(flags[name]),
       );
       if (repeated) throw new InputError(`--${repeated[0]} is given more than once`);
+      // yargs now lays out the help, which nobody will see. That is quicker with no lines to wrap.
+      parser.wrap(null);
       return COMMANDS[index]().then((loaded) => perform(loaded, flags));
     },
   );

@@ -33,7 +33,8 @@ export interface Minimum {
 export const steadyStart = ({ cp, rider }: SearchModel): number =>
   Math.min(0.95 * cp.reduce((lowest, watts) => Math.min(lowest, watts)), rider.maxNp ?? Infinity);
 
-export function minimise(model: SearchModel, terms: Terms, state: Progress): Minimum {
+/** With `mustStep` it takes a step even if that gains next to nothing, so that the watts follow a small change of terms. */
+export function minimise(model: SearchModel, terms: Terms, state: Progress, mustStep = false): Minimum {
   let path = ridePath(model, terms, (block) => state.watts[block]);
   // A plan that was made for another day or other blocks may stall, where steady power does not.
   if (!(path.cost < Infinity)) {
@@ -53,7 +54,7 @@ export function minimise(model: SearchModel, terms: Terms, state: Progress): Min
   for (let iteration = 0; iteration < MAX_ITERATIONS_A_STAGE; iteration++) {
     state.iterations++;
     const step = newtonStep(model, terms, path, damping);
-    isSettled = step.expectedGain < tolerance;
+    isSettled = step.expectedGain < tolerance && (iteration > 0 || !mustStep);
     if (isSettled) break;
     const before = path;
     for (const share of SHARES) {

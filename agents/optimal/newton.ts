@@ -39,6 +39,8 @@ export interface Path extends PowerRecord {
   balance: Float64Array;
   /** Each block's first derivatives, as `storeSlopes` lays them out. A Newton step starts from them. */
   slopes: Float64Array;
+  /** How far each block's W′ stays above its floor. */
+  slack: Float64Array;
   cost: number;
 }
 
@@ -74,13 +76,33 @@ function storeSlopes(slopes: Float64Array, row: number): void {
 /** Gives a block's power from the state that the rider arrives in. */
 type Feedback = (block: number, speed: number, balance: number) => number;
 
-/** Rides the next block of a path. */
-function extend(model: SearchModel, terms: Terms, path: Path, block: number, wattsFor: Feedback): void {
+/**
+ * In a block of half an hour, one watt too many overdraws W′, and Newton's method does not see that wall from afar.
+ * So, as in an interior-point method, a step on a long race leaves each block this share of its slack.
+ */
+const SLACK_KEPT = 0.3;
+const MOST_CUTS = 3;
+
+/** Rides the next block of a path. Its power is cut if it would use up too much of `slackBefore`. */
+function extend(
+  model: SearchModel,
+  terms: Terms,
+  path: Path,
+  block: number,
+  wattsFor: Feedback,
+  slackBefore: number,
+): void {
   const speed = path.speed[block];
   const balance = path.balance[block];
-  const watts = clamp(wattsFor(block, speed, balance), 0, highestTarget(model, block));
+  let watts = clamp(wattsFor(block, speed, balance), 0, highestTarget(model, block));
   rideSmoothBlock(model, terms, block, speed, balance, watts, ride);
+  const least = Math.min(slackBefore, SLACK_KEPT * slackBefore);
+  for (let cuts = 0; cuts < MOST_CUTS && ride.slack < least - Math.abs(least) / 2 && ride.slackByPower < 0; cuts++) {
+    watts = Math.max(watts + (least - ride.slack) / ride.slackByPower, 0);
+    rideSmoothBlock(model, terms, block, speed, balance, watts, ride);
+  }
   storeSlopes(path.slopes, block);
+  path.slack[block] = ride.slack;
   path.watts[block] = watts;
   path.speed[block + 1] = ride.speed.value;
   path.balance[block + 1] = ride.balance.value;
@@ -89,20 +111,38 @@ function extend(model: SearchModel, terms: Terms, path: Path, block: number, wat
   path.fourthPowerSum += ride.fourthPowerSum;
 }
 
-/** Rides the whole road on the smooth model. It keeps the power of each second only if it `measures` that. */
-export function ridePath(model: SearchModel, terms: Terms, wattsFor: Feedback, measures = false): Path {
+/**
+ * Rides the whole road on the smooth model. It keeps the power of each second only if it `measures` that. A step gives
+ * the `slackBefore` of the path that it leaves.
+ */
+export function ridePath(
+  model: SearchModel,
+  terms: Terms,
+  wattsFor: Feedback,
+  { measures = false, slackBefore }: { measures?: boolean; slackBefore?: Float64Array } = {},
+): Path {
   const blocks = model.firstCell.length - 1;
   const watts = new Float64Array(blocks);
   const speed = new Float64Array(blocks + 1);
   const balance = new Float64Array(blocks + 1);
   const slopes = new Float64Array(SLOPES * blocks);
   const powerLog = measures ? powerLogFor(model.rider, model.startM[model.cellM.length]) : null;
-  const path = { watts, speed, balance, slopes, cost: 0, time: 0, fourthPowerSum: 0, powerLog };
+  const path = {
+    watts,
+    speed,
+    balance,
+    slopes,
+    slack: new Float64Array(blocks),
+    cost: 0,
+    time: 0,
+    fourthPowerSum: 0,
+    powerLog,
+  };
   ride.powerLog = powerLog;
   speed[0] = model.start?.speed ?? 0;
   balance[0] = model.start?.wPrimeLeft ?? model.rider.wPrime;
   for (let block = 0; block < blocks; block++) {
-    extend(model, terms, path, block, wattsFor);
+    extend(model, terms, path, block, wattsFor, slackBefore?.[block] ?? -Infinity);
   }
   ride.powerLog = null;
   return path;
@@ -152,9 +192,18 @@ export function pricesAlong({ slopes, watts }: Path): Record<"speed" | "balance"
   return { speed, balance };
 }
 
-/** Rides a block three times, each with one of its speed, balance and power nudged, into `nudgedSlopes`. */
+/** What one more watt in each block adds to the cost. */
+export function powerSlopes(path: Path): Float64Array {
+  const { speed, balance } = pricesAlong(path);
+  return path.watts.map((_, block) => slopeUnder(path.slopes, block, POWER, speed[block + 1], balance[block + 1]));
+}
+
+/** A long race's blocks are so long that their first speed hardly bends the cost, so it is not nudged. */
+const firstNudged = ({ isLongRace }: SearchModel): number => (isLongRace ? BALANCE : SPEED);
+
+/** Rides a block with each of its speed, balance and power nudged in turn, into `nudgedSlopes`. */
 function rideNudged(model: SearchModel, terms: Terms, { speed, balance, watts }: Path, block: number): void {
-  for (let i = 0; i < 3; i++) {
+  for (let i = firstNudged(model); i < 3; i++) {
     const nudge = nudges[i];
     const firstSpeed = speed[block] + (i === SPEED ? nudge : 0);
     const firstBalance = balance[block] + (i === BALANCE ? nudge : 0);
@@ -164,12 +213,17 @@ function rideNudged(model: SearchModel, terms: Terms, { speed, balance, watts }:
 }
 
 /** Sets `q` and `curvature` for a block whose `nudgedSlopes` are known. */
-function expand({ slopes }: Path, block: number, rest: Rest): void {
+function expand(model: SearchModel, { slopes }: Path, block: number, rest: Rest): void {
   for (let j = 0; j < 3; j++) {
     q[j] = slopeUnder(slopes, block, j, rest.v, rest.w);
     for (let i = 0; i < 3; i++) {
       differences[3 * i + j] = (slopeUnder(nudgedSlopes, i, j, rest.v, rest.w) - q[j]) / nudges[i];
     }
+  }
+  if (firstNudged(model) !== SPEED) {
+    differences[3 * SPEED + SPEED] = 0;
+    differences[3 * SPEED + BALANCE] = differences[3 * BALANCE + SPEED];
+    differences[3 * SPEED + POWER] = differences[3 * POWER + SPEED];
   }
   const v = SLOPES * block + END_SPEED;
   const w = SLOPES * block + END_BALANCE;
@@ -231,7 +285,7 @@ export function newtonStep(model: SearchModel, terms: Terms, path: Path, damping
   const rest = { v: 0, w: 0, vv: 0, vw: 0, ww: 0 };
   for (let block = blocks - 1; block >= 0; block--) {
     rideNudged(model, terms, path, block);
-    expand(path, block, rest);
+    expand(model, path, block, rest);
     chooseChange(step, block, rest, path.watts[block], highestTarget(model, block), damping);
     makeConvex(rest);
   }
@@ -248,5 +302,6 @@ export function takeStep(model: SearchModel, terms: Terms, from: Path, step: Ste
       share * step.change[block] +
       step.speedGain[block] * (speed - from.speed[block]) +
       step.balanceGain[block] * (balance - from.balance[block]),
+    { slackBefore: model.isLongRace ? from.slack : undefined },
   );
 }

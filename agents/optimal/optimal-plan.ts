@@ -4,7 +4,7 @@ import { checkEdges, equalEdges, type Plan, planOver } from "../../env/pacing/pl
 import { type Rider, resolveRider } from "../../env/pacing/rider.ts";
 import { planModel } from "../pacing/plan-model.ts";
 import { repairPlan } from "../pacing/repair.ts";
-import { type SolverState, solve, type WarmStart } from "./solver.ts";
+import { type SolverState, solve } from "./solver.ts";
 
 /**
  * Finds the best known plan: a local optimum of the search model, made safe on the exact engine.
@@ -22,13 +22,8 @@ export function optimalPlan(course: Course | string, rider: Partial<Rider> = {},
   return solvePlan(road, wholeRider, ends).plan;
 }
 
-/** `optimalPlan` for arguments that are already checked. It also gives the solver's last state, from which a like solve can start. */
-export function solvePlan(
-  course: Course,
-  rider: Rider,
-  edges: readonly number[],
-  from?: WarmStart,
-): { plan: Plan; state: SolverState } {
-  const state = solve(planModel(course, rider, edges), from);
+/** `optimalPlan` for arguments that are already checked. It also gives the solver's last state. */
+export function solvePlan(course: Course, rider: Rider, edges: readonly number[]): { plan: Plan; state: SolverState } {
+  const state = solve(planModel(course, rider, edges));
   return { plan: repairPlan(planOver(edges, state.watts), course, rider), state };
 }

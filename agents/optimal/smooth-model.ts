@@ -29,10 +29,16 @@
  */
 import { STALL_SPEED } from "../../env/pacing/engine.ts";
 import { balanceToGive, fadeReach, fadeReachSlope } from "../../env/pacing/model/fade.ts";
-import { dragForce, dragSlope, driveSlope, isForceLimited, limitedPowerSlope } from "../../env/pacing/model/forces.ts";
+import {
+  type Body,
+  dragForce,
+  dragSlope,
+  driveSlope,
+  isForceLimited,
+  limitedPowerSlope,
+} from "../../env/pacing/model/forces.ts";
 import { Recovery } from "../../env/pacing/model/recovery.ts";
 import type { PowerLog } from "../../env/pacing/power-log.ts";
-import type { Rider } from "../../env/pacing/rider.ts";
 import { type SearchModel, speedSum } from "../../env/pacing/search-model.ts";
 
 /** For each watt of `softness`, a corner in W′ is rounded over this many joules, and one in speed over this many m/s. */
@@ -80,6 +86,9 @@ export class BlockRide {
   readonly balance = new Tangent();
   /** Seconds, with the fatigue term and the price of any W′ below the floor. Infinite if the rider stalls. */
   readonly cost = new Tangent();
+  /** How far the lowest W′ balance stays above its floor, and the derivative of that by the power. */
+  slack = NaN;
+  slackByPower = NaN;
   seconds = NaN;
   work = NaN;
   fourthPowerSum = NaN;
@@ -113,14 +122,14 @@ function fadePedal({ legs }: SearchModel, balance: number, watts: number, softne
  * The cell's balance can overshoot to a stop where the rider would only slow to a crawl. It is a true stall only if
  * the power or the force limit cannot keep up even that crawl.
  */
-function cannotCrawl(rider: Rider, roadForce: number): boolean {
+function cannotCrawl(rider: Body, roadForce: number): boolean {
   const isOverForceLimit = roadForce >= rider.maxForce;
   return pedal.value <= 2 * ((roadForce * STALL_SPEED) / rider.eta) || isOverForceLimit;
 }
 
 /** Solves the cell's energy balance for `endSpeed`, and differentiates it implicitly. The force limit may cut `pedal`. */
 function drive(model: SearchModel, cell: number, ride: BlockRide): void {
-  const { rider } = model;
+  const { physique: rider } = model;
   const speed = ride.speed.value;
   const wheelWatts = rider.eta * pedal.value;
   const sum = speedSum(model, cell, speed, wheelWatts, 1e-6);
@@ -152,7 +161,7 @@ function drive(model: SearchModel, cell: number, ride: BlockRide): void {
 
 /** Holds `endSpeed` to the cell's limit, and `pedal` to what just reaches that limit. */
 function obeyLimit(model: SearchModel, cell: number, speed: number, softness: number): void {
-  const { mass, eta } = model.rider;
+  const { mass, eta } = model.physique;
   const limit = model.speedLimit[cell];
   const over = endSpeed.value - limit;
   const braked = ramp(over, SPEED_PER_WATT * softness);
@@ -204,7 +213,7 @@ function account(model: SearchModel, cell: number, terms: Terms, ride: BlockRide
   const { legs, recoveryModel } = model;
   const { cp, wPrime, wPrimeShare } = legs;
   const drain = 1 / wPrimeShare;
-  const { maxNp = cp } = model.rider;
+  const { capWatts } = model;
   const { softness } = terms;
   const fatigueWeight = cell < model.firstUncappedCell ? terms.fatigueWeight : 0;
   const sum = ride.speed.value + endSpeed.value;
@@ -238,10 +247,10 @@ function account(model: SearchModel, cell: number, terms: Terms, ride: BlockRide
     ride,
   );
 
-  const intensity = pedal.value / maxNp;
+  const intensity = pedal.value / capWatts;
   const cube = intensity * intensity * intensity;
   const costBySeconds = model.delayCost[cell] + fatigueWeight * (cube * intensity - 1);
-  const costByPedal = (4 * fatigueWeight * cube * seconds) / maxNp;
+  const costByPedal = (4 * fatigueWeight * cube * seconds) / capWatts;
   chain(
     cellCost,
     costBySeconds * seconds,
@@ -298,10 +307,10 @@ export function rideSmoothBlock(
   watts: number,
   ride: BlockRide,
 ): void {
-  const { rider, legs, firstCell, isGoverned } = model;
-  const holdsTarget = rider.fade !== undefined && rider.minStep !== undefined;
-  const hasSmoothLowest = holdsTarget || rider.durability !== undefined;
-  const fades = rider.fade !== undefined && !holdsTarget;
+  const { physique, legs, firstCell, isGoverned } = model;
+  const holdsTarget = model.fading === "forbidden";
+  const hasSmoothLowest = holdsTarget || physique.durability < Infinity;
+  const fades = model.fading === "cuts";
   ride.speed.set(speed, 1, 0, 0);
   ride.balance.set(balance, 0, 1, 0);
   ride.cost.set(0, 0, 0, 0);
@@ -317,7 +326,8 @@ export function rideSmoothBlock(
       fadePedal(model, ride.balance.value, watts, terms.softness);
     else pedal.set(watts, 0, 0, 1);
     drive(model, cell, ride);
-    if (model.speedLimit[cell] < Infinity) obeyLimit(model, cell, ride.speed.value, terms.softness);
+    // Far below the limit, its rounding has died away.
+    if (2 * endSpeed.value > model.speedLimit[cell]) obeyLimit(model, cell, ride.speed.value, terms.softness);
     account(model, cell, terms, ride);
     addTo(ride.cost, cellCost.value, 1, cellCost);
     copy(ride.speed, nextSpeed);
@@ -329,7 +339,9 @@ export function rideSmoothBlock(
   }
   if (holdsTarget) raiseFloor(model, watts, terms.softness);
   const deficit = model.floorJ - lowest.value;
+  ride.slack = -deficit;
+  ride.slackByPower = lowest.byPower;
   const priced = ramp(deficit, JOULES_PER_WATT * terms.softness);
-  const price = DEFICIT_PRICE / rider.cp;
+  const price = DEFICIT_PRICE / physique.cp;
   addTo(ride.cost, price * priced, -price * rampSlope(deficit, priced), lowest);
 }

@@ -2,7 +2,7 @@
 import { planOver } from "../../env/pacing/plan.ts";
 import { type PacingPolicy, planPolicy, type Ride } from "../../env/pacing/ride.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
-import { buildSearchModel, type SearchModel } from "../../env/pacing/search-model.ts";
+import { buildSearchModel, changedModel, type SearchModel } from "../../env/pacing/search-model.ts";
 import { repairPlan } from "../pacing/repair.ts";
 import { ridePath } from "./newton.ts";
 import { Terms } from "./smooth-model.ts";
@@ -61,12 +61,11 @@ export function replanningPolicy(caution: Caution): PacingPolicy {
     return ({ block, speed, wPrimeLeft, time, work, headwind }) => {
       const firstCell = whole.firstCell.subarray(block);
       const shift = headwind - whole.headwind[firstCell[0]];
-      const rest = {
-        ...whole,
+      const rest = changedModel(whole, {
         firstCell,
         headwind: whole.headwind.map((wind) => wind + shift),
         start: { speed, wPrimeLeft, time, work },
-      };
+      });
       watts.set(replan(rest, watts.subarray(block)), block);
       return { power: watts[block] };
     };

@@ -4,7 +4,7 @@
  * cap's multiplier.
  */
 import { dependsOnRide, rideModel, rideSteadily, type SearchModel } from "../../env/pacing/search-model.ts";
-import { minimiseUnderCap, weightOf } from "./cap.ts";
+import { minimiseUnderCap, oddsFor, weightOf } from "./cap.ts";
 import { minimise, type Progress, steadyStart, type Unmet } from "./minimise.ts";
 import { ridePath } from "./newton.ts";
 import { Terms } from "./smooth-model.ts";
@@ -59,17 +59,18 @@ export function advanceSolver(model: SearchModel, state: SolverState): void {
 
 /** A start near the answer needs none of the stages before this one. */
 const WARM_STAGE = 2;
+/** One stage from a good plan settles it enough to compare two days. */
+export const COMPARING_STAGES = WARM_STAGE + 1;
 /** After this many stages, a plan is within about 0.1% of its last time. */
 export const ROUGH_STAGES = 4;
 
-/** A plan to start from, and the cap's multiplier if that is known too. */
-export type WarmStart = { watts: ArrayLike<number>; fatigueOdds?: number };
-
-/** Runs the stages up to `lastStage`, from steady power or from a plan near the answer. */
-export function solve(model: SearchModel, from?: WarmStart, lastStage = SOLVER_STAGES): SolverState {
-  const state = startSolver(model, from?.watts);
-  state.fatigueOdds = from?.fatigueOdds ?? state.fatigueOdds;
-  for (; from && state.stages < WARM_STAGE; state.stages++) state.softness *= SHARPENING;
+/** Runs the stages up to `lastStage`, from steady power or from the watts of a plan near the answer. */
+export function solve(model: SearchModel, watts?: ArrayLike<number>, lastStage = SOLVER_STAGES): SolverState {
+  const state = startSolver(model, watts);
+  if (watts) {
+    for (; state.stages < WARM_STAGE; state.stages++) state.softness *= SHARPENING;
+    if (model.rider.maxNp !== undefined) state.fatigueOdds = oddsFor(model, state);
+  }
   while (state.stages < lastStage) advanceSolver(model, state);
   return state;
 }

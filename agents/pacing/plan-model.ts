@@ -5,6 +5,7 @@ import { highestThat } from "../../env/pacing/presets.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import {
   buildSearchModel,
+  changedModel,
   rideModel,
   type SearchModel,
   speedSum,
@@ -18,16 +19,16 @@ const BRISK_WATTS_PER_KG = 5;
 
 /** One block at one target, with legs that never tire. */
 function probe(model: SearchModel, block: number, startSpeed: number, target: number) {
-  const { rider, firstCell, speedLimit } = model;
+  const { physique, firstCell, speedLimit } = model;
   const ride = { speed: startSpeed, seconds: 0, joules: 0 };
   for (let cell = firstCell[block]; cell < firstCell[block + 1]; cell++) {
     const asked = model.coasts[cell] ? 0 : target;
-    const freeSum = speedSum(model, cell, ride.speed, rider.eta * asked, 1e-4);
+    const freeSum = speedSum(model, cell, ride.speed, physique.eta * asked, 1e-4);
     const sum = Math.min(freeSum, ride.speed + speedLimit[cell]);
     const allowed = sum < freeSum ? wattsToLimit(model, cell, ride.speed) : Infinity;
     const seconds = (2 * model.cellM[cell]) / sum;
     ride.seconds += seconds;
-    ride.joules += Math.min(pedalPower(rider, asked, sum / 2), allowed) * seconds;
+    ride.joules += Math.min(pedalPower(physique, asked, sum / 2), allowed) * seconds;
     ride.speed = sum - ride.speed;
   }
   return ride;
@@ -66,5 +67,5 @@ function highestTargets(model: SearchModel): Float64Array {
 
 export function planModel(course: Course, rider: Rider, edges: readonly number[]): SearchModel {
   const model = buildSearchModel(course, rider, edges);
-  return rider.minStep === undefined ? model : { ...model, highestWatts: highestTargets(model) };
+  return rider.minStep === undefined ? model : changedModel(model, { highestWatts: highestTargets(model) });
 }

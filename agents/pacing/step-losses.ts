@@ -6,7 +6,7 @@
  * sum over the powers. So a step's end goes where it saves the most time, and not where the watts merely swing most.
  */
 import { square } from "../../env/core/math.ts";
-import type { SearchModel } from "../../env/pacing/search-model.ts";
+import { changedModel, type SearchModel } from "../../env/pacing/search-model.ts";
 import { pricesAlong, ridePath } from "../optimal/newton.ts";
 import { BlockRide, rideSmoothBlock } from "../optimal/smooth-model.ts";
 import { type SolverState, termsOf } from "../optimal/solver.ts";
@@ -38,7 +38,7 @@ export function stepLosses(model: SearchModel, solved: SolverState): (first: num
   const best = ridePath(model, terms, (block) => solved.watts[block]);
   const prices = pricesAlong(best);
   // The price of W′ already stands for its floor.
-  const free = { ...model, floorJ: -1e9, rider: { ...rider, fade: undefined } };
+  const free = changedModel(model, { floorJ: -1e9, fading: "none" });
   /** Speed is priced by its energy, which stays true further from the best plan's. */
   const costOfSpeed = (at: number, speed: number): number =>
     at === 0 ? 0 : (prices.speed[at] * square(speed)) / (2 * best.speed[at]);

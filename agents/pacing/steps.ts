@@ -2,7 +2,7 @@
 import { InputError } from "../../env/core/errors.ts";
 import { sum } from "../../env/core/math.ts";
 import { under, validate } from "../../env/core/validate.ts";
-import { type Course, courseLength } from "../../env/course/course.ts";
+import { type Course, cacheKeyOf, courseLength } from "../../env/course/course.ts";
 import { steadyCpGhost } from "../../env/pacing/ghost.ts";
 import { ridePlan } from "../../env/pacing/limits.ts";
 import { equalEdges, type Plan, planOver } from "../../env/pacing/plan.ts";
@@ -84,13 +84,14 @@ function studyRoad(course: Course, rider: Rider, blockEnds: number[]) {
 }
 
 /** One run asks for the same steps many times, and they take a solve, so the last study is kept. */
-let last: { key: string; study: ReturnType<typeof studyRoad> } | undefined;
+let last: { courseKey: object; key: string; study: ReturnType<typeof studyRoad> } | undefined;
 
 /** The steps that lose least to the full plan, and about how many seconds that is. */
 function drawSteps(course: Course, rider: Rider, steps: number): { edges: number[]; loss: number; fullPlan: FullPlan } {
   const blockEnds = roundEdges(courseLength(course), steps);
-  const key = JSON.stringify([course, rider, blockEnds.length]);
-  if (last?.key !== key) last = { key, study: studyRoad(course, rider, blockEnds) };
+  const [courseKey, key] = [cacheKeyOf(course), JSON.stringify([rider, blockEnds.length])];
+  if (last?.courseKey !== courseKey || last.key !== key)
+    last = { courseKey, key, study: studyRoad(course, rider, blockEnds) };
   const { lossOf, fullPlan, runs } = last.study;
   const ends =
     runs.get(steps) ??

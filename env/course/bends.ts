@@ -16,29 +16,29 @@ export interface Bends {
 export function bendsAt(course: Course, distances: Float64Array): Bends | undefined {
   const { distance, latitude, longitude } = course;
   if (!latitude || !longitude) return undefined;
-  const east = [0];
-  const north = [0];
+  const knots = Float64Array.from(distance);
+  const east = new Float64Array(knots.length);
+  const north = new Float64Array(knots.length);
   for (let i = 1; i < distance.length; i++) {
     const eastM = METRES_PER_DEGREE * cos(radians(latitude[i])) * wrapLongitude(longitude[i] - longitude[i - 1]);
     const northM = METRES_PER_DEGREE * (latitude[i] - latitude[i - 1]);
     // Where distant segments were joined, the position leaps. That is no part of the road.
     const isRoad = hypot(eastM, northM) < 2 * (distance[i] - distance[i - 1]) + CHORD_M;
-    east.push(east[i - 1] + (isRoad ? eastM : 0));
-    north.push(north[i - 1] + (isRoad ? northM : 0));
+    east[i] = east[i - 1] + (isRoad ? eastM : 0);
+    north[i] = north[i - 1] + (isRoad ? northM : 0);
   }
-  const pointAt = (metres: number): [east: number, north: number] => {
-    const at = clamp(metres, 0, courseLength(course));
-    return [interpolate(distance, east, at), interpolate(distance, north, at)];
-  };
+  const lengthM = courseLength(course);
   const bends = { heading: distances.slice(), curvature: distances.slice() };
-  for (const [i, metres] of distances.entries()) {
-    const [before, here, after] = [metres - CHORD_M, metres, metres + CHORD_M].map(pointAt);
-    const [inEast, inNorth, outEast, outNorth] = [
-      here[0] - before[0],
-      here[1] - before[1],
-      after[0] - here[0],
-      after[1] - here[1],
-    ];
+  for (let i = 0; i < distances.length; i++) {
+    const before = clamp(distances[i] - CHORD_M, 0, lengthM);
+    const here = clamp(distances[i], 0, lengthM);
+    const after = clamp(distances[i] + CHORD_M, 0, lengthM);
+    const hereEast = interpolate(knots, east, here);
+    const hereNorth = interpolate(knots, north, here);
+    const inEast = hereEast - interpolate(knots, east, before);
+    const inNorth = hereNorth - interpolate(knots, north, before);
+    const outEast = interpolate(knots, east, after) - hereEast;
+    const outNorth = interpolate(knots, north, after) - hereNorth;
     bends.heading[i] = atan2(inEast + outEast, inNorth + outNorth);
     const turn = atan2(inEast * outNorth - inNorth * outEast, inEast * outEast + inNorth * outNorth);
     // The circle through the three points; but an out-and-back lies on no circle, and there the angle tells.

@@ -13,3 +13,21 @@ export interface Course {
 }
 
 export const courseLength = (course: Course): number => course.distance[course.distance.length - 1];
+
+const tokens = new WeakMap<Course, object>();
+let lastSeen = { text: "", token: {} };
+
+/**
+ * A key for what is slow to work out from a course, which must not change afterwards. A run copies its course several
+ * times, so a copy of the course last seen gets that one's key.
+ */
+export function cacheKeyOf(course: Course): object {
+  let token = tokens.get(course);
+  if (!token) {
+    const text = JSON.stringify(course);
+    if (text !== lastSeen.text) lastSeen = { text, token: {} };
+    token = lastSeen.token;
+    tokens.set(course, token);
+  }
+  return token;
+}

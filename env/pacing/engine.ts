@@ -17,10 +17,10 @@ function applyEffort(ride: RideState): void {
   ride.effortRecoveryRate = recoveryRate(ride.legs, ride.effort);
 }
 
-function govern(ride: RideState, seconds: number): void {
+function govern(ride: RideState): void {
   const { cp, wPrimeShare } = ride.legs;
   readRoad(ride);
-  const effort = governedPower(ride, ride.recovering ? 0 : ride.target, seconds);
+  const effort = governedPower(ride, ride.recovering ? 0 : ride.target, ride.stepSeconds - ride.stepUsed);
   if (effort === ride.effort && ride.legs.cp === cp && ride.legs.wPrimeShare === wPrimeShare) return;
   ride.effort = effort;
   ride.effortRecoveryRate = recoveryRate(ride.legs, effort);
@@ -133,7 +133,7 @@ function hasStalled(ride: RideState): boolean {
 export function advance(ride: RideState, edgeM: number): void {
   const { rider } = ride;
   let seconds = ride.stepSeconds - ride.stepUsed;
-  if (ride.isGoverned) govern(ride, seconds);
+  if (ride.isGoverned) govern(ride);
   const slow = ride.speed < LAUNCH_SPEED;
   ride.speedHeld = (ride.recovering && rider.depletion === "stop") || (slow && settleCrawl(ride));
   if (slow && !ride.speedHeld) seconds = Math.min(seconds, STEP_SECONDS);

@@ -1,6 +1,6 @@
 import { clamp } from "../core/math.ts";
 import { unknownName } from "../core/validate.ts";
-import { type Course, courseLength } from "../course/course.ts";
+import { type Course, cacheKeyOf, courseLength } from "../course/course.ts";
 import { elevationAt, profileOf } from "../course/profile.ts";
 import { holdToCap, ridePlan } from "./limits.ts";
 import { dragFactorOf, dragForce, weightOf } from "./model/forces.ts";
@@ -116,14 +116,14 @@ export const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
 export const isPreset = (name: string): name is PresetName => Object.hasOwn(PRESETS, name);
 
 /** A preset takes about ten rides to find, and a run's baselines and its report ask for the same one. */
-const lastPlans = new Map<PresetName, { key: string; plan: Plan }>();
+const lastPlans = new Map<PresetName, { courseKey: object; key: string; plan: Plan }>();
 
 export function presetPlan(name: string, course: Course, rider: Rider, blocks = DEFAULT_BLOCKS): Plan {
   if (!isPreset(name)) throw unknownName("preset", name, PRESET_NAMES);
-  const key = JSON.stringify([course, rider, blocks]);
+  const [courseKey, key] = [cacheKeyOf(course), JSON.stringify([rider, blocks])];
   const last = lastPlans.get(name);
-  const plan = last?.key === key ? last.plan : PRESETS[name](course, rider, blocks);
-  lastPlans.set(name, { key, plan });
+  const plan = last?.courseKey === courseKey && last.key === key ? last.plan : PRESETS[name](course, rider, blocks);
+  lastPlans.set(name, { courseKey, key, plan });
   return plan.map((block) => ({ ...block }));
 }
 

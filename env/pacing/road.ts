@@ -2,7 +2,7 @@
 import { InputError } from "../core/errors.ts";
 import { cos, pow, radians, sin, square } from "../core/math.ts";
 import { type Bends, bendsAt } from "../course/bends.ts";
-import { type Course, courseLength } from "../course/course.ts";
+import { type Course, cacheKeyOf, courseLength } from "../course/course.ts";
 import { elevationAt, profileOf, slopeAt } from "../course/profile.ts";
 import { altitudeShare } from "./model/altitude.ts";
 import { dragFactorOf, dragForce, roadForce } from "./model/forces.ts";
@@ -56,30 +56,35 @@ interface Forecast {
   crosswindShare: number;
 }
 
+/** The value `share` of the way from entry `i` to the next. */
+const between = (values: Float64Array, i: number, share: number): number =>
+  values[i] + share * (values[i + 1] - values[i]);
+
 export function along(values: Float64Array, metres: number, spacingM = SPACING_M): number {
   const place = metres / spacingM;
-  const i = Math.min(Math.floor(place), values.length - 2);
-  return values[i] + Math.min(place - i, 1) * (values[i + 1] - values[i]);
+  const i = Math.min(place | 0, values.length - 2);
+  return between(values, i, Math.min(place - i, 1));
 }
 
 export const coastsAt = ({ coasts }: Road, metres: number): boolean => coasts !== null && along(coasts, metres) > 0.5;
 
-/** Sets `air` to what a rider meets at this place, this long after the start. */
-export function readAir(
-  road: Road,
-  metres: number,
-  seconds: number,
-  air: Record<"headwind" | "crosswind" | "dragFactor", number>,
-): void {
+/** Where a rider is, and how long after the start; and what they meet there. */
+export type Place = Record<"distance" | "time" | "headwind" | "crosswind" | "dragFactor", number>;
+
+/** Sets the air at a place. Each step of the engine does, so the place is looked up only once. */
+export function readAir(road: Road, air: Place): void {
   const { forecast } = road;
-  air.headwind = along(road.headwind, metres);
-  air.dragFactor = along(road.dragFactor, metres);
-  air.crosswind = road.crosswind === null ? 0 : along(road.crosswind, metres);
+  const place = air.distance / SPACING_M;
+  const i = Math.min(place | 0, road.headwind.length - 2);
+  const share = Math.min(place - i, 1);
+  air.headwind = between(road.headwind, i, share);
+  air.dragFactor = between(road.dragFactor, i, share);
+  air.crosswind = road.crosswind === null ? 0 : between(road.crosswind, i, share);
   if (forecast === null) return;
-  const sky = forecast.sky.at(seconds);
-  const north = along(forecast.north, metres);
-  const east = along(forecast.east, metres);
-  const kelvin = along(forecast.kelvin, metres);
+  const sky = forecast.sky.at(air.time);
+  const north = between(forecast.north, i, share);
+  const east = between(forecast.east, i, share);
+  const kelvin = between(forecast.kelvin, i, share);
   air.headwind += sky.north * north + sky.east * east;
   air.crosswind = forecast.crosswindShare * Math.abs(sky.north * east - sky.east * north);
   air.dragFactor *= (sky.pressure * kelvin) / (STANDARD_HPA * (kelvin + sky.temperature));
@@ -123,43 +128,67 @@ function coastingPlaces(curvature: Float64Array, reachM: number, rolls: (i: numb
   return coasts.includes(1) ? coasts : null;
 }
 
-const shapes = new WeakMap<Course, { bends: Bends | undefined; curvature: Float64Array }>();
+/** Values at every `SPACING_M` that no rider changes. Those that not every rider needs are filled in when one does. */
+interface Ground {
+  distances: Float64Array;
+  elevations: Float64Array;
+  grades: Float64Array;
+  shape?: { bends: Bends | undefined; curvature: Float64Array };
+  air?: { temperature: number; densities: Float64Array };
+}
 
-/** The course's bends at these `distances`, which are always its own. No rider changes them, so they are worked out once. */
-function shapeOf(course: Course, distances: Float64Array) {
-  let shape = shapes.get(course);
-  if (!shape) {
-    const bends = bendsAt(course, distances);
-    shape = { bends, curvature: curvatureOf(course, bends?.curvature ?? new Float64Array(distances.length)) };
-    shapes.set(course, shape);
+const grounds = new WeakMap<object, Ground>();
+
+function groundOf(course: Course): Ground {
+  let ground = grounds.get(cacheKeyOf(course));
+  if (!ground) {
+    const [lengthM, profile] = [courseLength(course), profileOf(course)];
+    const distances = new Float64Array(Math.ceil(lengthM / SPACING_M) + 1).map((_, i) =>
+      Math.min(i * SPACING_M, lengthM),
+    );
+    const [elevations, grades] = [elevationAt, slopeAt].map((read) => distances.map((at) => read(profile, at)));
+    ground = { distances, elevations, grades };
+    grounds.set(cacheKeyOf(course), ground);
   }
-  return shape;
+  return ground;
+}
+
+function shapeOf(course: Course, ground: Ground) {
+  if (!ground.shape) {
+    const bends = bendsAt(course, ground.distances);
+    const curvature = curvatureOf(course, bends?.curvature ?? new Float64Array(ground.distances.length));
+    ground.shape = { bends, curvature };
+  }
+  return ground.shape;
+}
+
+/** The air's densities when it has this temperature at the start. */
+function densitiesOf(ground: Ground, temperature: number): Float64Array {
+  const { elevations } = ground;
+  if (ground.air?.temperature !== temperature) {
+    const densities = elevations.map((at) => airDensity(at, temperature - LAPSE_K_PER_M * (at - elevations[0])));
+    ground.air = { temperature, densities };
+  }
+  return ground.air.densities;
 }
 
 function surveyRoad(course: Course, rider: Rider): Road {
   const { wind, windFrom, weather, cornering, topSpeed, crosswind, cpAltitude, coasting } = rider;
   const temperature = weather ? 0 : rider.temperature;
-  const lengthM = courseLength(course);
-  const distances = Float64Array.from({ length: Math.ceil(lengthM / SPACING_M) + 1 }, (_, i) =>
-    Math.min(i * SPACING_M, lengthM),
-  );
-  const bends = (windFrom ?? cornering ?? weather) === undefined ? undefined : shapeOf(course, distances).bends;
+  const ground = groundOf(course);
+  const { distances, elevations, grades } = ground;
+  const bends = (windFrom ?? cornering ?? weather) === undefined ? undefined : shapeOf(course, ground).bends;
   if (weather && !bends)
     throw new InputError(`${course.name} has no positions to tell where the forecast's wind is ahead`);
-  const profile = profileOf(course);
-  const densityAt = (metres: number): number => {
-    if (temperature === undefined) return rider.rho;
-    const elevationM = elevationAt(profile, metres);
-    return airDensity(elevationM, temperature - LAPSE_K_PER_M * (elevationM - profile.height[0]));
-  };
+  const densities = temperature === undefined ? undefined : densitiesOf(ground, temperature);
   const isLimited = topSpeed !== undefined || (cornering !== undefined && bends !== undefined);
   const windAngles = windFrom === undefined ? undefined : bends?.heading.map((heading) => heading - radians(windFrom));
   const headwind = distances.map((_, i) => (windAngles ? wind * cos(windAngles[i]) : wind));
-  const dragFactor = distances.map((metres) => dragFactorOf(rider, densityAt(metres)));
-  const curvature = isLimited ? shapeOf(course, distances).curvature : null;
+  const dragFactor = distances.map((_, i) => dragFactorOf(rider, densities?.[i]));
+  const curvature = isLimited ? shapeOf(course, ground).curvature : null;
   const corners = cornering !== undefined && bends ? curvature : null;
   const rolls = (i: number): boolean => {
-    const grade = slopeAt(profile, distances[i]);
+    const grade = grades[i];
     if (grade > COASTING_GRADE) return false;
     const winds = weather?.map(({ wind, windFrom }) => wind * cos((bends as Bends).heading[i] - radians(windFrom)));
     return (
@@ -173,15 +202,14 @@ function surveyRoad(course: Course, rider: Rider): Road {
     limitSquared: curvature && speedLimits(rider, curvature),
     curvature: corners,
     coasts: corners && coasting ? coastingPlaces(corners, coasting, rolls) : null,
-    cpShare:
-      cpAltitude === undefined ? null : distances.map((at) => altitudeShare(elevationAt(profile, at), cpAltitude)),
+    cpShare: cpAltitude === undefined ? null : elevations.map((at) => altitudeShare(at, cpAltitude)),
     forecast:
       weather && bends
         ? {
             sky: new Sky(weather),
             north: bends.heading.map(cos),
             east: bends.heading.map(sin),
-            kelvin: distances.map((at) => 273.15 - LAPSE_K_PER_M * (elevationAt(profile, at) - profile.height[0])),
+            kelvin: elevations.map((at) => 273.15 - LAPSE_K_PER_M * (at - elevations[0])),
             crosswindShare: crosswind ?? 0,
           }
         : null,
@@ -197,7 +225,7 @@ function withExtraHeadwind(road: Road, extraHeadwind: readonly number[] | undefi
   };
 }
 
-const lastRoads = new WeakMap<Course, { key: string; road: Road }>();
+const lastRoads = new WeakMap<object, { key: string; road: Road }>();
 
 /** Null under the plain model, where nothing changes along the road. Each course keeps the one last asked for. */
 export function roadOf(course: Course, rider: RiderOnTheDay): Road | null {
@@ -207,9 +235,9 @@ export function roadOf(course: Course, rider: RiderOnTheDay): Road | null {
   const air = [windFrom, temperature, rider.wind, rider.crosswind, rider.rho, rider.cda];
   const limits = [cornering, topSpeed, rider.braking, coasting, coasting && rider.mass, coasting && rider.crr];
   const key = JSON.stringify([air, limits, cpAltitude, extraHeadwind, weather]);
-  const last = lastRoads.get(course);
+  const last = lastRoads.get(cacheKeyOf(course));
   const road = last?.key === key ? last.road : withExtraHeadwind(surveyRoad(course, rider), extraHeadwind);
-  lastRoads.set(course, { key, road });
+  lastRoads.set(cacheKeyOf(course), { key, road });
   return road;
 }
 

@@ -20,7 +20,7 @@ import { balanceAfter, RECOVERY_MODELS, type RecoveryModel } from "./model/recov
 import { cappedMetres, type PowerRecord, powerLogFor } from "./power-log.ts";
 import { type Rider, wPrimeFloor } from "./rider.ts";
 import { along, coastsAt, type Road, readAir, roadOf } from "./road.ts";
-import { isLongRace } from "./state.ts";
+import { isLongRace, Physique } from "./state.ts";
 
 const CELL_M = 10;
 /** Cells start this short at the launch, where the speed changes fastest, and grow with the distance. */
@@ -32,46 +32,58 @@ const LONGEST_CELL_M = 50;
 /** On a climb of this grade, nobody is fast enough to brake. */
 const SLOW_GRADE = 0.04;
 
-export interface SearchModel {
-  rider: Rider;
-  road: Road | null;
-  isLongRace: boolean;
-  recoveryModel: RecoveryModel;
+/** A class, so that every model has one shape. V8 would compile the solver again for each other one. */
+export class SearchModel {
+  rider!: Rider;
+  physique!: Physique;
+  /** The cap on normalised power, or else CP. */
+  capWatts!: number;
+  /** What becomes of a target that fading legs cannot give: it is cut, or in a plan for a person it is not asked. */
+  fading!: "none" | "cuts" | "forbidden";
+  road!: Road | null;
+  isLongRace!: boolean;
+  recoveryModel!: RecoveryModel;
   /** Scratch space: a ride of the model sets its `cp` for each cell. */
-  legs: Legs;
+  legs!: Legs;
   /** Block `b` holds the cells from `firstCell[b]` up to `firstCell[b + 1]`. */
-  firstCell: Int32Array;
-  cellM: Float64Array;
+  firstCell!: Int32Array;
+  cellM!: Float64Array;
   /** Where each cell begins, and then the finish. */
-  startM: Float64Array;
+  startM!: Float64Array;
   /** The cells from this one on are the finishing effort, which the cap leaves out. */
-  firstUncappedCell: number;
+  firstUncappedCell!: number;
   /** Gravity and rolling resistance, in newtons. */
-  roadForce: Float64Array;
+  roadForce!: Float64Array;
   /** ½·ρ·CdA. */
-  dragFactor: Float64Array;
-  headwind: Float64Array;
-  crosswind: Float64Array;
+  dragFactor!: Float64Array;
+  headwind!: Float64Array;
+  crosswind!: Float64Array;
   /** The share of CP that each cell's altitude leaves. */
-  altitudeShare: Float64Array;
+  altitudeShare!: Float64Array;
   /** These two follow the work done, and a forecast's air follows the clock. They are as the model's last ride met them. */
-  cp: Float64Array;
-  wPrimeShare: Float64Array;
+  cp!: Float64Array;
+  wPrimeShare!: Float64Array;
   /** What a second lost in each cell costs by the finish. It is over 1 before the weather worsens, and under 1 before it improves. */
-  delayCost: Float64Array;
+  delayCost!: Float64Array;
   /** 1 for a cell where the rider coasts whatever the target. */
-  coasts: Uint8Array;
+  coasts!: Uint8Array;
   /** The speed limit at each cell's end, or infinity. */
-  speedLimit: Float64Array;
+  speedLimit!: Float64Array;
   /** The power or CP may change within a block. */
-  isGoverned: boolean;
+  isGoverned!: boolean;
   /** W′ below this counts as a deficit. */
-  floorJ: number;
+  floorJ!: number;
   /** The highest target of each block, where that is not the rider's `maxPower`. */
   highestWatts?: Float64Array;
   /** The state at the first cell, for a plan made on the way. By default the rider is at rest, with a full W′. */
   start?: Pick<ModelRide, "speed" | "wPrimeLeft" | "time" | "work">;
 }
+
+const modelOf = (fields: SearchModel): SearchModel => Object.assign(new SearchModel(), fields);
+
+/** A copy with these changes. It shares the model's arrays. */
+export const changedModel = (model: SearchModel, changes: Partial<SearchModel>): SearchModel =>
+  modelOf({ ...model, ...changes });
 
 /** Gives the longest that a cell may be, by where it starts. */
 function cellLengths(course: Course, rider: Rider): (fromM: number) => number {
@@ -101,6 +113,7 @@ export function buildSearchModel(course: Course, rider: Rider, edges: readonly n
   }
   const profile = profileOf(course);
   const cellM = Float64Array.from(nodes.slice(1), (end, i) => end - nodes[i]);
+  const physique = new Physique(rider);
   const gradeOf = (cell: number): number =>
     (elevationAt(profile, nodes[cell + 1]) - elevationAt(profile, nodes[cell])) / cellM[cell];
   const road = roadOf(course, rider);
@@ -108,8 +121,11 @@ export function buildSearchModel(course: Course, rider: Rider, edges: readonly n
   const middleOf = (cell: number): number => (nodes[cell] + nodes[cell + 1]) / 2;
   const cappedM = cappedMetres(rider, nodes[nodes.length - 1]);
   const altitudeShare = cellM.map((_, i) => (road?.cpShare ? along(road.cpShare, middleOf(i)) : 1));
-  return {
+  return modelOf({
     rider,
+    physique,
+    capWatts: rider.maxNp ?? rider.cp,
+    fading: rider.fade === undefined ? "none" : rider.minStep === undefined ? "cuts" : "forbidden",
     road,
     isLongRace: isLongRace(course, rider),
     altitudeShare,
@@ -119,7 +135,7 @@ export function buildSearchModel(course: Course, rider: Rider, edges: readonly n
     recoveryModel: RECOVERY_MODELS[rider.recovery],
     firstCell: Int32Array.from(firstCell),
     cellM,
-    roadForce: cellM.map((_, i) => roadForce(rider, gradeOf(i))),
+    roadForce: cellM.map((_, i) => roadForce(physique, gradeOf(i))),
     dragFactor: cellM.map((_, i) => (road ? along(road.dragFactor, middleOf(i)) : dragFactorOf(rider))),
     headwind: cellM.map((_, i) => (road ? along(road.headwind, middleOf(i)) : rider.wind)),
     crosswind: cellM.map((_, i) => (road?.crosswind ? along(road.crosswind, middleOf(i)) : 0)),
@@ -130,7 +146,7 @@ export function buildSearchModel(course: Course, rider: Rider, edges: readonly n
     speedLimit: cellM.map((_, i) => (limits ? Math.sqrt(along(limits, nodes[i + 1])) : Infinity)),
     isGoverned: Boolean(limits) || (rider.fade ?? rider.cpAltitude ?? rider.durability) !== undefined,
     floorJ: wPrimeFloor(rider),
-  };
+  });
 }
 
 export const highestTarget = ({ highestWatts, rider }: SearchModel, block: number): number =>
@@ -153,8 +169,8 @@ export function speedSum(
   wheelWatts: number,
   tolerance: number,
 ): number {
-  const { rider } = model;
-  const inertia = rider.mass / (2 * model.cellM[cell]);
+  const { physique } = model;
+  const inertia = physique.mass / (2 * model.cellM[cell]);
   const road = model.roadForce[cell];
   const dragFactor = model.dragFactor[cell];
   const headwind = model.headwind[cell];
@@ -169,8 +185,8 @@ export function speedSum(
     const neededSlope = 2 * inertia * (sum - startSpeed) + dragSlope(dragFactor / 2, meanSpeed, headwind, crosswind);
     // Short of the force limit, the drive is 2ηP/s. Multiplying the balance through by s spares that division.
     // The rare case's arithmetic stays outside the branch, or V8 would compile this again on first meeting it.
-    const overLimit = needed - rider.maxForce;
-    const isLimited = isForceLimited(rider, wheelWatts, meanSpeed);
+    const overLimit = needed - physique.maxForce;
+    const isLimited = isForceLimited(physique, wheelWatts, meanSpeed);
     const imbalance = isLimited ? overLimit : needed * sum - 2 * wheelWatts;
     const change = imbalance / (isLimited ? neededSlope : neededSlope * sum + Math.max(needed, 0));
     sum -= change;
@@ -182,7 +198,7 @@ export function speedSum(
 
 /** The pedal power that takes the rider from `startSpeed` to just the cell's limit; none, if that needs the brakes. */
 export function wattsToLimit(model: SearchModel, cell: number, startSpeed: number): number {
-  const { mass, eta } = model.rider;
+  const { mass, eta } = model.physique;
   const limit = model.speedLimit[cell];
   const meanSpeed = (startSpeed + limit) / 2;
   const drag = dragForce(model.dragFactor[cell], meanSpeed, model.headwind[cell], model.crosswind[cell]);
@@ -203,16 +219,23 @@ function book({ legs, floorJ }: SearchModel, ride: ModelRide, watts: number, sec
 /** Whether what the rider meets in a cell depends on how they rode up to it. */
 export const dependsOnRide = ({ durability, weather }: Rider): boolean => (durability ?? weather) !== undefined;
 
-const air = { headwind: NaN, crosswind: NaN, dragFactor: NaN };
+const air = { distance: NaN, time: NaN, headwind: NaN, crosswind: NaN, dragFactor: NaN };
+
+/** Sets `air` to that of a cell's middle at this time. */
+function readCellAir({ road, startM, cellM }: SearchModel, cell: number, time: number): void {
+  air.distance = startM[cell] + cellM[cell] / 2;
+  air.time = time;
+  readAir(road as Road, air);
+}
 
 /** Sets a cell's air and legs to what this ride meets there. */
 function meet(model: SearchModel, cell: number, { time, work }: ModelRide): void {
   const { legs, road } = model;
-  legs.tire(model.rider, work, model.altitudeShare[cell]);
+  legs.tire(model.physique, work, model.altitudeShare[cell]);
   model.cp[cell] = legs.cp;
   model.wPrimeShare[cell] = legs.wPrimeShare;
   if (!road?.forecast) return;
-  readAir(road, model.startM[cell] + model.cellM[cell] / 2, time, air);
+  readCellAir(model, cell, time);
   model.headwind[cell] = air.headwind;
   model.crosswind[cell] = air.crosswind;
   model.dragFactor[cell] = air.dragFactor;
@@ -221,15 +244,63 @@ function meet(model: SearchModel, cell: number, { time, work }: ModelRide): void
 /** The share by which a rider who came to this cell a second later would take longer over it, at a steady speed. */
 function slowingBySecond(model: SearchModel, cell: number, time: number, speed: number, watts: number): number {
   const [dragFactor, headwind, crosswind] = [model.dragFactor[cell], model.headwind[cell], model.crosswind[cell]];
-  readAir(model.road as Road, model.startM[cell] + model.cellM[cell] / 2, time + 1, air);
+  readCellAir(model, cell, time + 1);
   const moreDrag =
     dragForce(air.dragFactor, speed, air.headwind, air.crosswind) - dragForce(dragFactor, speed, headwind, crosswind);
-  const stiffness = (model.rider.eta * watts) / speed + speed * dragSlope(dragFactor, speed, headwind, crosswind);
+  const stiffness = (model.physique.eta * watts) / speed + speed * dragSlope(dragFactor, speed, headwind, crosswind);
   return moreDrag / Math.max(stiffness, 1);
 }
 
+function rideCells(
+  model: SearchModel,
+  ride: ModelRide,
+  block: number,
+  target: number,
+  changes: boolean,
+  hasOneCp: boolean,
+): void {
+  const { physique, legs, firstCell, cellM, startM, speedLimit, delayCost } = model;
+  let speed = ride.speed;
+  // Cells ridden at the target and at one CP are booked together, which spares an exponential for each.
+  let secondsAtTarget = 0;
+  for (let cell = firstCell[block]; cell < firstCell[block + 1]; cell++) {
+    if (changes) meet(model, cell, ride);
+    legs.cp = model.cp[cell];
+    let power = model.coasts[cell] ? 0 : target;
+    if (legs.fade !== undefined && power > legs.cp) {
+      power = fadedPower(legs, target, ride.wPrimeLeft - (target - legs.cp) * secondsAtTarget);
+    }
+    let sum = speedSum(model, cell, speed, physique.eta * power, 1e-4);
+    power = pedalPower(physique, power, sum / 2);
+    if (sum - speed > speedLimit[cell]) {
+      power = Math.min(power, wattsToLimit(model, cell, speed));
+      sum = speed + speedLimit[cell];
+    }
+    const seconds = (2 * cellM[cell]) / sum;
+    const next = sum - speed;
+    if (next < 1.001 * STALL_SPEED) {
+      const needed = 0.5 * physique.mass * (next * next - speed * speed) + model.roadForce[cell] * cellM[cell];
+      ride.deficit += Math.max(needed - physique.eta * power * seconds, 0);
+    }
+    ride.powerLog?.add(power, seconds, startM[cell]);
+    if (model.road?.forecast) {
+      const isFree = next < speedLimit[cell] - 1e-9;
+      delayCost[cell] = 1 + (isFree ? seconds * slowingBySecond(model, cell, ride.time, sum / 2, power) : 0);
+    }
+    if (power === target && hasOneCp) secondsAtTarget += seconds;
+    else {
+      if (secondsAtTarget > 0) book(model, ride, target, secondsAtTarget);
+      secondsAtTarget = 0;
+      book(model, ride, power, seconds);
+    }
+    speed = next;
+  }
+  book(model, ride, target, secondsAtTarget);
+  ride.speed = speed;
+}
+
 export function rideModel(model: SearchModel, watts: ArrayLike<number>): ModelRide {
-  const { rider, legs, firstCell, cellM, startM, speedLimit, delayCost } = model;
+  const { rider, firstCell, cellM, startM, delayCost } = model;
   const powerLog = powerLogFor(rider, startM[cellM.length]);
   const ride = {
     time: 0,
@@ -243,46 +314,7 @@ export function rideModel(model: SearchModel, watts: ArrayLike<number>): ModelRi
   };
   const changes = dependsOnRide(rider);
   const hasOneCp = rider.cpAltitude === undefined && !changes;
-  for (let block = 0; block < watts.length; block++) {
-    const target = watts[block];
-    let speed = ride.speed;
-    // Cells ridden at the target and at one CP are booked together, which spares an exponential for each.
-    let secondsAtTarget = 0;
-    for (let cell = firstCell[block]; cell < firstCell[block + 1]; cell++) {
-      if (changes) meet(model, cell, ride);
-      legs.cp = model.cp[cell];
-      let power = model.coasts[cell] ? 0 : target;
-      if (legs.fade !== undefined && power > legs.cp) {
-        power = fadedPower(legs, target, ride.wPrimeLeft - (target - legs.cp) * secondsAtTarget);
-      }
-      let sum = speedSum(model, cell, speed, rider.eta * power, 1e-4);
-      power = pedalPower(rider, power, sum / 2);
-      if (sum - speed > speedLimit[cell]) {
-        power = Math.min(power, wattsToLimit(model, cell, speed));
-        sum = speed + speedLimit[cell];
-      }
-      const seconds = (2 * cellM[cell]) / sum;
-      const next = sum - speed;
-      if (next < 1.001 * STALL_SPEED) {
-        const needed = 0.5 * rider.mass * (next * next - speed * speed) + model.roadForce[cell] * cellM[cell];
-        ride.deficit += Math.max(needed - rider.eta * power * seconds, 0);
-      }
-      powerLog?.add(power, seconds, startM[cell]);
-      if (rider.weather) {
-        const isFree = next < speedLimit[cell] - 1e-9;
-        delayCost[cell] = 1 + (isFree ? seconds * slowingBySecond(model, cell, ride.time, sum / 2, power) : 0);
-      }
-      if (power === target && hasOneCp) secondsAtTarget += seconds;
-      else {
-        if (secondsAtTarget > 0) book(model, ride, target, secondsAtTarget);
-        secondsAtTarget = 0;
-        book(model, ride, power, seconds);
-      }
-      speed = next;
-    }
-    book(model, ride, target, secondsAtTarget);
-    ride.speed = speed;
-  }
+  for (let block = 0; block < watts.length; block++) rideCells(model, ride, block, watts[block], changes, hasOneCp);
   // Each cell multiplies a delay, so a second costs the product of the factors from there on.
   for (let cell = cellM.length - 2; rider.weather && cell >= firstCell[0]; cell--)
     delayCost[cell] *= delayCost[cell + 1];

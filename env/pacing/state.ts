@@ -20,7 +20,7 @@ export const trialStep = (course: Course, rider: Rider): number =>
   isLongRace(course, rider) ? COARSE_STEP_SECONDS : STEP_SECONDS;
 
 /** The rider's numbers that every step reads. Riders come in many shapes, and V8 reads one shape much faster. */
-class Physique implements Body {
+export class Physique implements Body {
   mass = NaN;
   crr = NaN;
   eta = NaN;
@@ -108,7 +108,7 @@ export class RideState {
     this.headwind = rider.wind;
     this.crosswind = 0;
     this.dragFactor = dragFactorOf(rider);
-    if (this.road) readAir(this.road, 0, 0, this);
+    if (this.road) readAir(this.road, this);
   }
 
   /** @internal A copy to try a block on. */

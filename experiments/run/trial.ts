@@ -70,8 +70,15 @@ export async function train(trial: Trial, given: Task, host: TrialHost, referee?
   const agent = agentOf(trial.spec.agent.type);
   const scorer = scorerOf(task.environment, trial.name);
   const evaluate = host.evaluate ?? localEvaluator(trial, task);
-  const compile = (source: PolicySource): Policy =>
-    trial.spec.plugins.length > 0 ? watchedExport(agent.type, source) : compileFast(source);
+  let compiled: { source: PolicySource; policy: Policy } | undefined;
+  /** The last policy is kept, so that a scorer knows it again. */
+  const compile = (source: PolicySource): Policy => {
+    if (compiled?.source !== source) {
+      const policy = trial.spec.plugins.length > 0 ? watchedExport(agent.type, source) : compileFast(source);
+      compiled = { source, policy };
+    }
+    return compiled.policy;
+  };
   const validate = (source: PolicySource): number =>
     scorer.score(compile(source), { ...VALIDATION_SEEDS, count: evaluation.validationEpisodes });
   const startedMs = performance.now() - 1000 * (host.resume?.seconds ?? 0);

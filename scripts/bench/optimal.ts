@@ -79,11 +79,12 @@ function growth(): Finding {
 async function etape(): Promise<Finding> {
   const what = "a person's plan for the Étape, whole command and report";
   if (!existsSync(ETAPE)) return { what, measured: `skipped: no ${ETAPE}`, target: "" };
+  const command = ["pace", ETAPE, "--cp", "300", "--mass", "80"];
   // These flags are the baseline's quickest way to what is now the default.
   const flags = ["--realistic", "--method", "optimal"];
   return againstBaseline(
     { what, leastRatio: 5 },
-    async (root, isBaseline) => (await timeCommand(["pace", ETAPE, ...(isBaseline ? flags : [])], root)).seconds,
+    async (root, isBaseline) => (await timeCommand([...command, ...(isBaseline ? flags : [])], root)).seconds,
   );
 }
 

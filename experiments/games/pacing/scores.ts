@@ -24,13 +24,17 @@ export function baselinesOf(startRide: () => Ride): Baselines {
   };
 }
 
-function testRide(policy: PacingPolicy, startRide: () => Ride): RideTest {
-  const ride = startRide();
+/** A ride to its end, and the blocks that the policy asked for. */
+function rideOut(ride: Ride, policy: PacingPolicy): { ride: Ride; plan: Plan } {
   const plan: Plan = [];
   while (!ride.done) {
     rideBlock(ride, policy(ride.view));
     plan.push({ untilM: ride.done ? ride.length : ride.distance, watts: ride.target });
   }
+  return { ride, plan };
+}
+
+function testOf({ ride, plan }: ReturnType<typeof rideOut>, startRide: () => Ride): RideTest {
   return {
     kind: "ride",
     score: scoreRide(ride),
@@ -48,13 +52,20 @@ export function pacingScorer(options: PacingOptions): Scorer {
     const stepSeconds = isScored ? STEP_SECONDS : trialStep(setting.course, setting.rider);
     return new Ride({ ...setting, blocks: options.blocks, stepSeconds });
   };
-  const scores = (policy: PacingPolicy, seeds: SeedRange): number[] =>
-    (varies ? seedsIn(seeds) : [seeds.first]).map((seed) => scoreRide(finishRide(startRide(seed), policy)));
+  const meanScore = (policy: PacingPolicy, seeds: SeedRange): number =>
+    mean(seedsIn(seeds).map((seed) => scoreRide(finishRide(startRide(seed), policy))));
+  // Where no seed changes the ride, the test of a policy that was just validated is that same ride.
+  let last: { policy: PacingPolicy; ridden: ReturnType<typeof rideOut> } | undefined;
+  const onlyRide = (policy: PacingPolicy, { first }: SeedRange) => {
+    if (last?.policy !== policy) last = { policy, ridden: rideOut(startRide(first), policy) };
+    return last.ridden;
+  };
   const scorer: Scorer = {
-    score: (policy, seeds) => mean(scores(policy as PacingPolicy, seeds)),
+    score: (policy, seeds) =>
+      varies ? meanScore(policy as PacingPolicy, seeds) : scoreRide(onlyRide(policy as PacingPolicy, seeds).ride),
     test(policy, seeds) {
-      if (!varies) return testRide(policy as PacingPolicy, () => startRide(seeds.first));
-      return { kind: "episodes", score: mean(scores(policy as PacingPolicy, seeds)), episodes: seeds.count };
+      if (!varies) return testOf(onlyRide(policy as PacingPolicy, seeds), () => startRide(seeds.first));
+      return { kind: "episodes", score: meanScore(policy as PacingPolicy, seeds), episodes: seeds.count };
     },
   };
   return checkedScorer(scorer, (policy, seed) =>
