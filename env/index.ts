@@ -1,11 +1,12 @@
 import { CART_POLE_V1 } from "./cart-pole.ts";
 import { register } from "./core/registry.ts";
 import { PACING_V1 } from "./pacing/environment.ts";
-import { SPRINT_V1, SPRINT_V2 } from "./sprint/environment.ts";
+import { OPEN_SPRINT_V1, SPRINT_V1, SPRINT_V2 } from "./sprint/environment.ts";
 
 register(PACING_V1);
 register(SPRINT_V1);
 register(SPRINT_V2);
+register(OPEN_SPRINT_V1);
 register(CART_POLE_V1);
 
 export type { BatchEnv, VectorEnv, VectorStep } from "./core/batch.ts";

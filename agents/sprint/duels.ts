@@ -1,11 +1,13 @@
 /** The sprint as a game for self-play. One step is a tenth of a second, the shortest time for which keys can be held. */
+
 import { InputError } from "../../env/core/errors.ts";
 import { clamp } from "../../env/core/math.ts";
 import { DT, TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
 import { simulateSprint, twoPlayers } from "../../env/sprint/environment.ts";
+import { rulesOf, SPRINT_IDS } from "../../env/sprint/ids.ts";
 import { modelOf } from "../../env/sprint/model.ts";
-import { SPRINT_IDS, type SprintOptions } from "../../env/sprint/options.ts";
-import { STARTS } from "../../env/sprint/race.ts";
+import type { SprintOptions } from "../../env/sprint/options.ts";
+import { STARTS } from "../../env/sprint/setup.ts";
 import type { DuelForms, DuelSimulator, Task } from "../agent.ts";
 
 /** Over a whole race, in m/s. */
@@ -34,8 +36,10 @@ function simulate(options: SprintOptions, againstRival: readonly boolean[]): Due
 }
 
 export function sprintDuel(environment: Task["environment"]): DuelForms {
-  if (environment.id !== SPRINT_IDS.fair) {
-    throw new InputError(`self-play needs ${SPRINT_IDS.fair}, since under the original rules it learns to block`);
+  if (rulesOf(environment.id) !== "fair") {
+    throw new InputError(
+      `self-play needs ${SPRINT_IDS.fair} or ${SPRINT_IDS.open}, since under the original rules it learns to block`,
+    );
   }
   const options = environment.options as SprintOptions;
   return {

@@ -1,5 +1,7 @@
 /** Networks as sprinters: their controls, and their fast path. */
+
 import { TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
+import { SPRINT_IDS } from "../../env/sprint/ids.ts";
 import { KEYS } from "../../env/sprint/input.ts";
 import { OBSERVATION_SPACES } from "../../env/sprint/observation.ts";
 import { setRowPolicy } from "../../env/sprint/row-policy.ts";
@@ -18,12 +20,16 @@ import {
 import { compileSample } from "../networks/forward.ts";
 import { argMax } from "../networks/layers.ts";
 
+const NEEDS_RIDERS = `it is for ${SPRINT_IDS.open}, so its race needs the option riders; {} gives equal ones`;
+const LEGS_CHECK = `
+  if (race.tick === 0 && !("peakPower" in race.observation)) throw new Error(${literal(NEEDS_RIDERS)});`;
+
 /** A network's action is an index into the keys, which it holds until its next decision. */
-export function sprintControls({ options }: Task["environment"]): Controls {
+export function sprintControls({ id, options }: Task["environment"]): Controls {
   const ticksPerDecision = (options.ticksPerDecision as number | undefined) ?? TICKS_PER_DECISION;
   const code = `const keys = ${literal(KEYS)};
 function policy(race) {
-  if (race.tick % ${ticksPerDecision} !== 0) return race.lastInput;
+  if (race.tick % ${ticksPerDecision} !== 0) return race.lastInput;${id === SPRINT_IDS.open ? LEGS_CHECK : ""}
   return keys[decide(race.observation, race.coin, race.tick)];
 }`;
   return { code, ticksPerDecision };
@@ -35,10 +41,10 @@ const [MOST_LAYERS, LARGEST_WEIGHT] = [16, 1e6];
 /** Whether a source is a sprint network with no code of its own, which the fast path rides exactly as its code does. */
 export function isPlainNetwork(source: PolicySource): boolean {
   if (typeof source === "string" || source.kind !== "network" || source.bounds) return false;
-  const { network, controls } = source;
+  const { about, network, controls } = source;
   return (
     controls.ticksPerDecision !== undefined &&
-    controls.code === sprintControls({ id: "", options: { ...controls } }).code &&
+    controls.code === sprintControls({ id: about.environment, options: { ...controls } }).code &&
     network.sizes.length <= MOST_LAYERS &&
     network.sizes.at(-1) === KEYS.length &&
     network.spread.every((spread) => spread > 0) &&
@@ -46,9 +52,12 @@ export function isPlainNetwork(source: PolicySource): boolean {
   );
 }
 
-function fastNetwork({ network, samples, controls: { ticksPerDecision } }: NetworkSource): SprintPolicy | undefined {
+function fastNetwork(
+  { network, samples, controls: { ticksPerDecision } }: NetworkSource,
+  generated: SprintPolicy,
+): SprintPolicy | undefined {
   const names = network.observations;
-  const columns = Int32Array.from(names, (name) => OBSERVATION_SPACES.fair.names.indexOf(name));
+  const columns = Int32Array.from(names, (name) => OBSERVATION_SPACES.shown.names.indexOf(name));
   if (!ticksPerDecision || columns.includes(-1)) return undefined;
   const evaluate = createEvaluator(network);
   const sample = samples ? compileSample() : undefined;
@@ -59,6 +68,7 @@ function fastNetwork({ network, samples, controls: { ticksPerDecision } }: Netwo
   const policy: SprintPolicy = (race) => {
     if (race.tick % ticksPerDecision !== 0) return race.lastInput;
     const observation: Record<string, number> = race.observation;
+    if (race.tick === 0 && !names.every((name) => name in observation)) return generated(race);
     for (let i = 0; i < names.length; i++) inputs[i] = observation[names[i]];
     return keysFor(race.coin, race.tick);
   };
@@ -85,7 +95,7 @@ function fastMixture({ members }: MixtureSource, generated: SprintPolicy): Sprin
 
 function fastPolicy(source: PolicySource, generated: SprintPolicy): SprintPolicy | undefined {
   if (typeof source === "string") return undefined;
-  return source.kind === "network" ? fastNetwork(source) : fastMixture(source, generated);
+  return source.kind === "network" ? fastNetwork(source, generated) : fastMixture(source, generated);
 }
 
 /**

@@ -14,6 +14,15 @@ const within = (low: number, high: number, fallback: number) => z.number().min(l
 export const RULES = ["original", "fair"] as const;
 export type Rules = (typeof RULES)[number];
 
+/** The constants in which two riders may differ, each with its least and its most. */
+export const LEG_RANGES = {
+  peakPower: [100, 3000],
+  wPrime: [1000, 100_000],
+  cp: [50, 1000],
+  mass: [30, 200],
+  cda: [0.05, 1],
+} as const;
+
 /** In SI units, but for the bank angles. docs/sprint.md gives the origin of each. */
 const constantFields = z.strictObject({
   laps: within(0.5, 20, 2),
@@ -23,13 +32,13 @@ const constantFields = z.strictObject({
   turnBankDeg: within(0, 60, 42),
   blendLength: within(1, 20, 5.67),
   trackWidth: within(2, 10, 7),
-  mass: within(30, 200, 83),
-  cp: within(50, 1000, 340),
-  wPrime: within(1000, 100_000, 20_000),
-  peakPower: within(100, 3000, 1550),
+  mass: within(...LEG_RANGES.mass, 83),
+  cp: within(...LEG_RANGES.cp, 340),
+  wPrime: within(...LEG_RANGES.wPrime, 20_000),
+  peakPower: within(...LEG_RANGES.peakPower, 1550),
   fadeExponent: within(0.5, 2, 0.6),
   rho: within(0.4, 1.6, 1.21),
-  cda: within(0.05, 1, 0.26),
+  cda: within(...LEG_RANGES.cda, 0.26),
   crr: within(0, 0.05, 0.0028),
   eta: within(0.5, 1, 0.98),
   draftShare: within(0, 0.9, 0.4),

@@ -1,4 +1,5 @@
 /** The sprint with both riders under your control, in the shape of PettingZoo's parallel API. */
+
 import { z } from "zod";
 import { checkAction, createEpisodeSeeder, type Info, type ResetArguments } from "../core/env.ts";
 import { InputError, readingFrom } from "../core/errors.ts";
@@ -6,8 +7,10 @@ import type { Box, Discrete } from "../core/spaces.ts";
 import { pathText, unknownName, validate } from "../core/validate.ts";
 import { RULES, type Rules } from "./constants.ts";
 import { simulateSprint, twoPlayers } from "./environment.ts";
-import { fairOptionsSchema, SPRINT_IDS, sprintOptionsSchema } from "./options.ts";
-import { STARTS } from "./race.ts";
+import { sprintIdOf } from "./ids.ts";
+import type { Riders } from "./legs.ts";
+import { fairOptionsSchema, openOptionsSchema, sprintOptionsSchema } from "./options.ts";
+import { STARTS } from "./setup.ts";
 
 const NAME = "the duel";
 /** The first is the engine's `you`, and the second its rival. */
@@ -15,10 +18,13 @@ const RIDERS = Object.freeze(["rider_0", "rider_1"] as const);
 
 export type DuelRider = (typeof RIDERS)[number];
 
-/** The one-rider environment's options without `rivals`, and two more. `jitter` is for the original rules. */
+/** The one-rider environment's options without `rivals`, and a few more. `jitter` is for the original rules. */
 export interface DuelOptions extends Omit<z.input<typeof sprintOptionsSchema>, "rivals"> {
   /** By default the fair ones. */
   rules?: Rules;
+  /** Riders who differ, as in `OpenSprint-v1`. `you` is `rider_0`. */
+  riders?: Riders;
+  showsLegs?: boolean;
   /** Who starts in front. By default each race's seed decides. */
   leader?: DuelRider;
 }
@@ -50,17 +56,18 @@ const duelFields = { rules: z.enum(RULES).default("fair"), leader: z.enum(RIDERS
 const OPTION_SCHEMAS = {
   original: sprintOptionsSchema.omit({ rivals: true }).extend(duelFields),
   fair: fairOptionsSchema.omit({ rivals: true }).extend(duelFields),
+  open: openOptionsSchema.omit({ rivals: true }).extend(duelFields),
 };
 
-function parseOptions(options: DuelOptions): z.output<(typeof OPTION_SCHEMAS)[Rules]> {
-  const schema = OPTION_SCHEMAS[options?.rules === "original" ? "original" : "fair"];
+function parseOptions(options: DuelOptions): z.output<(typeof OPTION_SCHEMAS)[keyof typeof OPTION_SCHEMAS]> {
+  const schema = OPTION_SCHEMAS[options?.rules === "original" ? "original" : options?.riders ? "open" : "fair"];
   return readingFrom(NAME, () => validate(schema, options, (path) => pathText(path) || "options"));
 }
 
 /** @internal The environment, as a spec writes it, whose observations and actions are those of this duel. */
 export function oneRiderEnvironment(options: DuelOptions): { id: string } {
   const { rules, leader: _leader, ...shared } = parseOptions(options);
-  return { id: SPRINT_IDS[rules], ...shared };
+  return { id: sprintIdOf({ rules, ...shared }), ...shared };
 }
 
 const byRider = <T>(ofRow: (row: number) => T): Record<DuelRider, T> => ({ rider_0: ofRow(0), rider_1: ofRow(1) });
@@ -75,7 +82,7 @@ function checkActions(actions: Record<DuelRider, number>, space: Discrete): void
 
 /**
  * Makes a sprint environment for two riders, who act at once. Each gets the observation, reward and info that
- * `Sprint-v2` would give it against the other, or `Sprint-v1` under the original rules.
+ * `Sprint-v2` would give it against the other: or `OpenSprint-v1` with `riders`, or `Sprint-v1` under the original rules.
  *
  * @param options The rules, who leads, and the one-rider environment's options other than `rivals`.
  * @returns The duel, which needs a `reset` before its first `step`.

@@ -1,22 +1,25 @@
 /** Races side by side, for one player against a rival or for two players. It is the whole of every sprint environment. */
+
 import { exp, GRAVITY } from "../core/math.ts";
 import { defineSimulator } from "../core/registry.ts";
 import { checkNumber, createBatchArrays, raceSeedOf, type Simulator } from "../core/simulator.ts";
 import { type Discrete, discrete } from "../core/spaces.ts";
 import type { Rules } from "./constants.ts";
+import { SPRINT_IDS, sprintIdOf } from "./ids.ts";
 import { KEYS, type Keys } from "./input.ts";
-import { OBSERVATION_SPACES } from "./observation.ts";
+import { observationSpaceOf } from "./observation.ts";
 import {
   drawLineup,
   fairOptionsSchema,
   type Lineup,
+  openOptionsSchema,
   raceOptionsOf,
-  SPRINT_IDS,
   type SprintOptions,
   sprintOptionsSchema,
 } from "./options.ts";
-import { holdKeys, Race, type RaceSetup, type Start, setUpRace, summary } from "./race.ts";
+import { holdKeys, Race, summary } from "./race.ts";
 import type { Sprinter } from "./rider.ts";
+import { type RaceSetup, type Start, setUpRace } from "./setup.ts";
 import type { Side } from "./side.ts";
 
 const SPRINT_SPEED = 17;
@@ -68,9 +71,9 @@ export function simulateSprint(
   pairingsOf?: (slot: number) => Pairing[],
 ): SprintSimulator {
   const { ticksPerDecision, shaping, marginScale } = options;
-  const id = SPRINT_IDS[rules];
+  const id = sprintIdOf({ rules, ...options });
   const players = pairingsOf ? 2 : 1;
-  const [observationSpace, actionSpace] = [OBSERVATION_SPACES[rules], discrete(KEYS.length)];
+  const [observationSpace, actionSpace] = [observationSpaceOf({ rules, ...options }), discrete(KEYS.length)];
   const arrays = createBatchArrays({ observationSpace, actionSpace }, size, players);
   const { observations, rewards, terminated, scores } = arrays;
   const width = observationSpace.names.length;
@@ -153,5 +156,9 @@ export const SPRINT_V1 = defineSimulator(SPRINT_IDS.original, sprintOptionsSchem
 );
 
 export const SPRINT_V2 = defineSimulator(SPRINT_IDS.fair, fairOptionsSchema, (options, size) =>
+  simulateSprint("fair", options, size),
+);
+
+export const OPEN_SPRINT_V1 = defineSimulator(SPRINT_IDS.open, openOptionsSchema, (options, size) =>
   simulateSprint("fair", options, size),
 );

@@ -2,10 +2,12 @@ export { CONSTANTS, DT, type Rules, type SprintConstants } from "./constants.ts"
 export { createDuel, type Duel, type DuelOptions, type DuelReset, type DuelRider, type DuelStep } from "./duel.ts";
 export { aeroDrag, draftOn, holdPower, maxPower } from "./formulas.ts";
 export { KEYS, type SprintInput } from "./input.ts";
+export { KINDS, type Legs, type Riders } from "./legs.ts";
 export type { SprintObservation } from "./observation.ts";
 export { POLICIES } from "./policies.ts";
-export { createRace, type Race, type RaceOptions, type RaceSummary, stepRace, summary } from "./race.ts";
+export { createRace, type Race, type RaceSummary, stepRace, summary } from "./race.ts";
 export type { Ledger } from "./rider.ts";
+export type { RaceOptions } from "./setup.ts";
 export { runSolo, type SoloOptions } from "./solo.ts";
 export { turnFactor } from "./track.ts";
 export type { SprintPolicy, SprintView } from "./view.ts";

@@ -1,5 +1,7 @@
 /** The named numbers that a sprint policy or a learner sees. */
+
 import { type Box, box, type Typical } from "../core/spaces.ts";
+import type { Rules } from "./constants.ts";
 
 type Range = readonly [low: number, high: number];
 const ANY: Range = [-Infinity, Infinity];
@@ -31,8 +33,32 @@ const FAIR_ENTRIES = {
   rivalSteer: [ANY, [0, 1.5]], // m/s up the track
 } satisfies Record<string, [Range, Typical]>;
 
+/** Where riders differ. The last three are what it would take for your own legs to ride as the other rider is seen to. */
+const OPEN_ENTRIES = {
+  peakPower: [POSITIVE, [1550, 350]], // W
+  fullWPrime: [POSITIVE, [20_000, 5000]], // J
+  cp: [POSITIVE, [340, 70]], // W
+  mass: [POSITIVE, [83, 11]], // kg
+  cda: [POSITIVE, [0.26, 0.025]], // m²
+  rivalPower: [POSITIVE, [0.3, 0.3]], // as a share of your peak power
+  rivalPeakPower: [POSITIVE, [0.9, 0.25]], // the most of that so far
+  rivalWPrime: [
+    [-Infinity, 1],
+    [0.7, 0.25],
+  ], // the share of your W′ that would be left
+} satisfies Record<string, [Range, Typical]>;
+
+/** With `showsLegs`: each of the other rider's numbers, over yours. */
+const SHOWN_ENTRIES = {
+  peakPowerRatio: [POSITIVE, [1, 0.2]],
+  wPrimeRatio: [POSITIVE, [1, 0.3]],
+  cpRatio: [POSITIVE, [1, 0.15]],
+  massRatio: [POSITIVE, [1, 0.2]],
+  cdaRatio: [POSITIVE, [1, 0.12]],
+} satisfies Record<string, [Range, Typical]>;
+
 export type SprintObservation = Record<keyof typeof ENTRIES, number> &
-  Partial<Record<keyof typeof FAIR_ENTRIES, number>>;
+  Partial<Record<keyof (typeof FAIR_ENTRIES & typeof OPEN_ENTRIES & typeof SHOWN_ENTRIES), number>>;
 
 function spaceOf(entries: Record<string, [Range, Typical]>): Box {
   const pairs = Object.entries(entries);
@@ -42,14 +68,29 @@ function spaceOf(entries: Record<string, [Range, Typical]>): Box {
   );
 }
 
+// Whole bikes keep riders further apart, and they pass each other faster.
+const ALL_FAIR = { ...ENTRIES, gap: [ANY, [0, 3]], closingSpeed: [ANY, [0, 1]], ...FAIR_ENTRIES } satisfies Record<
+  string,
+  [Range, Typical]
+>;
+
+/** Each begins with the entries of the one before. */
 export const OBSERVATION_SPACES = {
   original: spaceOf(ENTRIES),
-  // Whole bikes keep riders further apart, and they pass each other faster.
-  fair: spaceOf({ ...ENTRIES, gap: [ANY, [0, 3]], closingSpeed: [ANY, [0, 1]], ...FAIR_ENTRIES }),
+  fair: spaceOf(ALL_FAIR),
+  open: spaceOf({ ...ALL_FAIR, ...OPEN_ENTRIES }),
+  shown: spaceOf({ ...ALL_FAIR, ...OPEN_ENTRIES, ...SHOWN_ENTRIES }),
 };
 
-/** Names the entries of a row. They are spelled out, since policies ask for millions and a loop would be slow. */
-export function nameObservation(row: Float64Array, isFair: boolean): SprintObservation {
+export function observationSpaceOf(race: { rules: Rules; riders?: unknown; showsLegs?: boolean }): Box {
+  return OBSERVATION_SPACES[race.showsLegs ? "shown" : race.riders ? "open" : race.rules];
+}
+
+const ALL_NAMES = OBSERVATION_SPACES.shown.names as readonly (keyof SprintObservation)[];
+export const [FAIR_WIDTH, OPEN_WIDTH] = [OBSERVATION_SPACES.fair.names.length, OBSERVATION_SPACES.open.names.length];
+
+/** Names the first `width` entries of a row. Most are spelled out, since policies ask for millions and a loop is slow. */
+export function nameObservation(row: Float64Array, width: number): SprintObservation {
   const speed = row[0];
   const wPrime = row[1];
   const gap = row[2];
@@ -61,8 +102,9 @@ export function nameObservation(row: Float64Array, isFair: boolean): SprintObser
   const lapPlace = row[8];
   const turn = row[9];
   const time = row[10];
-  if (!isFair) return { speed, wPrime, gap, distanceLeft, closingSpeed, lane, rivalLane, across, lapPlace, turn, time };
-  return {
+  if (width < FAIR_WIDTH)
+    return { speed, wPrime, gap, distanceLeft, closingSpeed, lane, rivalLane, across, lapPlace, turn, time };
+  const named: SprintObservation = {
     speed,
     wPrime,
     gap,
@@ -81,4 +123,6 @@ export function nameObservation(row: Float64Array, isFair: boolean): SprintObser
     rivalAcceleration: row[15],
     rivalSteer: row[16],
   };
+  for (let i = FAIR_WIDTH; i < width; i++) named[ALL_NAMES[i]] = row[i];
+  return named;
 }

@@ -1,4 +1,5 @@
-/** The options of the two sprint environments, and the races that they stand for. */
+/** The options of the sprint's environments, and the races that they stand for. */
+
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { createStream, indexByWeight } from "../core/random.ts";
@@ -11,13 +12,8 @@ import {
   type SprintConstants,
   TICKS_PER_DECISION,
 } from "./constants.ts";
-import { type RaceOptions, raceFields, rivalSchema, STARTS } from "./race.ts";
-
-export const SPRINT_IDS = { original: "Sprint-v1", fair: "Sprint-v2" } as const;
-
-/** The rules of a sprint environment. Any other id gives the original ones. */
-export const rulesOf = (environmentId: string | undefined): Rules =>
-  environmentId === SPRINT_IDS.fair ? "fair" : "original";
+import { ridersSchema } from "./legs.ts";
+import { type RaceOptions, raceFields, rivalSchema, STARTS } from "./setup.ts";
 
 /** How a stored spec names a policy in a file. The runner puts the function in its place. */
 const policyReference = z.strictObject({ file: z.string(), sha256: z.string(), policy: z.string() });
@@ -67,21 +63,26 @@ export const fairOptionsSchema = z.strictObject({
   constants: fairConstantsSchema.optional(),
 });
 
+export const openOptionsSchema = fairOptionsSchema.extend({
+  riders: ridersSchema.default("drawn"),
+  showsLegs: z.boolean().default(false).describe("Adds the other rider's legs to the observation"),
+});
+
 export type Lineup = z.output<ReturnType<typeof lineupSchema>>;
 
-/** The options of either environment. */
+/** The options of any of them. */
 export type SprintOptions = Omit<z.output<typeof sprintOptionsSchema>, "jitter" | "constants"> & {
   jitter?: number;
   constants?: Partial<SprintConstants>;
-};
+} & Pick<RaceOptions, "riders" | "showsLegs">;
 
 export function raceOptionsOf(
   rules: Rules,
-  { jitter, delay, constants }: SprintOptions,
+  { jitter, delay, constants, riders, showsLegs }: SprintOptions,
   { rival, start, legs }: Lineup,
 ): RaceOptions {
   if (typeof rival === "object") throw new InputError(`only a spec can name ${rival.file}; pass the policy itself`);
-  return { rules, rival, start, legs, jitter, delay, constants };
+  return { rules, rival, start, legs, jitter, delay, constants, riders, showsLegs };
 }
 
 export const drawLineup = <L extends { weight: number }>({ rivals }: { rivals: L[] }, raceSeed: number): L =>

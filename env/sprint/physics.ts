@@ -3,6 +3,7 @@
  * ledger closes to rounding. Numbers pass between these functions in the rider's fields: nothing is allocated.
  */
 
+import { clamp } from "../core/math.ts";
 import { DT } from "./constants.ts";
 import { lookUp, type SprintModel, TABLE_CELLS } from "./model.ts";
 import { type Build, type Placing, Sprinter } from "./rider.ts";
@@ -54,8 +55,7 @@ export function aim(rider: Sprinter): void {
   rider.nextPosition = rider.position + rider.speed * STEP * rider.trackPerMetre;
   if (rider.steer === 0) return;
   const { laneSpeed, trackWidth } = rider.model.constants;
-  const lane = rider.lane + rider.steer * laneSpeed * STEP;
-  rider.nextLane = lane < 0 ? 0 : lane > trackWidth ? trackWidth : lane;
+  rider.nextLane = clamp(rider.lane + rider.steer * laneSpeed * STEP, 0, trackWidth);
 }
 
 /** One step for two riders, from the same previous state. */
@@ -107,7 +107,7 @@ export function move(rider: Sprinter, tick: number): void {
     if (power > limit) power = limit;
   }
   const balance = wPrimeLeft + (cp - power) * STEP * (power < cp ? 1 - share : 1);
-  rider.wPrimeLeft = balance > 0 ? balance : 0;
+  rider.wPrimeLeft = Math.max(balance, 0);
 
   let speedSquared = speed * speed + (power * model.wheelJoulesPerWatt - lostEnergy) * rider.perHalfMass;
   if (speedSquared < model.lowestSpeedSquared) {

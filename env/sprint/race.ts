@@ -1,99 +1,23 @@
-import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { createStream, uniform } from "../core/random.ts";
-import { validate } from "../core/validate.ts";
-import {
-  DT,
-  FAIR,
-  MAX_DELAY_SECONDS,
-  RULES,
-  type Rules,
-  type SprintConstants,
-  TICKS_PER_DECISION,
-} from "./constants.ts";
+import { DT, type Rules, type SprintConstants, TICKS_PER_DECISION } from "./constants.ts";
 import { obey } from "./control.ts";
 import type { FairMind } from "./fair/mind.ts";
+import { isForOpenSprint } from "./ids.ts";
 import { type Keys, keysOf, type SprintInput } from "./input.ts";
-import { modelOf, type SprintModel } from "./model.ts";
+import { drawLegs, withLegs } from "./legs.ts";
+import type { SprintModel } from "./model.ts";
 import type { SprintObservation } from "./observation.ts";
+import { OPEN_WIDTH, observationSpaceOf } from "./observation.ts";
 import { moveBoth, placeRider } from "./physics.ts";
-import { POLICIES, SCRIPTS, type ScriptName } from "./policies.ts";
+import { POLICIES } from "./policies.ts";
 import { type Ledger, ledgerOf, type Placing, type Sprinter, ticksIn } from "./rider.ts";
 import { driveRival, type RivalMind } from "./rival.ts";
 import { type RowPolicy, rowPolicyKeys, rowPolicyOf } from "./row-policy.ts";
-import { isSeeded, mindOf, SEEDED_RIVALS, type SeededRival } from "./seeded.ts";
+import { isSeeded, mindOf } from "./seeded.ts";
+import { type RaceOptions, type RaceSetup, setUpRace } from "./setup.ts";
 import { Side } from "./side.ts";
 import { type SprintPolicy, type SprintView, viewOf } from "./view.ts";
-
-export const STARTS = ["lead", "follow"] as const;
-export type Start = (typeof STARTS)[number];
-
-export interface RaceOptions {
-  seed?: number;
-  /** By default the original ones. */
-  rules?: Rules;
-  /** A seeded rival, a scripted policy's name, or any policy. */
-  rival?: SeededRival | ScriptName | SprintPolicy;
-  /** Your place at the start. */
-  start?: Start;
-  /** A factor on the rival's CP and peak power. */
-  legs?: number;
-  /** From 0 to 1: how much the seed varies the gap, speeds and lanes of the start. The fair rules make it 1. */
-  jitter?: number;
-  /** Seconds by which policies see the other rider late. The fair rules make it at least 0.2. */
-  delay?: number;
-  constants?: Partial<SprintConstants>;
-  /** The coins of the rider who leads and of the one who follows. The seed's own can be worked out from each other. */
-  coins?: [number, number];
-}
-
-/** A rival that can ride under these rules. */
-export const rivalSchema = (rules: Rules) =>
-  z.union([
-    z.enum([...SEEDED_RIVALS[rules], ...SCRIPTS[rules]]),
-    z.custom<SprintPolicy>((rival) => typeof rival === "function", "must be a rival's name or a policy"),
-  ]);
-
-export const raceFields = {
-  rules: z.enum(RULES).default("original"),
-  rival: rivalSchema("fair").default("standard"),
-  start: z.enum(STARTS).default("lead"),
-  legs: z.number().min(0.25).max(4).default(1),
-  jitter: z.number().min(0).max(1).default(0),
-  delay: z.number().min(0).max(MAX_DELAY_SECONDS).default(0),
-};
-const coinSchema = z.number().min(0).lt(1);
-const optionsSchema = z.strictObject({
-  seed: z.int().min(0).default(0),
-  ...raceFields,
-  constants: z.any().optional(),
-  coins: z.tuple([coinSchema, coinSchema]).optional(),
-});
-
-/** A race's options, checked and complete. */
-export interface RaceSetup
-  extends Required<Omit<RaceOptions, "constants" | "rival" | "coins">>,
-    Pick<RaceOptions, "coins"> {
-  /** Null for a rider whose keys the caller sets. */
-  rival: NonNullable<RaceOptions["rival"]> | null;
-  model: SprintModel;
-  /** The rival's own model, to give it other legs. Its track and rules must be those of `model`. */
-  rivalModel?: SprintModel;
-  /** The rival's own delay. `delay` is then yours alone. */
-  rivalDelay?: number;
-}
-
-/** Checks `options` once, for a caller that starts many races with them. */
-export function setUpRace(options: RaceOptions): RaceSetup {
-  const { constants, ...setup } = validate(optionsSchema, options);
-  const { rules, rival, delay } = setup;
-  const model = modelOf(constants, rules);
-  if (rules === "fair") return { ...setup, model, jitter: 1, delay: Math.max(delay, FAIR.reactionSeconds) };
-  if (typeof rival === "string" && ![...SEEDED_RIVALS.original, ...SCRIPTS.original].includes(rival)) {
-    throw new InputError(`the rival "${rival}" rides only the fair rules`);
-  }
-  return { ...setup, model };
-}
 
 /** What a policy must not read. */
 export interface Hidden {
@@ -116,6 +40,14 @@ function drawStart(seed: number, jitter: number, { constants }: SprintModel): (P
   }));
 }
 
+/** Yours and the rival's. Drawn legs belong to the place at the start too. */
+function constantsOfRiders({ riders, seed, start, model: { constants } }: RaceSetup): Readonly<SprintConstants>[] {
+  if (!riders) return [constants, constants];
+  const legs = riders === "drawn" ? drawLegs(seed) : [riders.you, riders.rival];
+  if (riders === "drawn" && start === "follow") legs.reverse();
+  return legs.map((own) => withLegs(constants, own));
+}
+
 export class Race implements SprintView {
   done = false;
   readonly you: Sprinter;
@@ -134,22 +66,24 @@ export class Race implements SprintView {
   /** @internal Seconds asked for and not yet ridden, since the engine takes whole steps. */ owedSeconds = 0;
 
   /** @internal A `finished` race gives up its riders' memories, so that a batch makes them only once. */
-  constructor(
-    { seed, rules, rival, start, legs, jitter, delay, model, rivalModel = model, rivalDelay = delay, coins }: RaceSetup,
-    finished?: Race,
-  ) {
+  constructor(setup: RaceSetup, finished?: Race) {
+    const { seed, rules, rival, start, jitter, delay, model, rivalDelay = delay, coins } = setup;
     const places = drawStart(seed, jitter, model);
     if (coins) [places[0].coin, places[1].coin] = coins;
     const [yours, theirs] = start === "lead" ? places : places.reverse();
-    const other = placeRider(rivalModel, theirs, { strength: legs, memory: finished?.hidden.rival.memory });
+    const [yourConstants, constants] = constantsOfRiders(setup);
+    const other = placeRider(model, theirs, { constants, strength: setup.legs, memory: finished?.hidden.rival.memory });
     this.rules = rules;
-    this.you = placeRider(model, yours, { memory: finished?.you.memory });
+    this.you = placeRider(model, yours, { constants: yourConstants, memory: finished?.you.memory });
     this.coin = yours.coin;
     this.hidden = { seed, rival: other, mind: isSeeded(rival) ? mindOf(rival, seed, rules) : null };
-    this.yourSide = new Side(this.you, other, yours.coin, ticksIn(delay));
-    this.rivalSide = new Side(other, this.you, theirs.coin, ticksIn(rivalDelay));
     this.rivalPolicy = isSeeded(rival) ? null : typeof rival === "string" ? POLICIES[rival] : rival;
-    this.rivalRowPolicy = this.rivalPolicy && rowPolicyOf(this.rivalPolicy, model.isFair);
+    const width = observationSpaceOf(setup).names.length;
+    // A policy for any legs can be the rival of one that knows only equal riders.
+    const rivalWidth = model.isFair && isForOpenSprint(this.rivalPolicy) ? Math.max(width, OPEN_WIDTH) : width;
+    this.yourSide = new Side(this.you, other, yours.coin, ticksIn(delay), width);
+    this.rivalSide = new Side(other, this.you, theirs.coin, ticksIn(rivalDelay), rivalWidth);
+    this.rivalRowPolicy = this.rivalPolicy && rowPolicyOf(this.rivalPolicy, rivalWidth);
     this.rivalView = this.rivalPolicy && !this.rivalRowPolicy ? viewOf(this.rivalSide) : null;
     this.reactionTicks = ticksIn(model.isFair ? delay : model.constants.reactionSeconds);
     this.rivalReactionTicks = model.isFair ? ticksIn(rivalDelay) : this.reactionTicks;
@@ -211,13 +145,13 @@ function closeLedgers(race: Race, tick: number): void {
 
 const ticksToNext = (period: number, tick: number): number => period - (tick % period);
 
-/** Lets the rival decide, if it is due to. Gives the ticks for which that decision stands. */
+/** Lets the rival decide, if it is due to. Gives the ticks to ride before asking again, up to the next tenth at most. */
 function askRival(race: Race): number {
   const { you, tick, rivalSide, rivalPolicy, rivalRowPolicy } = race;
   const { rival, mind } = race.hidden;
   if (rivalRowPolicy !== null) {
     pressKeys(rivalSide, rowPolicyKeys(rivalRowPolicy, rivalSide));
-    return ticksToNext(rivalRowPolicy.ticksPerDecision, tick);
+    return Math.min(ticksToNext(rivalRowPolicy.ticksPerDecision, tick), ticksToNext(TICKS_PER_DECISION, tick));
   }
   if (rivalPolicy !== null) pressKeys(rivalSide, rivalPolicy(race.rivalView as SprintView));
   else if (mind !== null && !you.model.isFair) driveRival(mind, rival, you, tick);
@@ -247,6 +181,9 @@ function rideUntil(race: Race, endTick: number): void {
       closeLedgers(race, tick);
   }
   yourSide.tick = rivalSide.tick = tick;
+  if (tick % TICKS_PER_DECISION !== 0) return;
+  yourSide.watch();
+  rivalSide.watch();
 }
 
 /** Rides `ticks` ticks under your last keys, or to the end of the race. */
@@ -298,7 +235,7 @@ export function summary(race: Race): RaceSummary {
 
 /** Rides what is left of the race, showing the policy only its view. */
 export function finishRace(race: Race, policy: SprintPolicy): Race {
-  const rowPolicy = rowPolicyOf(policy, race.you.model.isFair);
+  const rowPolicy = rowPolicyOf(policy, race.yourSide.width);
   if (rowPolicy === null) while (!race.done) stepRace(race, DT, policy(race.view));
   else {
     const ticks = rowPolicy.ticksPerDecision;

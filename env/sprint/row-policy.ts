@@ -20,15 +20,13 @@ export function setRowPolicy(policy: SprintPolicy, rowPolicy: RowPolicy): void {
   rowPolicies.set(policy, rowPolicy);
 }
 
-/** Null unless the policy has a row policy, and these rules show all that it reads. */
-export function rowPolicyOf(policy: SprintPolicy, isFair = true): RowPolicy | null {
+/** Null unless the policy has a row policy, and an observation of `width` entries shows all that it reads. */
+export function rowPolicyOf(policy: SprintPolicy, width = Infinity): RowPolicy | null {
   const rowPolicy = rowPolicies.get(policy);
-  return rowPolicy && rowPolicy.width <= OBSERVATION_SPACES[isFair ? "fair" : "original"].names.length
-    ? rowPolicy
-    : null;
+  return rowPolicy && rowPolicy.width <= width ? rowPolicy : null;
 }
 
-const row = new Float64Array(OBSERVATION_SPACES.fair.names.length);
+const row = new Float64Array(OBSERVATION_SPACES.shown.names.length);
 
 /** The keys that the policy would give this side now. */
 export function rowPolicyKeys(policy: RowPolicy, side: Side): Keys {

@@ -1,15 +1,17 @@
+import { square } from "../core/math.ts";
 import { DT, TICKS_PER_DECISION } from "./constants.ts";
 import { KEYS } from "./input.ts";
+import { LEG_NAMES } from "./legs.ts";
 import { lookUp } from "./model.ts";
-import { nameObservation, OBSERVATION_SPACES, type SprintObservation } from "./observation.ts";
-import { trackCell } from "./physics.ts";
+import { FAIR_WIDTH, nameObservation, OBSERVATION_SPACES, OPEN_WIDTH, type SprintObservation } from "./observation.ts";
+import { draftAt, heightAt, trackCell } from "./physics.ts";
 import type { Placing, Sprinter } from "./rider.ts";
 
 /** A rider judges how the other's speed and lane are changing over this many ticks. */
 export const GLANCE_TICKS = 6;
 export const GLANCE_SECONDS = GLANCE_TICKS * DT;
 
-const scratchRow = new Float64Array(OBSERVATION_SPACES.fair.names.length);
+const scratchRow = new Float64Array(OBSERVATION_SPACES.shown.names.length);
 
 /** One rider's side of a race: its keys, and what it can see. It shows neither the seed nor the other rider's W′. */
 export class Side {
@@ -17,12 +19,18 @@ export class Side {
   readonly you: Sprinter;
   lastInput = KEYS[0];
   readonly coin: number;
+  /** The number of entries in its observation. */
+  readonly width: number;
+  /** Where riders differ: the watts and joules that it would take for this rider to ride as the other is seen to. */
+  readonly matching: { power: number; highestPower: number; wPrimeLeft: number };
   readonly #other: Sprinter;
   readonly #delayTicks: number;
   readonly #seen: Placing;
 
-  constructor(you: Sprinter, other: Sprinter, coin: number, delayTicks: number) {
+  constructor(you: Sprinter, other: Sprinter, coin: number, delayTicks: number, width: number) {
     this.you = you;
+    this.width = width;
+    this.matching = { power: 0, highestPower: 0, wPrimeLeft: you.wPrimeLeft };
     this.coin = coin;
     this.#other = other;
     this.#delayTicks = delayTicks;
@@ -52,7 +60,37 @@ export class Side {
 
   get observation(): SprintObservation {
     this.writeObservation(scratchRow, 0);
-    return nameObservation(scratchRow, this.you.model.isFair);
+    return nameObservation(scratchRow, this.width);
+  }
+
+  /** Brings `matching` up to date, from the energy that the other rider is seen to gain and lose. Call it each tenth. */
+  watch(): void {
+    if (this.width > FAIR_WIDTH && this.tick >= this.#delayTicks + GLANCE_TICKS) this.#match();
+  }
+
+  #match(): void {
+    const { you, matching } = this;
+    const other = this.#other;
+    const { model, cp, constants } = you;
+    const then = this.tick - this.#delayTicks;
+    const earlier = then - GLANCE_TICKS;
+    const energyAt = (tick: number): number =>
+      square(other.speedAt(tick)) / you.perHalfMass +
+      you.weight * heightAt(model, other.positionAt(tick), other.laneAt(tick));
+    const middle = then - GLANCE_TICKS / 2;
+    const speed = other.speedAt(middle);
+    const draft = draftAt(
+      model,
+      you.positionAt(middle) - other.positionAt(middle),
+      you.laneAt(middle) - other.laneAt(middle),
+    );
+    const resistance = you.dragFactor * (1 - draft) * speed * speed + you.rollingForce;
+    const wheelPower = (energyAt(then) - energyAt(earlier)) / GLANCE_SECONDS + resistance * speed;
+    const power = Math.max(wheelPower / constants.eta, 0);
+    const recovering = power < cp ? 1 - matching.wPrimeLeft * you.perWPrime : 1;
+    matching.power = power;
+    matching.highestPower = Math.max(matching.highestPower, power);
+    matching.wPrimeLeft += (cp - power) * TICKS_PER_DECISION * DT * recovering;
   }
 
   /** Writes the observation into `out`, from index `at` on, in the order of its space. */
@@ -79,5 +117,22 @@ export class Side {
     out[at + 14] = tick - you.blockedTick < TICKS_PER_DECISION ? 1 : 0;
     out[at + 15] = (rival.speed - this.#other.speedAt(earlier)) / GLANCE_SECONDS;
     out[at + 16] = (rival.lane - this.#other.laneAt(earlier)) / GLANCE_SECONDS;
+    if (this.width > FAIR_WIDTH) this.#writeLegs(out, at);
+  }
+
+  #writeLegs(out: Float64Array, at: number): void {
+    const { you, matching } = this;
+    const { peakPower, wPrime, cp, mass, cda } = you.constants;
+    out[at + 17] = peakPower;
+    out[at + 18] = wPrime;
+    out[at + 19] = cp;
+    out[at + 20] = mass;
+    out[at + 21] = cda;
+    out[at + 22] = matching.power / peakPower;
+    out[at + 23] = matching.highestPower / peakPower;
+    out[at + 24] = matching.wPrimeLeft / wPrime;
+    if (this.width === OPEN_WIDTH) return;
+    for (const [i, name] of LEG_NAMES.entries())
+      out[at + OPEN_WIDTH + i] = this.#other.constants[name] / you.constants[name];
   }
 }

@@ -3,9 +3,9 @@
 import type { SeedRange } from "../../env/core/random.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import type { Rules } from "../../env/sprint/constants.ts";
-import type { Start } from "../../env/sprint/race.ts";
 import type { RivalName } from "../../env/sprint/rival.ts";
 import type { SeededRival } from "../../env/sprint/seeded.ts";
+import type { Start } from "../../env/sprint/setup.ts";
 import type { Estimate } from "../statistics.ts";
 import type { Baselines } from "./records.ts";
 

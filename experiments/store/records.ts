@@ -8,7 +8,7 @@ import { pacingOptionsSchema } from "../../env/pacing/environment.ts";
 import type { Plan } from "../../env/pacing/plan.ts";
 import type { RideSummary } from "../../env/pacing/ride.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
-import type { Start } from "../../env/sprint/race.ts";
+import type { Start } from "../../env/sprint/setup.ts";
 import { type ResolvedSpec, variantOf } from "./spec.ts";
 import type { Study } from "./study.ts";
 

@@ -2,9 +2,9 @@
 import { pathToFileURL } from "node:url";
 import { BASELINES } from "../../agents/baselines.ts";
 import { percent, signed } from "../../env/core/format.ts";
-import { SPRINT_IDS } from "../../env/sprint/options.ts";
-import { STARTS, type Start } from "../../env/sprint/race.ts";
+import { SPRINT_IDS } from "../../env/sprint/ids.ts";
 import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
+import { STARTS, type Start } from "../../env/sprint/setup.ts";
 import { distinctNames } from "../../experiments/games/contests.ts";
 import type { Gauntlet, Outcome, PolicyPlace, StartResult } from "../../experiments/games/sprint/exploit/gauntlet.ts";
 import { JITTER } from "../../experiments/games/sprint/exploit/responses.ts";

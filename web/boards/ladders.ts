@@ -1,6 +1,6 @@
 /** Who stands at the top of the sprint, and the way up to it. */
 import type { Rules } from "../../env/sprint/constants.ts";
-import { rulesOf } from "../../env/sprint/options.ts";
+import { rulesOf } from "../../env/sprint/ids.ts";
 import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import type { Board, Leaderboard } from "../../experiments/store/leaderboard.ts";
 import { rulesIn } from "../leaderboard/tables.ts";

@@ -3,9 +3,9 @@
 import type { SeedRange } from "../../env/core/random.ts";
 import type { Course } from "../../env/course/course.ts";
 import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
-import { SPRINT_IDS } from "../../env/sprint/options.ts";
-import { STARTS } from "../../env/sprint/race.ts";
+import { SPRINT_IDS } from "../../env/sprint/ids.ts";
 import { isSeeded, SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
+import { STARTS } from "../../env/sprint/setup.ts";
 import type { Board, GameName } from "../../experiments/store/leaderboard.ts";
 import { type Contender, type GameData, PAGES } from "../site/game-data.ts";
 import { type Lineup, linkTo } from "../sprint-game/lineup.ts";

@@ -1,5 +1,6 @@
 import { percent, signed } from "../../env/core/format.ts";
-import { rulesOf, type SprintOptions } from "../../env/sprint/options.ts";
+import { rulesOf } from "../../env/sprint/ids.ts";
+import type { SprintOptions } from "../../env/sprint/options.ts";
 import { createRace, summary } from "../../env/sprint/race.ts";
 import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import { type RiderSample, traceRace } from "../../env/sprint/telemetry.ts";

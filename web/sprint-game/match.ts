@@ -1,7 +1,7 @@
 /** Best of three, with the lead changing from race to race. */
 
 import { signed } from "../../env/core/format.ts";
-import type { Start } from "../../env/sprint/race.ts";
+import type { Start } from "../../env/sprint/setup.ts";
 import { freshLineup, type Lineup } from "./lineup.ts";
 
 const RACES_TO_WIN = 2;

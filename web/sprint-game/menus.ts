@@ -1,7 +1,7 @@
 /** Who can ride under each set of rules. */
 import { sprintBaselinesUnder } from "../../agents/baselines.ts";
 import type { Rules } from "../../env/sprint/constants.ts";
-import { rulesOf } from "../../env/sprint/options.ts";
+import { rulesOf } from "../../env/sprint/ids.ts";
 import { isSeeded, SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import { type Html, html } from "../html.ts";
 import type { GameData } from "../site/game-data.ts";

@@ -2,8 +2,9 @@ import { BASELINES } from "../../../agents/baselines.ts";
 import { sprintDuel } from "../../../agents/sprint/duels.ts";
 import { sprintControls } from "../../../agents/sprint/networks.ts";
 import { tacticsProblem } from "../../../agents/sprint/tactics.ts";
-import { SPRINT_V1, SPRINT_V2 } from "../../../env/sprint/environment.ts";
-import { rulesOf, type SprintOptions } from "../../../env/sprint/options.ts";
+import { OPEN_SPRINT_V1, SPRINT_V1, SPRINT_V2 } from "../../../env/sprint/environment.ts";
+import { rulesOf } from "../../../env/sprint/ids.ts";
+import type { SprintOptions } from "../../../env/sprint/options.ts";
 import type { OwnGame } from "../game.ts";
 import { SPRINT_RANKING } from "./boards/index.ts";
 import { SPRINT_RECIPES } from "./recipes.ts";
@@ -12,7 +13,7 @@ import { sprintScorer } from "./scores.ts";
 
 export const SPRINT: OwnGame = {
   name: "sprint",
-  environments: [SPRINT_V1, SPRINT_V2],
+  environments: [SPRINT_V1, SPRINT_V2, OPEN_SPRINT_V1],
   baselines: BASELINES.sprint,
   recipes: SPRINT_RECIPES,
   networkControls: sprintControls,

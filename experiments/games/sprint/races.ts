@@ -2,10 +2,11 @@ import type { Policy } from "../../../agents/export/source.ts";
 import { InputError, messageOf } from "../../../env/core/errors.ts";
 import { mean } from "../../../env/core/math.ts";
 import { DT, type Rules } from "../../../env/sprint/constants.ts";
+import { rulesOf, SPRINT_IDS } from "../../../env/sprint/ids.ts";
 import { actionOf, keysOf } from "../../../env/sprint/input.ts";
-import { SPRINT_IDS } from "../../../env/sprint/options.ts";
-import { createRace, finishRace, marginOf, type Race, type RaceOptions, stepRace } from "../../../env/sprint/race.ts";
+import { createRace, finishRace, marginOf, type Race, stepRace } from "../../../env/sprint/race.ts";
 import { rowPolicyOf, setRowPolicy } from "../../../env/sprint/row-policy.ts";
+import type { RaceOptions } from "../../../env/sprint/setup.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
 import { checkGame } from "../../host/code.ts";
 import { OpponentFailure } from "../../host/failure.ts";
@@ -19,9 +20,10 @@ export interface NamedPolicy {
 
 /** Refuses a policy that says it is for another game. One for the original rules can ride the fair ones too. */
 export function checkRules(name: string, policy: Policy, rules: Rules): void {
-  if (policy.about?.environment !== SPRINT_IDS.fair) checkGame(name, policy, SPRINT_IDS.original);
+  const environment = policy.about?.environment;
+  if (rulesOf(environment) !== "fair") checkGame(name, policy, SPRINT_IDS.original);
   else if (rules !== "fair") {
-    throw new InputError(`the policy "${name}" is for ${SPRINT_IDS.fair}, and rides only the fair rules`);
+    throw new InputError(`the policy "${name}" is for ${environment}, and rides only the fair rules`);
   }
 }
 
@@ -37,7 +39,7 @@ export function asRival({ name, policy }: NamedPolicy): SprintPolicy {
   };
   const rowPolicy = rowPolicyOf(policy);
   if (rowPolicy) setRowPolicy(rival, rowPolicy);
-  return Object.defineProperty(rival, "name", { value: name });
+  return Object.defineProperty(Object.assign(rival, { about: (policy as Policy).about }), "name", { value: name });
 }
 
 /** Runs `ride` on a new race. A failure names the policy, the seed and the race time. */

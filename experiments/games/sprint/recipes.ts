@@ -1,7 +1,7 @@
 import type { Rules } from "../../../env/sprint/constants.ts";
-import { SPRINT_IDS } from "../../../env/sprint/options.ts";
-import { STARTS } from "../../../env/sprint/race.ts";
+import { SPRINT_IDS } from "../../../env/sprint/ids.ts";
 import { SEEDED_RIVALS } from "../../../env/sprint/seeded.ts";
+import { STARTS } from "../../../env/sprint/setup.ts";
 import type { Recipes } from "../../store/recipes.ts";
 
 /** `racer` is the hardest to beat. With much more of it, a learner loses to the others. */
@@ -76,4 +76,5 @@ function recipesUnder(rules: Rules): Recipes[string] {
 export const SPRINT_RECIPES: Recipes = {
   [SPRINT_IDS.original]: recipesUnder("original"),
   [SPRINT_IDS.fair]: recipesUnder("fair"),
+  [SPRINT_IDS.open]: recipesUnder("fair"),
 };

@@ -1,6 +1,7 @@
 /** A spec may name a policy in a file as a rival. The run stores the file's hash, and each trial loads the file. */
 import { InputError } from "../../../env/core/errors.ts";
-import { raceOptionsOf, rulesOf, type SprintOptions } from "../../../env/sprint/options.ts";
+import { rulesOf } from "../../../env/sprint/ids.ts";
+import { raceOptionsOf, type SprintOptions } from "../../../env/sprint/options.ts";
 import { POLICIES } from "../../../env/sprint/policies.ts";
 import { createRace, finishRace } from "../../../env/sprint/race.ts";
 import { rowPolicyOf } from "../../../env/sprint/row-policy.ts";

@@ -3,8 +3,8 @@ import { InputError, messageOf } from "../../../../env/core/errors.ts";
 import { mean } from "../../../../env/core/math.ts";
 import { type SeedRange, seedsIn } from "../../../../env/core/random.ts";
 import { CONSTANTS } from "../../../../env/sprint/constants.ts";
-import { modelOf } from "../../../../env/sprint/model.ts";
-import { finishRace, marginOf, Race, type RaceSetup, STARTS, setUpRace } from "../../../../env/sprint/race.ts";
+import { finishRace, marginOf, Race } from "../../../../env/sprint/race.ts";
+import { type RaceSetup, STARTS, setUpRace } from "../../../../env/sprint/setup.ts";
 import type { SprintPolicy } from "../../../../env/sprint/view.ts";
 import { bootstrapMean, type Estimate, pairedDifference, wilson } from "../../../statistics.ts";
 import { asRival, type NamedPolicy } from "../races.ts";
@@ -36,10 +36,10 @@ export function contestOf(margins: readonly (readonly number[])[]): Contest {
   };
 }
 
-/** The races of `seeds` against `rival`. `change` alters their setup, in which `model` and `delay` are yours alone. */
+/** The races of `seeds` against `rival`. `change` alters their setup, in which `delay` is yours alone. */
 function racesAgainst(rival: NamedPolicy, seeds: readonly number[], constants?: typeof FLAT_TRACK) {
   const usual = setUpRace({ rules: "fair", rival: asRival(rival), constants });
-  const setup = { ...usual, rivalModel: usual.model, rivalDelay: usual.delay };
+  const setup = { ...usual, rivalDelay: usual.delay };
   function each<Result>(change: Partial<RaceSetup>, ride: (race: Race) => Result): Result[] {
     return seeds.map((seed) => {
       try {
@@ -93,7 +93,7 @@ export function measureAnswers(champion: NamedPolicy, flatRider: NamedPolicy | n
   const leadersMargins = traces.map(({ margin }) => margin);
   const followersMargins = leadersMargins.map((margin) => -margin);
   const [morePeakPower, moreWPrime] = (["peakPower", "wPrime"] as const).map((name) =>
-    races.bothStarts(policy, { model: modelOf({ [name]: CONSTANTS[name] * (1 + METHOD.extraLegs) }, "fair") }),
+    races.bothStarts(policy, { riders: { you: { [name]: CONSTANTS[name] * (1 + METHOD.extraLegs) } } }),
   );
   return {
     name: champion.name,

@@ -1,10 +1,12 @@
 import { sprintBaselinesUnder } from "../../../../agents/baselines.ts";
 import { firstSeeds, type SeedRange, TEST_SEEDS } from "../../../../env/core/random.ts";
 import { CONSTANTS, type Rules, type SprintConstants } from "../../../../env/sprint/constants.ts";
+import { rulesOf } from "../../../../env/sprint/ids.ts";
 import { keysOf } from "../../../../env/sprint/input.ts";
-import { rulesOf, type SprintOptions } from "../../../../env/sprint/options.ts";
-import { createRace, STARTS } from "../../../../env/sprint/race.ts";
+import type { SprintOptions } from "../../../../env/sprint/options.ts";
+import { createRace } from "../../../../env/sprint/race.ts";
 import { SEEDED_RIVALS } from "../../../../env/sprint/seeded.ts";
+import { STARTS } from "../../../../env/sprint/setup.ts";
 import type { SprintPolicy } from "../../../../env/sprint/view.ts";
 import type { Board } from "../../../store/leaderboard.ts";
 import { isAmong, rideContests, seedsOr } from "../../contests.ts";

@@ -2,8 +2,9 @@
 import { type SeedRange, seedsIn } from "../../../../env/core/random.ts";
 import { type Rules, TICKS_PER_DECISION } from "../../../../env/sprint/constants.ts";
 import type { FairMind } from "../../../../env/sprint/fair/mind.ts";
-import { finishRace, holdKeys, type Race, STARTS, type Start } from "../../../../env/sprint/race.ts";
+import { finishRace, holdKeys, type Race } from "../../../../env/sprint/race.ts";
 import { isSeeded, mindOf, type SeededRival } from "../../../../env/sprint/seeded.ts";
+import { STARTS, type Start } from "../../../../env/sprint/setup.ts";
 import type { MatchKind, Player } from "../../ranking.ts";
 import { JITTER } from "../exploit/responses.ts";
 import { asRival, checkRaceRepeats, finiteMargin, withRace } from "../races.ts";
