@@ -6,8 +6,8 @@ import { ADAM, adamScales, type Backend, type Network, type NetworkState } from 
 /** Rows are padded to a multiple of eight columns. The spare ones hold zeros, and so never learn. */
 const rowBytesOf = (width: number): number => 8 * FLOAT * Math.ceil(width / 8);
 const WIDEST_VECTOR_BYTES = 16 * FLOAT;
-/** With fewer rows than this, a product is over before a call to the accelerator would have begun. */
-const LEAST_ACCELERATED_ROWS = 3;
+/** Rows times a layer's bytes of weights. On less, the accelerator saves less time than a call to it takes. */
+const LEAST_ACCELERATED_WORK = 2 ** 15;
 const MOST_NARROW_OUTPUTS = 12;
 
 /** The weights come first, then their gradients and two moments in the same layout. */
@@ -97,12 +97,13 @@ export class KernelNetwork implements Network {
   forwardAt(address: number, rowBytes: number, rows: number): void {
     const { layers, maxRows } = this.plan;
     if (rows > maxRows) throw new RangeError(`this network was opened for ${maxRows} rows, not ${rows}`);
-    const { multiply } = rows < LEAST_ACCELERATED_ROWS ? this.machine.kernels : this.machine.accelerated;
+    const { kernels, accelerated } = this.machine;
     this.lastInputs = address;
     this.lastInputRowBytes = rowBytes;
     this.lastRows = rows;
     for (let i = 0, below = address, belowRowBytes = rowBytes; i < layers.length; i++) {
       const { kernel, biases, values, inputs, outputs } = layers[i];
+      const { multiply } = rows * (biases - kernel) < LEAST_ACCELERATED_WORK ? kernels : accelerated;
       const floor = i === layers.length - 1 ? -Infinity : 0;
       multiply(below, belowRowBytes, FLOAT, kernel, biases, values, rows, inputs, outputs, floor, 0);
       below = values;

@@ -40,7 +40,10 @@ export const actionWidth = (space: Space): number => (space.kind === "box" ? spa
 
 /** The action in one row of a flat array. A vector is a copy, so an environment may keep it. */
 export function actionAt(space: Space, actions: ArrayLike<number>, row: number): Action {
-  return space.kind === "box" ? space.names.map((_, i, { length }) => actions[row * length + i]) : actions[row];
+  if (space.kind !== "box") return actions[row];
+  const action = new Array<number>(space.names.length);
+  for (let i = 0; i < action.length; i++) action[i] = actions[row * action.length + i];
+  return action;
 }
 
 /** Writes an action into one row of a flat array. */
