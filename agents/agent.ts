@@ -49,7 +49,7 @@ export interface Task<Settings = unknown> {
   startFrom?: unknown;
   /** @internal The game that the environment belongs to. */
   game?: PolicyForms;
-  /** @internal The threads that each run this trial's `advance`. Only an agent with `mostThreads` gets any. */
+  /** @internal The threads that each run this trial's `advance`. Only an agent with `mostThreads` gets several. */
   team?: Team;
 }
 
@@ -92,7 +92,7 @@ export interface Agent<Settings = unknown, State = unknown> {
   export(state: State, task: Task<Settings>): PolicySource;
   /** For agents that score populations. */
   cost?(task: Task<Settings>, context?: string): Cost;
-  /** @internal How many threads `task.team` could keep busy. Such an agent trains until its budget is spent. */
+  /** @internal How many threads `task.team` could keep busy. */
   mostThreads?(settings: Settings): number;
   /** @internal It never calls `makeEnv`, so a spec's `observations` and `reward` cannot reach it. */
   readonly bypassesEnv?: boolean;

@@ -51,6 +51,16 @@ export async function gather<Result>({ team, crew }: Share, results: Result[]): 
   return all.flat();
 }
 
+/** Gives `work` on all of `items`, of which each thread does a share. `work` gives one result for each of its items. */
+export function mapShared<Item, Result>(
+  team: Team,
+  items: readonly Item[],
+  work: (items: Item[]) => Result[],
+): Promise<Result[]> {
+  const share = shareOf(team, items.length);
+  return gather(share, share.isSpare ? [] : work(items.slice(share.first, share.end)));
+}
+
 type Numbers = Float64Array | Float32Array | Uint8Array;
 
 /**

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Policy } from "../../agents/export/source.ts";
+import { mapShared } from "../../agents/team.ts";
 import type { Env } from "../../env/core/env.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { mean } from "../../env/core/math.ts";
@@ -55,10 +56,12 @@ export function checkEpisodeRepeats(makeEnv: () => Env, policy: ActionPolicy, se
 /** Any other environment. Its policy takes `{observation}`, by name, and gives an action. */
 export function episodesScorer(makeEnv: () => Env): Scorer {
   const env = makeEnv();
-  const score: Scorer["score"] = (policy, seeds) =>
-    mean(seedsIn(seeds).map((seed) => episodeScore(env, policy as ActionPolicy, seed)));
-  const test: Scorer["test"] = (policy, seeds) => {
-    const meanScore = score(policy, seeds);
+  const score: Scorer["score"] = async (policy, seeds, team) => {
+    const play = (some: number[]): number[] => some.map((seed) => episodeScore(env, policy as ActionPolicy, seed));
+    return mean(await mapShared(team, seedsIn(seeds), play));
+  };
+  const test: Scorer["test"] = async (policy, seeds, team) => {
+    const meanScore = await score(policy, seeds, team);
     if (!Number.isFinite(meanScore)) throw new InputError(`the policy's mean score on the test seeds is ${meanScore}`);
     return { kind: "episodes", score: meanScore, episodes: seeds.count };
   };

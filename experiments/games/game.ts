@@ -3,6 +3,7 @@
 import type { z } from "zod";
 import type { PolicyForms, Task } from "../../agents/agent.ts";
 import type { Policy } from "../../agents/export/source.ts";
+import type { Team } from "../../agents/team.ts";
 import type { SeedRange } from "../../env/core/random.ts";
 import type { EnvDefinition } from "../../env/core/registry.ts";
 import type { CodePaths } from "../host/code.ts";
@@ -35,10 +36,13 @@ export interface Game {
   recipes?: Recipes;
 }
 
-/** @internal Scores a policy in one environment, in the plain loop and on the exact engine. Higher is better. */
+/**
+ * @internal Scores a policy in one environment, in the plain loop and on the exact engine. Higher is better. The
+ * threads of a team share the seeds.
+ */
 export interface Scorer {
-  score(policy: Policy, seeds: SeedRange): number;
-  test(policy: Policy, seeds: SeedRange): TestResult;
+  score(policy: Policy, seeds: SeedRange, team: Team): Promise<number>;
+  test(policy: Policy, seeds: SeedRange, team: Team): Promise<TestResult>;
 }
 
 /** @internal An option of an environment that a spec may give as a file. */

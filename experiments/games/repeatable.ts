@@ -44,14 +44,14 @@ export function firstDifference<Step>(ride: () => Step[]): { index: number; firs
 export function checkedScorer(scorer: Scorer, check: (policy: Policy, seed: number) => void): Scorer {
   let hasScored = false;
   return {
-    score(policy, seeds) {
+    async score(policy, seeds, team) {
       if (!hasScored) check(policy, seeds.first);
       hasScored = true;
-      return scorer.score(policy, seeds);
+      return scorer.score(policy, seeds, team);
     },
-    test(policy, seeds) {
+    async test(policy, seeds, team) {
       check(policy, seeds.first);
-      return scorer.test(policy, seeds);
+      return scorer.test(policy, seeds, team);
     },
   };
 }

@@ -15,7 +15,7 @@ const LARGEST_SCORE = 1e300;
 
 /** A trial's score at a stage is that of the policy that it would keep if it ended there. */
 function refereeOf({ stages = [], spec }: Trial): Referee {
-  return (state, validate) => {
+  return async (state, validate) => {
     state.stages ??= { scores: [], isStopped: false };
     const { scores } = state.stages;
     const due = stages
@@ -23,7 +23,7 @@ function refereeOf({ stages = [], spec }: Trial): Referee {
       .filter(({ share }) => state.spent || state.steps >= share * spec.budget.steps);
     if (due.length === 0) return;
     const kept = agentOf(spec.agent.type).keepsLastPolicy ? undefined : state.best?.validation;
-    const score = clamp(Math.max(validate(), kept ?? -Infinity), -LARGEST_SCORE, LARGEST_SCORE);
+    const score = clamp(Math.max(await validate(), kept ?? -Infinity), -LARGEST_SCORE, LARGEST_SCORE);
     if (Number.isNaN(score)) throw new InputError("the policy's mean score on the validation seeds is NaN");
     for (const { cutoff } of due) {
       scores.push(score);

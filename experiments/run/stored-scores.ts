@@ -1,5 +1,6 @@
 /** Rides a finished run's policies again. An environment's id is frozen, so they must earn their stored scores. */
 import { join } from "node:path";
+import { ALONE } from "../../agents/team.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { under, validate } from "../../env/core/validate.ts";
 import { TEST_SEEDS } from "../../env/index.ts";
@@ -27,7 +28,7 @@ export async function testScoreOf({
 }): Promise<number> {
   const scorer = scorerOf((await taskOf(trial)).environment, name);
   const { policy } = await loadPolicy(join(dir, "policies.mjs"), name, { trust });
-  return scorer.test(policy, { ...TEST_SEEDS, count: trial.spec.evaluation.testEpisodes }).score;
+  return (await scorer.test(policy, { ...TEST_SEEDS, count: trial.spec.evaluation.testEpisodes }, ALONE)).score;
 }
 
 /** The first of `trials` whose policy does not earn its stored score. New threads read any data afresh. */

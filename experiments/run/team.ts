@@ -1,14 +1,12 @@
 /** The threads of one trial, and the links between them. agents/team.ts says how an agent uses them. */
 import { setMaxListeners } from "node:events";
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
-import { agentOf } from "../../agents/registry.ts";
 import type { Link, Team } from "../../agents/team.ts";
-import { chooseKernels } from "../host/accelerator.ts";
 import { jobOf } from "../host/pool.ts";
 import type { Job, JobContext } from "../host/thread.ts";
 import type { TrialState } from "../store/trial-store.ts";
 import type { Trial } from "./spec/trials.ts";
-import { taskOf } from "./task.ts";
+import { runTrial } from "./trial.ts";
 
 /** About what it costs to sleep and be woken. To poll for longer would take a busy machine's cores from others. */
 const POLL_MS = 0.1;
@@ -40,17 +38,12 @@ function linkOf(port: MessagePort, failure?: AbortSignal): Link {
   };
 }
 
-/** Trains beside the trial's own thread, which alone scores policies and stores checkpoints. */
-export async function trainAlongside(
-  { ports, resume }: { ports: Ports; resume?: Pick<TrialState, "agent" | "steps"> },
+/** Runs the trial in step with its own thread, which alone reports progress and stores anything. */
+export async function runAlongside(
+  { ports, resume }: { ports: Ports; resume?: TrialState },
   { shared: trial }: JobContext<never, Trial>,
 ): Promise<void> {
-  chooseKernels();
-  const task = { ...(await taskOf(trial)), team: ports.map((port) => port && linkOf(port)) };
-  const agent = agentOf(trial.spec.agent.type);
-  const state = resume?.agent ?? (await agent.start(task));
-  const evaluate = () => Promise.reject(new Error("an agent that works as a team has no candidates to score"));
-  for (let steps = resume?.steps ?? 0; steps < task.steps; ) ({ steps } = await agent.advance(state, task, evaluate));
+  await runTrial(trial, { resume, startTeam: () => ports.map((port) => port && linkOf(port)) });
 }
 
 /**
@@ -69,9 +62,9 @@ export function startTeam(size: number, resume: TrialState | undefined, ask: (jo
   const failure = new AbortController();
   setMaxListeners(size, failure.signal);
   // A job is sent only after a turn, by when this thread may have changed its state.
-  const start = resume && structuredClone({ agent: resume.agent, steps: resume.steps });
+  const start = structuredClone(resume);
   for (const own of ports.slice(1)) {
-    const job = jobOf(import.meta.url, trainAlongside, { ports: own, resume: start });
+    const job = jobOf(import.meta.url, runAlongside, { ports: own, resume: start });
     ask({ ...job, transfer: own.filter((port) => port !== undefined) }).catch((error) => failure.abort(error));
   }
   return ports[0].map((port) => port && linkOf(port, failure.signal));

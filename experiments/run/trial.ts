@@ -2,6 +2,7 @@ import type { Cost, Evaluate, Task } from "../../agents/agent.ts";
 import type { Policy, PolicySource } from "../../agents/export/source.ts";
 import { agentOf } from "../../agents/registry.ts";
 import { compileFast } from "../../agents/sprint/networks.ts";
+import { ALONE, type Team } from "../../agents/team.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { TEST_SEEDS, VALIDATION_SEEDS } from "../../env/index.ts";
 import { scorerOf } from "../games/index.ts";
@@ -20,8 +21,8 @@ export interface TrialHost {
   resume?: TrialState;
   /** Scores populations. Without it they are scored in this thread. */
   evaluate?: Evaluate;
-  /** Starts other threads from the same state, to train alongside this one. */
-  startTeam?(resume?: TrialState): Task["team"];
+  /** Starts other threads from the same state, to run the trial with this one. */
+  startTeam?(resume?: TrialState): Team;
   /** Called after each slice of work. It may store the state, or throw to stop the trial. */
   onAdvance?(state: TrialState): void | Promise<void>;
 }
@@ -57,7 +58,7 @@ function checkKeptScore({ best, spent }: TrialState, environmentId: string): voi
 }
 
 /** Sees the state after each slice of work, and may end the trial. `validate` scores the policy as it is now. */
-export type Referee = (state: TrialState, validate: () => number) => void;
+export type Referee = (state: TrialState, validate: () => number | Promise<number>) => Promise<void>;
 
 /**
  * Trains, and keeps the policy that does best on validation seeds (or the last, if the agent asks for that). Gives the
@@ -66,7 +67,8 @@ export type Referee = (state: TrialState, validate: () => number) => void;
 export async function train(trial: Trial, given: Task, host: TrialHost, referee?: Referee) {
   const { evaluation, budget } = trial.spec;
   const kernelsInUse = chooseKernels();
-  const task = { ...given, team: host.startTeam?.(host.resume) };
+  const team = host.startTeam?.(host.resume) ?? ALONE;
+  const task = { ...given, team };
   const agent = agentOf(trial.spec.agent.type);
   const scorer = scorerOf(task.environment, trial.name);
   const evaluate = host.evaluate ?? localEvaluator(trial, task);
@@ -79,8 +81,8 @@ export async function train(trial: Trial, given: Task, host: TrialHost, referee?
     }
     return compiled.policy;
   };
-  const validate = (source: PolicySource): number =>
-    scorer.score(compile(source), { ...VALIDATION_SEEDS, count: evaluation.validationEpisodes });
+  const validate = (source: PolicySource): Promise<number> =>
+    scorer.score(compile(source), { ...VALIDATION_SEEDS, count: evaluation.validationEpisodes }, team);
   const startedMs = performance.now() - 1000 * (host.resume?.seconds ?? 0);
   const elapsedSeconds = (): number => (performance.now() - startedMs) / 1000;
   const state: TrialState = host.resume ?? {
@@ -93,9 +95,9 @@ export async function train(trial: Trial, given: Task, host: TrialHost, referee?
   };
 
   /** Scores the policy as it is now, and keeps it if it is the best so far. A tie goes to the later, but not over the start. */
-  const check = (): number => {
+  const check = async (): Promise<number> => {
     const source = agent.export(state.agent, task);
-    const validation = validate(source);
+    const validation = await validate(source);
     const { best, steps } = state;
     const isBest = !best || validation > best.validation || (validation === best.validation && best.steps > 0);
     if (isBest || agent.keepsLastPolicy)
@@ -104,7 +106,8 @@ export async function train(trial: Trial, given: Task, host: TrialHost, referee?
     return validation;
   };
 
-  if (trial.spec.startFrom && !host.resume) state.metrics.push({ trial: trial.index, steps: 0, validation: check() });
+  if (trial.spec.startFrom && !host.resume)
+    state.metrics.push({ trial: trial.index, steps: 0, validation: await check() });
   while (!state.spent) {
     const before = state.steps;
     const { steps, converged = false, metrics } = await agent.advance(state.agent, task, evaluate);
@@ -115,16 +118,16 @@ export async function train(trial: Trial, given: Task, host: TrialHost, referee?
     const isDue = (times: number): boolean =>
       state.spent || Math.floor((steps * times) / budget.steps) > Math.floor((before * times) / budget.steps);
     const row: MetricsRow = { trial: trial.index, steps, ...metrics };
-    if (isDue(evaluation.checks)) row.validation = check();
+    if (isDue(evaluation.checks)) row.validation = await check();
     if (isDue(METRIC_ROWS) || "validation" in row) state.metrics.push(row);
-    referee?.(state, () => row.validation ?? validate(agent.export(state.agent, task)));
+    await referee?.(state, () => row.validation ?? validate(agent.export(state.agent, task)));
     state.seconds = elapsedSeconds();
     await host.onAdvance?.(state);
   }
 
-  const finish = (): TrialOutcome => {
+  const finish = async (): Promise<TrialOutcome> => {
     const { source, details, ...chosen } = state.best as NonNullable<TrialState["best"]>;
-    const test = scorer.test(compile(source), { ...TEST_SEEDS, count: evaluation.testEpisodes });
+    const test = await scorer.test(compile(source), { ...TEST_SEEDS, count: evaluation.testEpisodes }, team);
     const { name, seed, variant } = trial;
     const result = { name, seed, variant, steps: state.steps, chosen, test, ...(details !== undefined && { details }) };
     const earlier = agent

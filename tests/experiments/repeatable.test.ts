@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { ALONE } from "../../dist/agents/team.js";
 import { make } from "../../dist/env/index.js";
 import { EPISODES } from "../../dist/experiments/boards/score-boards.js";
 import { checkEpisodeRepeats, episodesScorer } from "../../dist/experiments/games/episodes.js";
@@ -18,31 +19,31 @@ describe.each([
   ["Pacing-v1", { course, rider, blocks: 4 }, (hard) => ({ power: hard ? 400 : 200 }), (ride) => ride.distance === 0],
   ["CartPole-v1", {}, Number, ({ observation }) => Object.values(observation).every((x) => Math.abs(x) < 0.05)],
 ])("a run in %s", (id, options, input, isStart) => {
-  const score = (policy) => scorerOf({ id, options }, "mine").score(policy, SEEDS);
+  const score = (policy) => scorerOf({ id, options }, "mine").score(policy, SEEDS, ALONE);
 
-  test("refuses a policy that remembers its last episode", () => {
+  test("refuses a policy that remembers its last episode", async () => {
     let calls = 0;
-    expect(() => score(() => input(++calls > 2))).toThrow(TOLD);
+    await expect(score(() => input(++calls > 2))).rejects.toThrow(TOLD);
   });
 
-  test("refuses a policy that tosses one coin an episode, and leaves Math.random as it was", () => {
+  test("refuses a policy that tosses one coin an episode, and leaves Math.random as it was", async () => {
     const { random } = Math;
     let isHard = false;
     const policy = (view) => {
       if (isStart(view)) isHard = Math.random() < 0.5;
       return input(isHard);
     };
-    expect(() => score(policy)).toThrow(TOLD);
+    await expect(score(policy)).rejects.toThrow(TOLD);
     expect(Math.random).toBe(random);
   });
 
-  test("takes a policy that resets its state at the start", () => {
+  test("takes a policy that resets its state at the start", async () => {
     let calls = 0;
     const policy = (view) => {
       calls = isStart(view) ? 0 : calls + 1;
       return input(calls > 2);
     };
-    expect(score(policy)).toEqual(expect.any(Number));
+    expect(await score(policy)).toEqual(expect.any(Number));
   });
 });
 
@@ -80,10 +81,12 @@ test("the boards of a plug-in's game and of pacing refuse a policy that draws fr
   ).toThrow(TOLD);
 });
 
-test("a test score that is not finite fails the policy", () => {
+test("a test score that is not finite fails the policy", async () => {
   const spoilt = () => {
     const env = make("CartPole-v1");
     return { ...env, step: (action) => ({ ...env.step(action), reward: Number.NaN, info: {} }) };
   };
-  expect(() => episodesScorer(spoilt).test(() => 0, SEEDS)).toThrow(/mean score on the test seeds is NaN/);
+  await expect(episodesScorer(spoilt).test(() => 0, SEEDS, ALONE)).rejects.toThrow(
+    /mean score on the test seeds is NaN/,
+  );
 });

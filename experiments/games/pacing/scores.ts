@@ -1,3 +1,4 @@
+import { mapShared } from "../../../agents/team.ts";
 import { mean } from "../../../env/core/math.ts";
 import { type SeedRange, seedsIn } from "../../../env/core/random.ts";
 import { doubtAbout } from "../../../env/pacing/doubts.ts";
@@ -52,23 +53,24 @@ export function pacingScorer(options: PacingOptions): Scorer {
     const stepSeconds = isScored ? STEP_SECONDS : trialStep(setting.course, setting.rider);
     return new Ride({ ...setting, blocks: options.blocks, stepSeconds });
   };
-  const meanScore = (policy: PacingPolicy, seeds: SeedRange): number =>
-    mean(seedsIn(seeds).map((seed) => scoreRide(finishRide(startRide(seed), policy))));
   // Where no seed changes the ride, the test of a policy that was just validated is that same ride.
   let last: { policy: PacingPolicy; ridden: ReturnType<typeof rideOut> } | undefined;
   const onlyRide = (policy: PacingPolicy, { first }: SeedRange) => {
     if (last?.policy !== policy) last = { policy, ridden: rideOut(startRide(first), policy) };
     return last.ridden;
   };
-  const scorer: Scorer = {
-    score: (policy, seeds) =>
-      varies ? meanScore(policy as PacingPolicy, seeds) : scoreRide(onlyRide(policy as PacingPolicy, seeds).ride),
-    test(policy, seeds) {
-      if (!varies) return testOf(onlyRide(policy as PacingPolicy, seeds), () => startRide(seeds.first));
-      return { kind: "episodes", score: meanScore(policy as PacingPolicy, seeds), episodes: seeds.count };
-    },
+  const score: Scorer["score"] = async (policy, seeds, team) => {
+    const rider = policy as PacingPolicy;
+    const ride = (seed: number): Ride => (varies ? finishRide(startRide(seed), rider) : onlyRide(rider, seeds).ride);
+    const scores = (some: number[]): number[] => some.map((seed) => scoreRide(ride(seed)));
+    return mean(await mapShared(team, varies ? seedsIn(seeds) : [seeds.first], scores));
   };
-  return checkedScorer(scorer, (policy, seed) =>
+  const test: Scorer["test"] = async (policy, seeds, team) => {
+    if (varies) return { kind: "episodes", score: await score(policy, seeds, team), episodes: seeds.count };
+    const tested = () => [testOf(onlyRide(policy as PacingPolicy, seeds), () => startRide(seeds.first))];
+    return (await mapShared(team, [seeds.first], tested))[0];
+  };
+  return checkedScorer({ score, test }, (policy, seed) =>
     checkRideRepeats(policy as PacingPolicy, (recorded) => finishRide(startRide(seed, false), recorded)),
   );
 }

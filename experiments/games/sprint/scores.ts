@@ -1,3 +1,4 @@
+import { mapShared } from "../../../agents/team.ts";
 import { mean, sum } from "../../../env/core/math.ts";
 import { seedsIn } from "../../../env/core/random.ts";
 import type { Rules } from "../../../env/sprint/constants.ts";
@@ -20,14 +21,17 @@ export function sprintScorer(rules: Rules, options: SprintOptions, name: string)
   const margins = (policy: unknown, lineup: Lineup, seeds: number[]): number[] =>
     marginsOf({ name, policy: policy as SprintPolicy }, raceOptionsOf(rules, options, lineup), seeds);
   const scorer: Scorer = {
-    score: (policy, seeds) =>
-      mean(seedsIn(seeds).flatMap((seed) => margins(policy, drawLineup(options, seed), [seed]))),
-    test(policy, seeds) {
-      const lineups = testedLineups(rules, options).map((lineup) => ({
-        ...lineup,
-        rival: typeof lineup.rival === "function" ? lineup.rival.name : String(lineup.rival),
-        ...tally(margins(policy, lineup, seedsIn(seeds))),
-      }));
+    async score(policy, seeds, team) {
+      const race = (seed: number): number[] => margins(policy, drawLineup(options, seed), [seed]);
+      return mean(await mapShared(team, seedsIn(seeds), (some) => some.flatMap(race)));
+    },
+    async test(policy, seeds, team) {
+      const lineups = [];
+      for (const lineup of testedLineups(rules, options)) {
+        const rival = typeof lineup.rival === "function" ? lineup.rival.name : String(lineup.rival);
+        const all = await mapShared(team, seedsIn(seeds), (some) => margins(policy, lineup, some));
+        lineups.push({ ...lineup, rival, ...tally(all) });
+      }
       const total = sum(lineups.map(({ weight, meanMargin }) => weight * meanMargin));
       return { kind: "sprint", score: total / sum(lineups.map(({ weight }) => weight)), lineups };
     },
