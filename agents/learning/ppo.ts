@@ -205,7 +205,7 @@ export async function openPpoTrainer(
   async function trainOn(kept: Int32Array, now: Schedule) {
     const [both, learners] = [[actor, critic], kernels?.learners ?? [actorLearner, criticLearner]] as const;
     const trained = shareOf(played.team, both.length, kernels?.shardCount ?? 1);
-    const own = partsOf(trained).map((index) => ({ index, totals: noTotals() }));
+    const own = Array.from(partsOf(trained), (index) => ({ index, totals: noTotals() }));
     for (let epoch = 0; epoch < epochs; epoch++) {
       shuffle(kept, now.stream);
       for (let first = 0; first < kept.length; first += batchSize) {
@@ -307,7 +307,7 @@ export const ppoAgent: Agent<Settings, PpoNetworks & { steps: number; envSlots: 
     const player = playerOf(task, state.envSlots);
     const width = player.observationSpace.names.length;
     const played = shareOf(task.team ?? ALONE, settings.copies);
-    const streams = partsOf(played).map((copy) => createStream(task.seed, `ppo-${copy}`, state.steps));
+    const streams = Array.from(partsOf(played), (copy) => createStream(task.seed, `ppo-${copy}`, state.steps));
     const annealing = settings.anneal ? 1 - state.steps / task.steps : 1;
     const trainer = await openPpoTrainer(state, player.actionSpace, settings, played);
     const { rewards, ended } = trainer.rollout;

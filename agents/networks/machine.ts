@@ -10,14 +10,16 @@ type PpoKernel = "drawSoftmax" | "drawGaussian" | "gaussianGradient" | "softmaxG
 type DqnKernel = "sumReturns" | "addNextValues" | "huberGradient";
 export type Kernels = Record<NetworkKernel | PpoKernel | DqnKernel, Kernel>;
 
+type WideKernels = Pick<Kernels, "multiply" | "adam">;
+
 /** Faster kernels for the same memory, which give the same bits. A host that can load native code may supply them. */
-export type Accelerator = (memory: ArrayBuffer) => Pick<Kernels, "multiply" | "adam"> | undefined;
+export type Accelerator = (memory: ArrayBuffer) => WideKernels | undefined;
 
 export interface Machine {
   buffer: ArrayBuffer;
   kernels: Kernels;
-  /** `kernels`, with the accelerator's in their place. A call to one of those costs as much as a small product. */
-  accelerated: Kernels;
+  /** The accelerator's kernels, if there is one. A call to one of those costs as much as a small product. */
+  accelerated: WideKernels;
   /** Hands the memory back for the next machine. Nothing may use it afterwards. */
   close(): void;
 }
@@ -75,12 +77,13 @@ export async function loadKernels(): Promise<OpenMachine> {
   // Only the build has this module, and only training needs it.
   compiled ??= import("./kernels-binary.js").then(({ KERNELS }) => WebAssembly.compile(KERNELS));
   const module = await compiled;
-  const instantiate = (): Instance => {
-    const memory = new WebAssembly.Memory({ initial: 1 });
+  // Once any memory has grown, V8 checks at each use of each typed array whether it was cut loose from its buffer.
+  const instantiate = (bytes: number): Instance => {
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
     return { memory, kernels: { ...new WebAssembly.Instance(module, { env: { memory } }).exports } as Kernels };
   };
   return ({ end }, kept) => {
-    const instance = (kept ? owned.get(kept.owner) : idle.pop()) ?? instantiate();
+    const instance = (kept ? owned.get(kept.owner) : idle.pop()) ?? instantiate(end);
     if (kept) owned.set(kept.owner, instance);
     const { memory, kernels } = instance;
     const missingBytes = end - memory.buffer.byteLength;
@@ -90,7 +93,7 @@ export async function loadKernels(): Promise<OpenMachine> {
     return {
       buffer: memory.buffer,
       kernels,
-      accelerated: { ...kernels, ...accelerator?.(memory.buffer) },
+      accelerated: accelerator?.(memory.buffer) ?? kernels,
       close() {
         if (isOpen && !kept) idle.push(instance);
         isOpen = false;

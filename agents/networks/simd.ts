@@ -125,7 +125,8 @@ export class KernelNetwork implements Network {
   /** Writes the weights' gradient at the address `to`, from the one that a kernel has written at `errors`. */
   backward(to = this.gradients): void {
     const { layers, weights, zeros, ones } = this.plan;
-    const { multiply, transpose } = this.machine.accelerated;
+    const { multiply } = this.machine.accelerated;
+    const { transpose } = this.machine.kernels;
     const rows = this.lastRows;
     for (let i = layers.length - 1; i >= 0; i--) {
       const { inputs, outputs, rowBytes, kernel, biases, errors, transposed } = layers[i];
@@ -154,8 +155,8 @@ export class KernelNetwork implements Network {
   /** As `learn`, from the weights' gradient at `gradients`. */
   descend(learningRate: number, maxNorm: number): number {
     const { weights, weightBytes } = this.plan;
-    const { sumOfSquares, adam } = this.machine.accelerated;
-    const norm = Math.sqrt(sumOfSquares(this.gradients, weightBytes));
+    const { adam } = this.machine.accelerated;
+    const norm = Math.sqrt(this.machine.kernels.sumOfSquares(this.gradients, weightBytes));
     const { stepSize, epsilon } = adamScales(learningRate, ++this.updates);
     const scale = Math.min(maxNorm / norm, 1);
     adam(weights, weightBytes, scale, 1 - ADAM.firstDecay, 1 - ADAM.secondDecay, stepSize, epsilon);
