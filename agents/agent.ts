@@ -15,6 +15,8 @@ export interface DuelSimulator extends Simulator {
   readonly privilegedWidth: number;
   /** Writes that many numbers that only a row's critic may know, on a scale of about ±1, from index `at` on. */
   writePrivileged(row: number, out: Float32Array, at: number): void;
+  /** The steps of this game so far in which the rules refused a row's action. */
+  refusalsOf(row: number): number;
 }
 
 /** @internal What self-play needs of a game. */

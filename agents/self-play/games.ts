@@ -80,6 +80,8 @@ export interface GameOptions {
   usualDecisions: number;
   noiseSteps: number;
   winBonus: number;
+  /** What the learner pays for each change of action, and for each step in which the rules refuse it. */
+  costs: { change: number; refusal: number };
   seed: number;
   /** Where `kinds` begins among all of the learner's games, which several threads may share, and how many those are. */
   first: number;
@@ -97,6 +99,10 @@ export class Games {
   readonly #policy: Distribution;
   readonly #observations: Float64Array[];
   readonly #scaled: Float32Array;
+  readonly #opponentInputs: Float32Array;
+  /** For each of the learner's rows: its last action in this game or −1, and the refusals that it has paid for. */
+  readonly #lastActions: Int32Array;
+  readonly #refusals: Int32Array;
   readonly #actions: Float64Array;
   readonly #repeats: Int32Array;
   readonly #choice = new Float32Array(1);
@@ -130,6 +136,9 @@ export class Games {
     this.#policy = distributionOver(actionSpace);
     this.#observations = Array.from(rewards, (_, row) => observations.subarray(row * length, (row + 1) * length));
     this.#scaled = new Float32Array(length);
+    this.#opponentInputs = new Float32Array(kinds.length * length);
+    this.#lastActions = new Int32Array(rows);
+    this.#refusals = new Int32Array(rows);
     this.#actions = new Float64Array(rewards.length);
     this.#repeats = new Int32Array(kinds.length);
     this.inputs = new Float32Array(rows * this.#width);
@@ -161,10 +170,11 @@ export class Games {
       const { slot, kind, reward } = game;
       const row = firstRow + game.row;
       const isOver = hasEnded(simulator, 2 * slot);
-      rewards[row] = reward + (isOver && kind === "rival" ? winBonus * Math.sign(simulator.scores[2 * slot]) : 0);
+      const bonus = isOver && kind === "rival" ? winBonus * Math.sign(simulator.scores[2 * slot]) : 0;
+      rewards[row] = reward + bonus - this.#costOf(game, 0, actions);
       ended[row] = Number(isOver);
       if (learnersIn(kind) === 2) {
-        rewards[row + 1] = 0 - reward;
+        rewards[row + 1] = 0 - reward - this.#costOf(game, 1, actions);
         ended[row + 1] = Number(isOver);
       }
       game.payoff += reward;
@@ -173,12 +183,22 @@ export class Games {
     }
   }
 
+  #costOf({ slot, row: firstRow }: Game, player: number, actions: Float64Array): number {
+    const { simulator, costs } = this.#options;
+    const row = firstRow + player;
+    const isChange = this.#lastActions[row] >= 0 && actions[row] !== this.#lastActions[row];
+    const newRefusals = simulator.refusalsOf(2 * slot + player) - this.#refusals[row];
+    this.#lastActions[row] = actions[row];
+    this.#refusals[row] += newRefusals;
+    return (isChange ? costs.change : 0) + costs.refusal * newRefusals;
+  }
+
   /** What the second player holds may end part way through the learner's action. Gives true if that is so in any game. */
   #playUntilAnActionEnds(actions: Float64Array): boolean {
     const { simulator } = this.#options;
+    this.#askOpponents();
     for (const game of this.#games) {
       const { slot, kind, row, stepsLeft } = game;
-      if (kind === "pool" && stepsLeft > 0 && game.heldStepsLeft === 0) this.#askOpponent(game);
       const isHeld = game.heldStepsLeft > 0;
       this.#actions[2 * slot] = actions[row];
       this.#actions[2 * slot + 1] = isHeld ? game.heldAction : learnersIn(kind) === 2 ? actions[row + 1] : 0;
@@ -206,11 +226,24 @@ export class Games {
     return true;
   }
 
-  #askOpponent(game: Game): void {
-    const { network, actionRepeat } = this.#options.pool[game.opponent];
-    this.#policy.load(network.forward(this.#seenIn(2 * game.slot + 1), 1), 0);
-    game.heldAction = this.#policy.draw(game.stream, this.#choice, 0) as number;
-    game.heldStepsLeft = actionRepeat;
+  /** Each member of the pool decides for all its games in one batch. */
+  #askOpponents(): void {
+    let due = this.#games.filter((game) => game.kind === "pool" && game.stepsLeft > 0 && game.heldStepsLeft === 0);
+    while (due.length > 0) {
+      const { opponent } = due[0];
+      const { network, actionRepeat } = this.#options.pool[opponent];
+      const games = due.filter((game) => game.opponent === opponent);
+      due = due.filter((game) => game.opponent !== opponent);
+      for (let i = 0; i < games.length; i++) {
+        this.#opponentInputs.set(this.#seenIn(2 * games[i].slot + 1), i * this.#scaled.length);
+      }
+      const outputs = network.forward(this.#opponentInputs, games.length);
+      for (let i = 0; i < games.length; i++) {
+        this.#policy.load(outputs, i * this.#policy.outputs);
+        games[i].heldAction = this.#policy.draw(games[i].stream, this.#choice, 0) as number;
+        games[i].heldStepsLeft = actionRepeat;
+      }
+    }
   }
 
   /** One of the simulator's rows, scaled. The next call overwrites it. */
@@ -237,6 +270,8 @@ export class Games {
     });
     if (game.kind === "pool") game.opponent = indexByWeight(game.stream, pool);
     game.payoff = game.heldStepsLeft = 0;
+    this.#lastActions.fill(-1, game.row, game.row + learnersIn(game.kind));
+    this.#refusals.fill(0, game.row, game.row + learnersIn(game.kind));
     this.#show(game);
   }
 

@@ -10,6 +10,9 @@
  * other rhythms than the champion: a sprinter who steers in fifths of a second reaches only every other lane, and would
  * never learn to pass a rider on the lanes between. The policy that is exported samples its actions, since the
  * equilibrium of such a game is a mixed one.
+ *
+ * Towards the end, the attackers' target is a candidate: the mean of the champion's weights over the last round. Each
+ * candidate meets a whole round of attackers, one of each kind, and the one that gave up least is exported.
  */
 import { InputError } from "../../env/core/errors.ts";
 import { exp, sum } from "../../env/core/math.ts";
@@ -46,25 +49,38 @@ interface PoolMember {
 
 interface Attack {
   networks: PpoNetworks;
-  /** The champion's actor when this attack began. */
+  /** The champion's actor when this attack began, or the candidate's. */
   target: Float32Array;
   steps: number;
+}
+
+interface Candidate {
+  weights: Float32Array;
+  /** When it was made. */
+  steps: number;
+  /** The mean score of each attacker that it has met. */
+  scores: number[];
 }
 
 /** What a self-play run's result holds as `details`. */
 export interface SelfPlayDetails {
   /** Each finished attacker: where it started, and its mean score over its last games of training. */
   attacks: { from: Settings["attackers"][number]["from"]; actionRepeat: number; steps: number; score: number }[];
+  /** The exported candidate, or null if the run was too short for any to meet a whole round of attackers. */
+  exported: Omit<Candidate, "weights"> | null;
 }
 
-interface SelfPlayState extends SelfPlayDetails {
+interface SelfPlayState extends Pick<SelfPlayDetails, "attacks"> {
   /** Of both learners. */
   steps: number;
   champion: PpoNetworks;
   attack: Attack;
   pool: PoolMember[];
-  /** The sum of the champion's actors over the slices that are averaged. */
+  /** The sum of the champion's actors since the last round of attackers began. */
   average: { total: Float64Array; slices: number };
+  /** The one under attack; and of those that have met a whole round, the one whose worst attacker took least. */
+  candidate?: Candidate;
+  soundest?: Candidate;
   snapshots: { share: number; weights: Float32Array }[];
 }
 
@@ -141,6 +157,7 @@ function trainingJobs(state: SelfPlayState, task: Task<Settings>, updates: numbe
       updates,
       learningRate: between(settings.learningRate, settings.finalLearningRate, progress),
       entropy: between(settings.entropy, settings.finalEntropy, progress),
+      costs: { change: settings.changeCost, refusal: settings.refusalCost },
       seed: deriveSeed(task.seed, "champion", steps),
       steps,
     },
@@ -153,6 +170,7 @@ function trainingJobs(state: SelfPlayState, task: Task<Settings>, updates: numbe
       learningRate:
         attackLeft * (attacker.from === "fresh" ? settings.freshLearningRate : settings.attackerLearningRate),
       entropy: attackLeft * settings.attackerEntropy,
+      costs: { change: 0, refusal: 0 },
       seed: deriveSeed(task.seed, "attacker", steps),
       steps,
     },
@@ -166,15 +184,23 @@ async function trainBoth(jobs: TrainingJob[], task: Task<Settings>): Promise<Tra
   return gather(share, results);
 }
 
+const isAveraging = ({ settings, steps: budget }: Task<Settings>, steps: number): boolean =>
+  steps / budget > 1 - settings.averagedShare;
+
 /** Renewal stops once the weights are being averaged, since the mean of a unit's old and new weights means nothing. */
-function renewed(networks: PpoNetworks, { settings, seed, steps: budget }: Task<Settings>, steps: number): PpoNetworks {
-  if (steps / budget >= 1 - settings.averagedShare) return networks;
-  const stream = createStream(seed, "renewal", steps);
+function renewed(networks: PpoNetworks, task: Task<Settings>, steps: number): PpoNetworks {
+  if (isAveraging(task, steps)) return networks;
+  const stream = createStream(task.seed, "renewal", steps);
   return { actor: withDeadUnitsRenewed(networks.actor, stream), critic: withDeadUnitsRenewed(networks.critic, stream) };
 }
 
 function judge(member: PoolMember, { games, payoff }: Tally): void {
   member.payoff = (REMEMBERED_GAMES * member.payoff - payoff) / (REMEMBERED_GAMES + games);
+}
+
+/** The mean of the weights that are being averaged, or without any the champion's own. */
+function meanWeights({ average: { total, slices }, champion }: SelfPlayState): Float32Array {
+  return slices > 0 ? Float32Array.from(total, (weight) => weight / slices) : champion.actor.weights;
 }
 
 function endAttack(state: SelfPlayState, task: Task<Settings>, { games, payoff, score }: Tally): void {
@@ -183,14 +209,26 @@ function endAttack(state: SelfPlayState, task: Task<Settings>, { games, payoff, 
   const kind = attackerKind(task, attacks.length);
   pool.push({ weights: attack.networks.actor.weights, actionRepeat: kind.actionRepeat, payoff: payoff / finished });
   attacks.push({ ...kind, steps, score: score / finished });
-  state.attack = startAttack(task, champion, attacks.length, attack.networks);
+  state.candidate?.scores.push(score / finished);
+  if (attacks.length % task.settings.attackers.length === 0 && state.average.slices > 0) endRound(state);
+  const target = { ...champion.actor, weights: state.candidate?.weights ?? champion.actor.weights };
+  state.attack = startAttack(task, { ...champion, actor: target }, attacks.length, attack.networks);
 }
 
-function keepWeights(state: SelfPlayState, { settings, steps: budget }: Task<Settings>): void {
+function endRound(state: SelfPlayState): void {
+  const { candidate, soundest, average, steps } = state;
+  const isSounder = candidate && (!soundest || Math.max(...candidate.scores) <= Math.max(...soundest.scores));
+  if (isSounder) state.soundest = candidate;
+  state.candidate = { weights: meanWeights(state), steps, scores: [] };
+  state.average = { total: average.total.fill(0), slices: 0 };
+}
+
+function keepWeights(state: SelfPlayState, task: Task<Settings>): void {
+  const { settings } = task;
   const { weights } = state.champion.actor;
   const { average, snapshots } = state;
-  const progress = state.steps / budget;
-  if (settings.averagedShare > 0 && progress >= 1 - settings.averagedShare) {
+  const progress = state.steps / task.steps;
+  if (isAveraging(task, state.steps)) {
     for (let i = 0; i < weights.length; i++) average.total[i] += weights[i];
     average.slices++;
   }
@@ -245,8 +283,8 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
     state.champion = renewed(defended.networks, task, state.steps);
     for (const [i, tally] of defended.againstPool.entries()) judge(state.pool[i], tally);
     state.attack = { ...state.attack, networks: attacked.networks, steps: state.attack.steps + steps };
-    if (state.attack.steps + steps / 2 > attackerSteps) endAttack(state, task, attacked.againstPool[0]);
     keepWeights(state, task);
+    if (state.attack.steps + steps / 2 > attackerSteps) endAttack(state, task, attacked.againstPool[0]);
     const metrics = {
       ...meanScore("rivalScore", [defended.againstRivals]),
       ...meanScore("poolScore", defended.againstPool),
@@ -256,15 +294,7 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
     return { steps: state.steps, metrics };
   },
 
-  export(state, task) {
-    const { total, slices } = state.average;
-    return sourceOf(
-      state,
-      task,
-      slices > 0 ? total.map((weight) => weight / slices) : state.champion.actor.weights,
-      true,
-    );
-  },
+  export: (state, task) => sourceOf(state, task, state.soundest?.weights ?? meanWeights(state), true),
 
   exportEarlier: (state, task) =>
     state.snapshots.map(({ share, weights }) => ({
@@ -272,5 +302,8 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
       source: sourceOf(state, task, weights, false),
     })),
 
-  details: ({ attacks }): SelfPlayDetails => ({ attacks }),
+  details: ({ attacks, soundest }): SelfPlayDetails => ({
+    attacks,
+    exported: soundest ? { steps: soundest.steps, scores: soundest.scores } : null,
+  }),
 };

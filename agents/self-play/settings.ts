@@ -58,8 +58,10 @@ export const settingsSchema = z
     attackerLearningRate: z.number().positive().default(7e-4),
     freshLearningRate: z.number().positive().default(2e-3).describe("Of an attacker that starts from random weights"),
     attackerEntropy: z.number().min(0).default(0.005),
-    averagedShare: share(0.15).describe(
-      "The policy exported is the mean of the weights over this last share of the budget",
+    changeCost: z.number().min(0).default(0).describe("What the policy pays for each change of action"),
+    refusalCost: z.number().min(0).default(0).describe("And for each step in which the rules refuse its action"),
+    averagedShare: share(0.4).describe(
+      "In this last share of the budget, means of the weights meet every kind of attacker. The least beaten is exported",
     ),
     snapshots: z
       .array(z.number().positive().max(1))

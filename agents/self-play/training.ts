@@ -6,7 +6,7 @@ import { openPpoTrainer, type PpoNetworks } from "../learning/ppo.ts";
 import { noTotals, type PpoTotals } from "../learning/shards.ts";
 import { openFrozenNetworks } from "../networks/simd.ts";
 import { gather, partsOf, shareOf, type Team } from "../team.ts";
-import { Games, learnersIn, type OpponentKind, sumTallies, type Tallies } from "./games.ts";
+import { type GameOptions, Games, learnersIn, type OpponentKind, sumTallies, type Tallies } from "./games.ts";
 import type { Settings } from "./settings.ts";
 
 const MAX_GRADIENT_NORM = 0.5;
@@ -21,6 +21,7 @@ export interface TrainingJob {
   updates: number;
   learningRate: number;
   entropy: number;
+  costs: GameOptions["costs"];
   seed: number;
   /** Of the trial so far, for the message if the networks diverge. */
   steps: number;
@@ -52,11 +53,11 @@ export async function train(
   const stream = createStream(seed, "training");
   const frozen = await openFrozenNetworks(
     job.pool.map(({ weights }) => ({ sizes, weights })),
-    1,
+    Math.max(kinds.length, 1),
   );
   const pool = job.pool.map(({ weight, actionRepeat }, i) => ({ network: frozen.networks[i], weight, actionRepeat }));
   const rhythm = { actionRepeat, usualDecisions, noiseSteps };
-  const games = new Games({ simulator, kinds, first, count, pool, ...rhythm, winBonus, seed });
+  const games = new Games({ simulator, kinds, first, count, pool, ...rhythm, winBonus, costs: job.costs, seed });
   const fixed = { backend: "simd", copies: played.count, discount: 1, maxGradientNorm: MAX_GRADIENT_NORM } as const;
   const trainer = await openPpoTrainer(networks, simulator.actionSpace, { ...settings, ...fixed }, played);
   function play(step: number): void {

@@ -5,6 +5,7 @@ import { clamp } from "../../env/core/math.ts";
 import { DT, TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
 import { simulateSprint, twoPlayers } from "../../env/sprint/environment.ts";
 import { rulesOf, SPRINT_IDS } from "../../env/sprint/ids.ts";
+import { LEG_NAMES } from "../../env/sprint/legs.ts";
 import { modelOf } from "../../env/sprint/model.ts";
 import type { SprintOptions } from "../../env/sprint/options.ts";
 import { STARTS } from "../../env/sprint/setup.ts";
@@ -18,20 +19,24 @@ function simulate(options: SprintOptions, againstRival: readonly boolean[]): Due
   const pairingsOf = (slot: number) => (againstRival[slot] ? options.rivals : EITHER_START);
   const everyTenth = { ...options, ticksPerDecision: TICKS_PER_DECISION };
   const simulator = simulateSprint("fair", everyTenth, againstRival.length, pairingsOf);
+  const riderOf = (row: number) =>
+    row % 2 === 0 ? simulator.races[row >> 1].you : simulator.races[row >> 1].hidden.rival;
+  const legs = options.riders ? LEG_NAMES : [];
   return {
     ...simulator,
-    privilegedWidth: 5,
+    privilegedWidth: 5 + legs.length,
     // The other rider as it is now, and not as it is seen.
     writePrivileged(row, out, at) {
-      const race = simulator.races[row >> 1];
-      const you = row % 2 === 0 ? race.you : race.hidden.rival;
-      const other = row % 2 === 0 ? race.hidden.rival : race.you;
+      const [you, other] = [riderOf(row), riderOf(row ^ 1)];
       out[at] = (4 * (you.wPrimeLeft - other.wPrimeLeft)) / you.constants.wPrime;
       out[at + 1] = clamp((you.speed - other.speed) / 1.5, -5, 5);
       out[at + 2] = (you.height - other.height) / 1.5;
       out[at + 3] = other.power / other.peakPower;
       out[at + 4] = simulator.earned[row];
+      for (let i = 0; i < legs.length; i++)
+        out[at + 5 + i] = 5 * (other.constants[legs[i]] / you.constants[legs[i]] - 1);
     },
+    refusalsOf: (row) => riderOf(row).refusedMoves,
   };
 }
 

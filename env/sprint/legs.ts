@@ -48,9 +48,9 @@ function drawOne(stream: Stream, level: number): Legs {
 
 /** The legs of the rider who leads and of the one who follows. They share a level, as the riders of one match do. */
 export function drawLegs(seed: number): [Legs, Legs] {
-  const stream = createStream(seed, "legs");
-  const level = factor(stream, 1.3);
-  return [drawOne(stream, level), drawOne(stream, level)];
+  const level = factor(createStream(seed, "level"), 1.3);
+  // A stream each, or a rider could work out the other's draws from its own.
+  return [drawOne(createStream(seed, "legs", 0), level), drawOne(createStream(seed, "legs", 1), level)];
 }
 
 /** The constants of a race, for one rider with these legs. */
