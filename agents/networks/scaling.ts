@@ -1,5 +1,4 @@
 import { InputError } from "../../env/core/errors.ts";
-import { clamp } from "../../env/core/math.ts";
 import { type Box, typicalOf } from "../../env/core/spaces.ts";
 
 /** A network's input is `(observation - centre) / spread`, held within ±`INPUT_LIMIT`. */
@@ -23,7 +22,9 @@ export function scaleInto(
   offset = 0,
 ): void {
   for (let i = 0; i < centre.length; i++) {
-    out[offset + i] = clamp((observation[offset + i] - centre[i]) / spread[i], -INPUT_LIMIT, INPUT_LIMIT);
+    const scaled = (observation[offset + i] - centre[i]) / spread[i];
+    // Quicker than `clamp`, whose minimum and maximum must mind the sign of zero.
+    out[offset + i] = Math.abs(scaled) > INPUT_LIMIT ? Math.sign(scaled) * INPUT_LIMIT : scaled;
   }
 }
 

@@ -10,6 +10,7 @@ import type { Placing, Sprinter } from "./rider.ts";
 /** A rider judges how the other's speed and lane are changing over this many ticks. */
 export const GLANCE_TICKS = 6;
 export const GLANCE_SECONDS = GLANCE_TICKS * DT;
+const TENTH_SECONDS = TICKS_PER_DECISION * DT;
 
 const scratchRow = new Float64Array(OBSERVATION_SPACES.shown.names.length);
 
@@ -22,7 +23,7 @@ export class Side {
   /** The number of entries in its observation. */
   readonly width: number;
   /** Where riders differ: the watts and joules that it would take for this rider to ride as the other is seen to. */
-  readonly matching: { power: number; highestPower: number; wPrimeLeft: number };
+  readonly matching: { energy: number; power: number; highestPower: number; wPrimeLeft: number };
   readonly #other: Sprinter;
   readonly #delayTicks: number;
   readonly #seen: Placing;
@@ -30,7 +31,7 @@ export class Side {
   constructor(you: Sprinter, other: Sprinter, coin: number, delayTicks: number, width: number) {
     this.you = you;
     this.width = width;
-    this.matching = { power: 0, highestPower: 0, wPrimeLeft: you.wPrimeLeft };
+    this.matching = { energy: 0, power: 0, highestPower: 0, wPrimeLeft: you.wPrimeLeft };
     this.coin = coin;
     this.#other = other;
     this.#delayTicks = delayTicks;
@@ -65,32 +66,26 @@ export class Side {
 
   /** Brings `matching` up to date, from the energy that the other rider is seen to gain and lose. Call it each tenth. */
   watch(): void {
-    if (this.width > FAIR_WIDTH && this.tick >= this.#delayTicks + GLANCE_TICKS) this.#match();
-  }
-
-  #match(): void {
+    if (this.width <= FAIR_WIDTH) return;
     const { you, matching } = this;
     const other = this.#other;
     const { model, cp, constants } = you;
     const then = this.tick - this.#delayTicks;
-    const earlier = then - GLANCE_TICKS;
-    const energyAt = (tick: number): number =>
-      square(other.speedAt(tick)) / you.perHalfMass +
-      you.weight * heightAt(model, other.positionAt(tick), other.laneAt(tick));
-    const middle = then - GLANCE_TICKS / 2;
+    const lastEnergy = matching.energy;
+    const height = heightAt(model, other.positionAt(then), other.laneAt(then));
+    matching.energy = square(other.speedAt(then)) / you.perHalfMass + you.weight * height;
+    if (then <= 0) return;
+    const middle = then - TICKS_PER_DECISION / 2;
     const speed = other.speedAt(middle);
-    const draft = draftAt(
-      model,
-      you.positionAt(middle) - other.positionAt(middle),
-      you.laneAt(middle) - other.laneAt(middle),
-    );
+    const gap = you.positionAt(middle) - other.positionAt(middle);
+    const draft = draftAt(model, gap, you.laneAt(middle) - other.laneAt(middle));
     const resistance = you.dragFactor * (1 - draft) * speed * speed + you.rollingForce;
-    const wheelPower = (energyAt(then) - energyAt(earlier)) / GLANCE_SECONDS + resistance * speed;
+    const wheelPower = (matching.energy - lastEnergy) / TENTH_SECONDS + resistance * speed;
     const power = Math.max(wheelPower / constants.eta, 0);
     const recovering = power < cp ? 1 - matching.wPrimeLeft * you.perWPrime : 1;
     matching.power = power;
     matching.highestPower = Math.max(matching.highestPower, power);
-    matching.wPrimeLeft += (cp - power) * TICKS_PER_DECISION * DT * recovering;
+    matching.wPrimeLeft += (cp - power) * TENTH_SECONDS * recovering;
   }
 
   /** Writes the observation into `out`, from index `at` on, in the order of its space. */

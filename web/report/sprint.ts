@@ -21,13 +21,23 @@ const describeLineup = ({ rival, start, legs }: LineupResult): string =>
 async function raceSection(
   lineup: LineupResult,
   policy: SprintPolicy,
-  { id, jitter, delay, constants }: SprintEnvironment,
+  { id, jitter, delay, constants, riders, showsLegs }: SprintEnvironment,
   isOpen: boolean,
 ): Promise<Html | undefined> {
   const rules = rulesOf(id);
   const rival = SEEDED_RIVALS[rules].find((name) => name === lineup.rival);
   if (!rival || lineup.legs !== 1) return undefined;
-  const race = createRace({ seed: SHOWN_SEED, rules, rival, start: lineup.start, jitter, delay, constants });
+  const race = createRace({
+    seed: SHOWN_SEED,
+    rules,
+    rival,
+    start: lineup.start,
+    jitter,
+    delay,
+    constants,
+    riders,
+    showsLegs,
+  });
   const samples = traceRace(race, policy);
   const x = samples.map(({ you }) => you.position);
   const both = (field: keyof RiderSample, factor = 1): Series[] => [
