@@ -1,15 +1,14 @@
 /** Riding just hard enough for a goal time. */
 import { unlessStalled } from "../agents/optimal/minimise.ts";
-import { solvePlan } from "../agents/optimal/optimal-plan.ts";
-import { divisionFor, planEdges } from "../agents/pacing/steps.ts";
+import { type DivisionRequest, divisionFor, solveDivided } from "../agents/pacing/steps.ts";
 import { InputError } from "../env/core/errors.ts";
 import { formatClock, formatFinish } from "../env/core/format.ts";
 import { log, pow } from "../env/core/math.ts";
+import type { Course } from "../env/course/course.ts";
 import { ridePlan } from "../env/pacing/limits.ts";
 import { normalisedPower } from "../env/pacing/power-log.ts";
 import { ROLLING_SECONDS } from "../env/pacing/power-metrics.ts";
 import type { Rider } from "../env/pacing/rider.ts";
-import type { RaceRequest } from "./plan-race.ts";
 
 const ON_CLOCK = /^(?:(\d+):(?=\d\d:))?(\d+):([0-5]\d(?:\.\d+)?)$/;
 const IN_WORDS =
@@ -44,11 +43,17 @@ interface Attempt {
  * `InputError` with the best time.
  *
  * @param readings Of the goal, from `parseGoal`. The one nearest to the best time is meant.
+ * @param onPlan Is told before each plan how many have been tried.
  */
-export function riderForGoal(request: RaceRequest, readings: number[]): { rider: Rider; goalSeconds: number } {
+export function riderForGoal(
+  request: DivisionRequest & { course: Course; rider: Rider },
+  readings: number[],
+  onPlan?: (plans: number) => void,
+): { rider: Rider; goalSeconds: number } {
   const { course, rider } = request;
   const bestRide = (each: Rider) =>
-    ridePlan(course, each, solvePlan(course, each, planEdges(course, each, divisionFor(course, each, request))).plan);
+    ridePlan(course, each, solveDivided(course, each, divisionFor(course, each, request)).plan);
+  onPlan?.(0);
   const fastest = bestRide(rider);
   const [goalSeconds] = [...readings].sort((a, b) => Math.abs(log(a / fastest.time)) - Math.abs(log(b / fastest.time)));
   if (!fastest.finished || fastest.time > goalSeconds) {
@@ -67,6 +72,7 @@ export function riderForGoal(request: RaceRequest, readings: number[]): { rider:
     if (enough.watts <= Math.max(leastWatts, tooEasy + 0.1)) break;
     const aim = Math.max(last.watts * pow((goalSeconds - slack / 3) / last.time, 1 / slope), leastWatts);
     const watts = Math.round(100 * (aim > tooEasy && aim < enough.watts ? aim : (tooEasy + enough.watts) / 2)) / 100;
+    onPlan?.(plans);
     const capped = { npWindow: ROLLING_SECONDS, ...rider, maxNp: watts };
     const ride = unlessStalled(() => bestRide(capped));
     const attempt = { watts, time: ride?.finished ? ride.time : Infinity };

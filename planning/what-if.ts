@@ -100,6 +100,7 @@ export function whatIfs(challenge: Challenge, units: Units = "metric"): WhatIf[]
   );
   return [...harderDays(challenge, units), ...otherModels].map(([name, change]) => {
     const ride = new RideState(course, { ...rider, ...change }, trialStep(course, rider));
+    ride.powerLog = null;
     let emptyAtM: number | null = null;
     ride.onStep = () => {
       if (ride.wPrimeLeft < EMPTY_J) emptyAtM ??= ride.distance;

@@ -4,7 +4,7 @@ import { checkEdges, equalEdges, type Plan, planOver } from "../../env/pacing/pl
 import { type Rider, resolveRider } from "../../env/pacing/rider.ts";
 import { planModel } from "../pacing/plan-model.ts";
 import { repairPlan } from "../pacing/repair.ts";
-import { type SolverState, solve } from "./solver.ts";
+import { advanceSolver, hasRunAllStages, SOLVER_STAGES, type SolverState, startSolver } from "./solver.ts";
 
 /**
  * Finds the best known plan: a local optimum of the search model, made safe on the exact engine.
@@ -22,8 +22,22 @@ export function optimalPlan(course: Course | string, rider: Partial<Rider> = {},
   return solvePlan(road, wholeRider, ends).plan;
 }
 
+interface SolveOptions {
+  /** The blocks are steps, so equal neighbours are joined. */
+  isSteps?: boolean;
+  /** Is told the share of the solver's stages that have run. */
+  onStage?: (share: number) => void;
+}
+
 /** `optimalPlan` for arguments that are already checked. It also gives the solver's last state. */
-export function solvePlan(course: Course, rider: Rider, edges: readonly number[]): { plan: Plan; state: SolverState } {
-  const state = solve(planModel(course, rider, edges));
-  return { plan: repairPlan(planOver(edges, state.watts), course, rider), state };
+export function solvePlan(
+  course: Course,
+  rider: Rider,
+  edges: readonly number[],
+  { isSteps, onStage }: SolveOptions = {},
+): { plan: Plan; state: SolverState } {
+  const model = planModel(course, rider, edges);
+  const state = startSolver(model);
+  for (onStage?.(0); !hasRunAllStages(state); onStage?.(state.stages / SOLVER_STAGES)) advanceSolver(model, state);
+  return { plan: repairPlan(planOver(edges, state.watts), course, rider, isSteps), state };
 }

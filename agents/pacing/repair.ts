@@ -134,6 +134,11 @@ export function repairPlan(plan: Plan, course: Course, rider: Rider, isSteps = f
   throw new InputError("the rider stalls at the power that maxNp allows, given this mass, maxForce, wind and road");
 }
 
-/** The ride of a plan for no person, whose blocks may be of any length, held to the rider's W′ and cap. */
+/** The ride of a plan for no person, whose blocks may be of any length, held to the rider's W′ and cap. It logs no power. */
 export const repairedRide = (plan: Plan, course: Course, rider: Rider): RideState =>
-  repairBlocks(meetCap(plan, course, rider), course, { ...rider, minStep: undefined }).ride;
+  repairBlocks(meetCap(plan, course, rider), course, {
+    ...rider,
+    minStep: undefined,
+    npWindow: undefined,
+    finalEffort: undefined,
+  }).ride;

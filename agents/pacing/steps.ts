@@ -184,3 +184,12 @@ export function planEdges(course: Course, rider: Rider, division: PlanSettings &
   const { planSteps, blocks } = division;
   return planSteps ? stepEdges(course, rider, planSteps) : blockEdges(course, rider, blocks);
 }
+
+/** The plan that a run of the `optimal` agent finds with these settings. `onStage` is told the share of it that is done. */
+export const solveDivided = (
+  course: Course,
+  rider: Rider,
+  division: PlanSettings & { blocks?: number },
+  onStage?: (share: number) => void,
+) =>
+  solvePlan(course, rider, planEdges(course, rider, division), { isSteps: division.planSteps !== undefined, onStage });

@@ -25,6 +25,7 @@ export function steadyCpGhost(course: Course, rider: Rider, stepSeconds = STEP_S
   const last = lastGhosts.get(course);
   if (last?.key === key) return last.ghost;
   const ride = new RideState(course, rider, stepSeconds);
+  ride.powerLog = null;
   const ghost: Ghost = { time: [], distance: [] };
   sampleRide(ride, 1, () => {
     ghost.time.push(ride.time);

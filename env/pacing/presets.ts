@@ -10,7 +10,7 @@ import { type PacingPolicy, planPolicy, type Ride } from "./ride.ts";
 import { type Rider, wPrimeFloor } from "./rider.ts";
 import { lowestCp } from "./road.ts";
 import { buildSearchModel, rideModel, rideSteadily, type SearchModel } from "./search-model.ts";
-import { isLongRace } from "./state.ts";
+import { isLongRace, roughStep } from "./state.ts";
 
 /** The highest value from `low` to `high` that `holds`, to within `tolerance`. `low` is taken to hold. */
 export function highestThat(holds: (value: number) => boolean, low: number, high: number, tolerance: number): number {
@@ -22,8 +22,7 @@ export function highestThat(holds: (value: number) => boolean, low: number, high
   return low;
 }
 
-/** W′ runs low on the climbs, where a long step does little harm. It may overstate W′ by this much. */
-const ROUGH_STEP_SECONDS = 1;
+/** W′ runs low on the climbs, where a rough step does little harm. It may overstate W′ by this much. */
 const ROUGH_MARGIN_J = 100;
 
 /** The watts that never draw on W′, however high or tired the rider gets. */
@@ -34,7 +33,7 @@ const easyWatts = (course: Course, rider: Rider): number =>
 
 function overspends(course: Course, rider: Rider, plan: Plan): boolean {
   const isLong = isLongRace(course, rider);
-  const { depletions, lowestWPrime } = ridePlan(course, rider, plan, isLong ? ROUGH_STEP_SECONDS : undefined);
+  const { depletions, lowestWPrime } = ridePlan(course, rider, plan, roughStep(course, rider));
   return depletions > 0 || lowestWPrime < wPrimeFloor(rider) + (isLong ? ROUGH_MARGIN_J : 0);
 }
 

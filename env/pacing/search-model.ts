@@ -89,14 +89,22 @@ export const changedModel = (model: SearchModel, changes: Partial<SearchModel>):
 function cellLengths(course: Course, rider: Rider): (fromM: number) => number {
   const longM = isLongRace(course, rider) ? Math.min(courseLength(course) / LONG_RACE_CELLS, LONGEST_CELL_M) : CELL_M;
   const limits = roadOf(course, rider)?.limitSquared;
+  const profile = profileOf(course);
   const freeSquared = square(rider.topSpeed ?? 30);
   const mayBrake = (metres: number): boolean =>
-    Boolean(limits && along(limits, metres) < freeSquared) && slopeAt(profileOf(course), metres) < SLOW_GRADE;
+    Boolean(limits && along(limits, metres) < freeSquared) && slopeAt(profile, metres) < SLOW_GRADE;
   return (fromM) =>
     Math.min(
       FIRST_CELL_M + CELL_GROWTH * fromM,
       longM > CELL_M && !mayBrake(fromM) && !mayBrake(fromM + longM) ? longM : CELL_M,
     );
+}
+
+/** One of the road's values at each of these distances, or `otherwise` if it has none. */
+function sampled(values: Float64Array | null | undefined, distances: Float64Array, otherwise: number): Float64Array {
+  const samples = new Float64Array(distances.length).fill(otherwise);
+  for (let i = 0; values && i < samples.length; i++) samples[i] = along(values, distances[i]);
+  return samples;
 }
 
 export function buildSearchModel(course: Course, rider: Rider, edges: readonly number[]): SearchModel {
@@ -111,16 +119,21 @@ export function buildSearchModel(course: Course, rider: Rider, edges: readonly n
     }
     firstCell.push(nodes.length - 1);
   }
-  const profile = profileOf(course);
-  const cellM = Float64Array.from(nodes.slice(1), (end, i) => end - nodes[i]);
-  const physique = new Physique(rider);
-  const gradeOf = (cell: number): number =>
-    (elevationAt(profile, nodes[cell + 1]) - elevationAt(profile, nodes[cell])) / cellM[cell];
-  const road = roadOf(course, rider);
+  const [profile, road, physique] = [profileOf(course), roadOf(course, rider), new Physique(rider)];
+  const startM = Float64Array.from(nodes);
+  const cells = nodes.length - 1;
+  const [cellM, roadForces] = [new Float64Array(cells), new Float64Array(cells)];
+  const middleM = new Float64Array(cells);
+  for (let cell = 0, height = elevationAt(profile, 0); cell < cells; cell++) {
+    const endHeight = elevationAt(profile, startM[cell + 1]);
+    cellM[cell] = startM[cell + 1] - startM[cell];
+    middleM[cell] = (startM[cell] + startM[cell + 1]) / 2;
+    roadForces[cell] = roadForce(physique, (endHeight - height) / cellM[cell]);
+    height = endHeight;
+  }
   const limits = road?.limitSquared;
-  const middleOf = (cell: number): number => (nodes[cell] + nodes[cell + 1]) / 2;
-  const cappedM = cappedMetres(rider, nodes[nodes.length - 1]);
-  const altitudeShare = cellM.map((_, i) => (road?.cpShare ? along(road.cpShare, middleOf(i)) : 1));
+  const cappedM = cappedMetres(rider, startM[cells]);
+  const altitudeShare = sampled(road?.cpShare, middleM, 1);
   return modelOf({
     rider,
     physique,
@@ -130,20 +143,20 @@ export function buildSearchModel(course: Course, rider: Rider, edges: readonly n
     isLongRace: isLongRace(course, rider),
     altitudeShare,
     legs: new Legs(rider),
-    startM: Float64Array.from(nodes),
+    startM,
     firstUncappedCell: nodes.findIndex((metres) => metres >= cappedM),
     recoveryModel: RECOVERY_MODELS[rider.recovery],
     firstCell: Int32Array.from(firstCell),
     cellM,
-    roadForce: cellM.map((_, i) => roadForce(physique, gradeOf(i))),
-    dragFactor: cellM.map((_, i) => (road ? along(road.dragFactor, middleOf(i)) : dragFactorOf(rider))),
-    headwind: cellM.map((_, i) => (road ? along(road.headwind, middleOf(i)) : rider.wind)),
-    crosswind: cellM.map((_, i) => (road?.crosswind ? along(road.crosswind, middleOf(i)) : 0)),
+    roadForce: roadForces,
+    dragFactor: sampled(road?.dragFactor, middleM, dragFactorOf(rider)),
+    headwind: sampled(road?.headwind, middleM, rider.wind),
+    crosswind: sampled(road?.crosswind, middleM, 0),
     cp: altitudeShare.map((share) => rider.cp * share),
-    wPrimeShare: cellM.map(() => 1),
-    delayCost: cellM.map(() => 1),
-    coasts: Uint8Array.from(cellM, (_, i) => Number(road !== null && coastsAt(road, middleOf(i)))),
-    speedLimit: cellM.map((_, i) => (limits ? Math.sqrt(along(limits, nodes[i + 1])) : Infinity)),
+    wPrimeShare: new Float64Array(cells).fill(1),
+    delayCost: new Float64Array(cells).fill(1),
+    coasts: new Uint8Array(cells).map((_, i) => Number(road !== null && coastsAt(road, middleM[i]))),
+    speedLimit: sampled(limits, startM.subarray(1), Infinity).map(Math.sqrt),
     isGoverned: Boolean(limits) || (rider.fade ?? rider.cpAltitude ?? rider.durability) !== undefined,
     floorJ: wPrimeFloor(rider),
   });

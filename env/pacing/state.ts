@@ -10,6 +10,8 @@ import { type Road, readAir, roadOf } from "./road.ts";
 export const STEP_SECONDS = 0.025;
 /** Ten times as quick. Where the rider brakes, it is right to about 0.05% of the time. */
 export const COARSE_STEP_SECONDS = 0.25;
+/** For rides of a long race that only have to show whether W′ lasts, or whether a policy repeats itself. */
+const ROUGH_STEP_SECONDS = 1;
 const LONG_RACE_M = 20_000;
 
 /** On a person's long race, work whose result is not reported is done more roughly. */
@@ -18,6 +20,9 @@ export const isLongRace = (course: Course, { minStep }: Rider): boolean =>
 
 export const trialStep = (course: Course, rider: Rider): number =>
   isLongRace(course, rider) ? COARSE_STEP_SECONDS : STEP_SECONDS;
+
+export const roughStep = (course: Course, rider: Rider): number =>
+  isLongRace(course, rider) ? ROUGH_STEP_SECONDS : STEP_SECONDS;
 
 /** The rider's numbers that every step reads. Riders come in many shapes, and V8 reads one shape much faster. */
 export class Physique implements Body {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { SOLVER_STAGES } from "../../agents/optimal/solver.ts";
-import { DEFAULT_STEPS, type DivisionRequest, divisionFor, fullPlanOf } from "../../agents/pacing/steps.ts";
+import { DEFAULT_STEPS, type DivisionRequest } from "../../agents/pacing/steps.ts";
 import { planFields } from "../../agents/search/settings.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { formatFinish, percent, signed } from "../../env/core/format.ts";
@@ -18,8 +18,8 @@ import { type Briefing, metricRows } from "../../planning/briefing.ts";
 import { goalInWords } from "../../planning/conditions.ts";
 import { headUnitNote } from "../../planning/files.ts";
 import { isPerson, planName } from "../../planning/given.ts";
-import { parseGoal, riderForGoal } from "../../planning/goal.ts";
-import type { RaceRequest } from "../../planning/plan-race.ts";
+import { parseGoal } from "../../planning/goal.ts";
+import { type PreparedRace, prepareRace, type RaceRequest } from "../../planning/plan-race.ts";
 import { rewordStall } from "../../planning/warnings.ts";
 import { hasFitCourse, MAX_FIT_STEPS } from "../../planning/workouts.ts";
 import { baselineRows, steadyCpBreaksCap } from "../../web/report/ride.ts";
@@ -64,11 +64,10 @@ function divisionFrom(flags: Flags): DivisionRequest {
   };
 }
 
-/** With `--goal`, the rider's cap falls as far as that time allows. */
-function easedToGoal(flags: Flags, request: RaceRequest): { rider: Rider; goalSeconds?: number } {
+function preparedFrom(flags: Flags, request: RaceRequest): PreparedRace {
   const goal = textFlag(flags, "goal");
   try {
-    return goal === undefined ? request : riderForGoal(request, parseGoal(goal, "--goal"));
+    return prepareRace({ ...request, goal: goal === undefined ? undefined : parseGoal(goal, "--goal") });
   } catch (error) {
     return rewordStall(error, flagOf);
   }
@@ -145,8 +144,11 @@ export const pace: Command = {
     }
     const request = divisionFrom(flags);
     const { method, budget } = searchFrom(flags, allOut);
-    const { rider, goalSeconds } = easedToGoal(flags, { course, rider: allOut, ...request });
-    const { blocks, planSteps } = divisionFor(course, rider, request);
+    const { rider, goalSeconds, blocks, planSteps, fullPlan } = preparedFrom(flags, {
+      course,
+      rider: allOut,
+      ...request,
+    });
     const spec: Spec = {
       name: name.slice(0, 200),
       environment: { id: "Pacing-v1", course, rider, blocks },
@@ -174,7 +176,6 @@ export const pace: Command = {
     const briefing = report as Briefing;
     const { metrics, cues } = briefing;
     const test = result.trials[0].test as RideTest;
-    const fullPlan = planSteps ? fullPlanOf(course, rider, planSteps) : null;
     const planWarnings = briefing.warnings.filter((warning) => !warnings.includes(warning));
     for (const warning of planWarnings) warn(warning);
     const { kind: _kind, score: _score, ...facts } = test;

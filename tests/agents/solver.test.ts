@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { oddsFor } from "../../agents/optimal/cap.ts";
 import { solvePlan } from "../../agents/optimal/optimal-plan.ts";
 import { advanceSolver, hasRunAllStages, solve, startSolver } from "../../agents/optimal/solver.ts";
 import { stepEdges } from "../../agents/pacing/steps.ts";
@@ -48,6 +49,12 @@ test("a cap that binds is met, and one that does not bind costs nothing", () => 
   expect(states.map(({ converged }) => converged)).toEqual([true, true, true]);
   expect(states[1].time).toBeCloseTo(states[0].time, 2);
   expect(normalisedPowerOf(binding, states[2])).toBeCloseTo(280, 0);
+});
+
+test.each([230, 280])("a plan under a cap of %i W shows the multiplier that it was made with", (maxNp) => {
+  const model = modelOf("rolling-12km", { maxNp });
+  const state = solve(model);
+  expect(oddsFor(model, { ...state, fatigueOdds: NaN })).toBeCloseTo(state.fatigueOdds, 1);
 });
 
 test("a last stage that runs out of iterations has not converged", () => {

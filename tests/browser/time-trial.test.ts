@@ -186,6 +186,35 @@ describe("the planner", () => {
     expect(readFileSync(await save(other, "#save-telemetry"), "utf8")).toBe(readFileSync(path("node.csv"), "utf8"));
   });
 
+  test("Optimise shows its progress, and a stop leaves the plan as it was", async () => {
+    const page = await open();
+    const before = await page.textContent("#plan-note");
+    // Presses the button again once the solver is under way.
+    const seen = await page.$eval("#optimise", (button) => {
+      const [bar, note] = ["optimise-bar", "optimise-note"].map((id) => document.getElementById(id));
+      const seen = [];
+      return new Promise((resolve) => {
+        new MutationObserver(() => {
+          if (bar.hidden) return resolve(seen);
+          seen.push([note.textContent, bar.value]);
+          if (bar.value > 0.5) button.click();
+        }).observe(bar, { attributes: true });
+        button.click();
+      });
+    });
+    expect([...new Set(seen.map(([doing]) => doing))]).toEqual([
+      "Starting…",
+      "Dividing the road…",
+      "Finding the watts…",
+    ]);
+    const shares = seen.map(([, share]) => share);
+    expect(shares).toEqual(shares.toSorted((a, b) => a - b));
+    expect(await page.textContent("#optimise-note")).toBe("Stopped. Your plan is as it was.");
+    expect(await page.textContent("#optimise")).toBe("Optimise");
+    await expect.poll(() => page.workers().length).toBe(0);
+    expect(await page.textContent("#plan-note")).toBe(before);
+  });
+
   test("Optimise finds Node's plan, unless the user changes the plan first", async () => {
     const page = await open();
     await page.fill("#steps", "");

@@ -2,9 +2,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { beforeEach, expect, test, vi } from "vitest";
 import { InputError } from "../../dist/env/core/errors.js";
+import { builtInCourse } from "../../dist/env/course/built-in.js";
 import { challengeJson } from "../../dist/env/pacing/challenge.js";
 import { realisticRider } from "../../dist/env/pacing/realism.js";
 import { run } from "../../dist/library/run.js";
+import { planRace } from "../../dist/planning/plan-race.js";
 import { pace } from "../../dist/scripts/commands/pace.js";
 import { review } from "../../dist/scripts/commands/review.js";
 import { ride } from "../../dist/scripts/commands/ride.js";
@@ -130,4 +132,10 @@ test.each([
   const refusal = await command.run({ ...flags, out: path("refused") }).catch((error) => error);
   expect(refusal).toBeInstanceOf(InputError);
   expect(refusal.message).toMatch(cause);
+});
+
+test("in the game too, the command and the page join equal steps, and find one plan", async () => {
+  const { json } = await pace.run({ course: "climb-6km", method: "optimal", steps: "30", out: path("steps") });
+  const { challenge, fullPlan } = planRace({ course: builtInCourse("climb-6km"), rider: json.rider, steps: 30 });
+  expect([challenge.plan, fullPlan]).toEqual([json.plan, json.fullPlan]);
 });

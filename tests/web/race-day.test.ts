@@ -1,6 +1,8 @@
 import FitParser from "fit-file-parser";
 import { describe, expect, test } from "vitest";
-import { chosenRider, realisticRider } from "../../env/pacing/realism.ts";
+import { solvePlan } from "../../agents/optimal/optimal-plan.ts";
+import { ridePlan } from "../../env/pacing/limits.ts";
+import { chosenRider, realisticRider, riderChanger } from "../../env/pacing/realism.ts";
 import { resolveRider } from "../../env/pacing/rider.ts";
 import { briefingOf } from "../../planning/briefing.ts";
 import { planRace } from "../../planning/plan-race.ts";
@@ -111,6 +113,17 @@ test.each([
   if (withheld) expect(briefing.warnings).toContainEqual(withheld);
 });
 
+test("planning for a goal tells of its progress, which only rises", () => {
+  const course = flat(2000);
+  const seen = [];
+  const { ride } = planRace({ course, rider: realisticRider(course), steps: 2, goal: [240] }, (now) => seen.push(now));
+  expect(ride.time).toBeCloseTo(239.5, 0);
+  expect(seen.map(({ doing }) => doing).join()).toMatch(/^Easing.*try 1,.*try 2,.*Finding the watts,Riding the plan$/);
+  const shares = seen.map(({ share }) => share);
+  expect(shares).toEqual([...new Set(shares)].sort((a, b) => a - b));
+  expect(shares.at(-1)).toBeLessThan(1);
+});
+
 describe("what if", () => {
   test("on a calm loop, more wind has a bearing, and costs far less than a headwind all the way round", () => {
     const loop = road(3000, () => (2 * Math.PI) / 3000);
@@ -130,6 +143,20 @@ describe("what if", () => {
     expect(crr / ((80 * 9.81 * 0.001 * 2000) / 300)).toBeCloseTo(1, 1);
     expect(cda).toBeGreaterThan(0);
     expect(cda).toBeLessThan(0.5);
+  });
+
+  test("on a long race, each price is that of a whole new plan on the exact engine", () => {
+    const course = { name: "passes", distance: [0, 9000, 14_000, 22_000], elevation: [900, 1600, 1300, 2000] };
+    const rider = realisticRider(course, { cp: 260, mass: 78 });
+    const edges = [5000, 9000, 14_000, 19_000, 22_000];
+    const riderWith = riderChanger(course, rider);
+    const timeOf = (each) => ridePlan(course, each, solvePlan(course, each, edges).plan).time;
+    const changes = [{ cp: 0.97 * 260 }, { wind: 2 }, { mass: 79 }, { cda: 0.33 }, { crr: 0.006 }];
+    const planned = timeOf(rider);
+    for (const [i, { seconds }] of prices({ course, rider, plan: solvePlan(course, rider, edges).plan }).entries()) {
+      const exact = timeOf(riderWith(changes[i])) - planned;
+      expect(Math.abs(seconds - exact)).toBeLessThan(1 + 0.005 * exact);
+    }
   });
 
   test("fading legs that show 0.0 kJ have run out", () => {

@@ -4,17 +4,15 @@ import { checkFileSize } from "../../env/course/limits.ts";
 import { readRide } from "../../env/course/read.ts";
 import type { RecordedRide } from "../../env/course/recorded-ride.ts";
 import { type FitOptions, fitRider } from "../../planning/fit/fit-rider.ts";
-import { riderForGoal } from "../../planning/goal.ts";
-import { planRace, type RaceRequest } from "../../planning/plan-race.ts";
+import { type PlanProgress, planRace, type RaceRequest } from "../../planning/plan-race.ts";
 
-function optimise({ goal, ...request }: RaceRequest & { goal?: number[] }) {
-  const { rider, goalSeconds } = goal ? riderForGoal(request, goal) : { ...request, goalSeconds: undefined };
-  const { challenge, warnings, fullPlan } = planRace({ ...request, rider });
+function optimise(request: RaceRequest, onProgress: (progress: PlanProgress) => void) {
+  const { challenge, warnings, fullPlan, goalSeconds } = planRace(request, onProgress);
   return {
     plan: challenge.plan,
     warnings,
     fullPlan,
-    goal: goalSeconds ? { seconds: goalSeconds, maxNp: rider.maxNp } : undefined,
+    goal: goalSeconds ? { seconds: goalSeconds, maxNp: challenge.rider.maxNp } : undefined,
   };
 }
 

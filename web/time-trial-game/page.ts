@@ -128,6 +128,7 @@ ${filePicker("course-file", "Open a course")}
 <button type="button" data-preset="climb-recover">Climb and recover</button>
 <button id="undo" type="button">Undo</button>
 </div>
+<progress id="optimise-bar" class="hint" aria-label="Optimising" hidden></progress>
 <p id="optimise-note" class="hint" role="status"></p>
 <p class="muted hint">Realistic adds corners, altitude and tiring legs, for a plan that a person can ride.
 It is ticked for a course of your own. Without it, the physics are the game's.</p>

@@ -11,6 +11,7 @@ import type { PresetName } from "../../env/pacing/presets.ts";
 import { metricRows } from "../../planning/briefing.ts";
 import { planName } from "../../planning/given.ts";
 import { parseGoal } from "../../planning/goal.ts";
+import type { PlanProgress } from "../../planning/plan-race.ts";
 import { rewordStall } from "../../planning/warnings.ts";
 import { HEAD_UNIT_STEPS, hasFitCourse } from "../../planning/workouts.ts";
 import { byId, download, setText } from "../browser/page.ts";
@@ -51,9 +52,16 @@ function stepsOf({ briefing }: Game): Content {
 }
 
 function setUpOptimiser(game: Game): void {
+  const bar = byId<HTMLProgressElement>("optimise-bar");
+  const showProgress = ({ doing, share }: PlanProgress): void => {
+    bar.value = share;
+    setText("optimise-note", `${doing}…`);
+  };
   const optimiser = new JobSlot((isBusy) => {
     setText("optimise", isBusy ? "Stop optimising" : "Optimise");
-    setText("optimise-note", isBusy ? "Optimising… A course of several hours can take a minute." : "");
+    setText("optimise-note", isBusy ? "Starting…" : "");
+    bar.value = 0;
+    bar.hidden = !isBusy;
   });
   // Its answer would undo whatever the user changed while it ran.
   game.on("setup", () => {
@@ -62,7 +70,10 @@ function setUpOptimiser(game: Game): void {
     setText("optimise-note", wasBusy ? "Your change stopped the search. Press Optimise to start again." : "");
   });
   listen("optimise", "click", async () => {
-    if (optimiser.isBusy) return optimiser.cancel();
+    if (optimiser.isBusy) {
+      optimiser.cancel();
+      return setText("optimise-note", "Stopped. Your plan is as it was.");
+    }
     const { course, rider, key, preferences, guess } = game;
     if (guess) throw new InputError(guess);
     // A person's dozen steps may grow, as the command's do.
@@ -71,7 +82,7 @@ function setUpOptimiser(game: Game): void {
     const typedGoal = game.setup.race?.goal;
     const goal = typedGoal === undefined ? undefined : parseGoal(typedGoal, GOAL);
     const found = await optimiser
-      .run("optimise", { course, rider, goal, ...division })
+      .run("optimise", { course, rider, goal, ...division }, showProgress)
       .catch((error) => rewordStall(error, labelOf));
     if (!found) return;
     const { plan, ...search } = found;

@@ -72,6 +72,7 @@ fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
 #replay-note, #plan-title { overflow-wrap: anywhere; }
 .tools { align-items: start; }
 .tools label:not(.button) { display: grid; grid-template-columns: auto auto; gap: 0 8px; align-items: center; justify-content: start; }
+#optimise-bar { width: 100%; margin-top: 8px; }
 #steps { width: 7.4em; }
 #block-place { line-height: 44px; }
 .refusal { grid-column: 1 / -1; color: #a82412; font-size: 0.85rem; font-weight: 600; }

@@ -1,5 +1,6 @@
 /** Runs a slow job on a thread of its own, so that the page keeps answering. */
 import { messageOf } from "../../env/core/errors.ts";
+import type { PlanProgress } from "../../planning/plan-race.ts";
 import { JOBS } from "./jobs.ts";
 
 type JobName = keyof typeof JOBS;
@@ -11,7 +12,7 @@ type Answer<Name extends JobName> = { output: Output<Name> } | { error: string }
 export function serveJob(): void {
   addEventListener("message", async ({ data: { name, input } }: MessageEvent<{ name: JobName; input: never }>) => {
     try {
-      postMessage({ output: await JOBS[name](input) });
+      postMessage({ output: await JOBS[name](input, (progress) => postMessage({ progress })) });
     } catch (error) {
       postMessage({ error: messageOf(error) });
     }
@@ -41,7 +42,11 @@ export class JobSlot {
   }
 
   /** Gives undefined if the job is cancelled. */
-  run<Name extends JobName>(name: Name, input: Input<Name>): Promise<Output<Name> | undefined> {
+  run<Name extends JobName>(
+    name: Name,
+    input: Input<Name>,
+    onProgress?: (progress: PlanProgress) => void,
+  ): Promise<Output<Name> | undefined> {
     this.cancel();
     const worker = startWorker();
     this.#showBusy(true);
@@ -55,7 +60,7 @@ export class JobSlot {
         else resolve(answer.output);
       };
       this.#cancel = () => end({ output: undefined });
-      worker.onmessage = ({ data }) => end(data);
+      worker.onmessage = ({ data }) => ("progress" in data ? onProgress?.(data.progress) : end(data));
       worker.onerror = ({ message }) => end({ error: `the page's worker failed: ${message}` });
       worker.postMessage({ name, input });
     });

@@ -9,7 +9,7 @@ import { POLICIES } from "../../../env/pacing/presets.ts";
 import { finishRide, type PacingPolicy, Ride, rideBlock, summary } from "../../../env/pacing/ride.ts";
 import { scoreRide } from "../../../env/pacing/score.ts";
 import { drawSetting, variesBySeed } from "../../../env/pacing/setting.ts";
-import { STEP_SECONDS, trialStep } from "../../../env/pacing/state.ts";
+import { roughStep, STEP_SECONDS } from "../../../env/pacing/state.ts";
 import type { Baselines, RideTest } from "../../store/records.ts";
 import type { Scorer } from "../game.ts";
 import { checkedScorer } from "../repeatable.ts";
@@ -50,7 +50,7 @@ export function pacingScorer(options: PacingOptions): Scorer {
   const varies = variesBySeed(options);
   const startRide = (seed: number, isScored = true): Ride => {
     const setting = drawSetting(options, seed);
-    const stepSeconds = isScored ? STEP_SECONDS : trialStep(setting.course, setting.rider);
+    const stepSeconds = isScored ? STEP_SECONDS : roughStep(setting.course, setting.rider);
     return new Ride({ ...setting, blocks: options.blocks, stepSeconds });
   };
   // Where no seed changes the ride, the test of a policy that was just validated is that same ride.

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { builtInCourse } from "../../../env/course/built-in.ts";
+import { cacheKeyOf } from "../../../env/course/course.ts";
 import { equalEdges, planOver } from "../../../env/pacing/plan.ts";
 import { POLICIES, presetPlan } from "../../../env/pacing/presets.ts";
 import { createRide, finishRide, planPolicy } from "../../../env/pacing/ride.ts";
@@ -39,3 +40,10 @@ test.each(rides.filter(({ expected }) => expected.depletions === 0))(
     expect(Math.abs(modelled.wPrimeLeft - modelled.deficit - ride.wPrimeLeft)).toBeLessThan(30);
   },
 );
+
+test("a copy of a course has the same cache key, and one with another height has not", () => {
+  const course = { name: "rise", distance: [0, 900], elevation: [0, 30] };
+  const steeper = { ...course, elevation: [0, 31] };
+  expect(cacheKeyOf(structuredClone(course))).toBe(cacheKeyOf(course));
+  expect(cacheKeyOf(steeper)).not.toBe(cacheKeyOf(course));
+});
