@@ -4,6 +4,7 @@ export * from "./agents/cma-es/index.ts";
 export type { PolicySource } from "./agents/export/source.ts";
 export { optimalPlan } from "./agents/optimal/optimal-plan.ts";
 export { InputError } from "./env/core/errors.ts";
+export type { Estimate } from "./env/core/statistics.ts";
 export * from "./env/index.ts";
 export { realisticRider } from "./env/pacing/realism.ts";
 export { type LeaderboardOptions, leaderboard } from "./experiments/boards/index.ts";
@@ -16,7 +17,6 @@ export { type ReproduceOptions, type Reproduction, reproduce } from "./experimen
 export type { Run, RunOptions, RunProgress } from "./experiments/run/run.ts";
 export type { Plugin } from "./experiments/run/spec/plugins.ts";
 export type { Reward, RewardContext, RewardDefinition } from "./experiments/run/spec/rewards.ts";
-export type { Estimate } from "./experiments/statistics.ts";
 export type * from "./experiments/store/leaderboard.ts";
 export type { MetricsRow, RunResult, TestResult, TrialResult } from "./experiments/store/records.ts";
 export type { ResolvedSpec, Spec } from "./experiments/store/spec.ts";

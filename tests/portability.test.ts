@@ -8,9 +8,7 @@ const PORTABLE_LAYERS = ["env", "agents", "planning"];
 /** Imports run only from later in this list to earlier. */
 const ORDER = [
   ...PORTABLE_LAYERS,
-  ...["statistics.ts", "store", "host", "games", "run", "boards", "compare", "bridge"].map(
-    (part) => `experiments/${part}`,
-  ),
+  ...["store", "host", "games", "run", "boards", "compare", "bridge"].map((part) => `experiments/${part}`),
   "web",
   "library",
   "index.ts",

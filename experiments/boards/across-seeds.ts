@@ -1,6 +1,6 @@
+import { iqmAcrossSeeds } from "../../env/core/statistics.ts";
 import { distinctNames } from "../games/contests.ts";
 import type { Cache, Entrant } from "../games/ranking.ts";
-import { iqmAcrossSeeds } from "../statistics.ts";
 import type { AcrossSeedsRow, Board } from "../store/leaderboard.ts";
 
 function seedGroups(entrants: readonly Entrant[]): Entrant[][] {

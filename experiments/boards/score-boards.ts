@@ -3,12 +3,12 @@ import type { Env } from "../../env/core/env.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { mean } from "../../env/core/math.ts";
 import { firstSeeds, type SeedRange, seedsIn, TEST_SEEDS } from "../../env/core/random.ts";
+import { bootstrapMean, pairedDifference } from "../../env/core/statistics.ts";
 import { make } from "../../env/index.ts";
 import { type Ride, ranked, rideContests, type Unridden } from "../games/contests.ts";
 import { type ActionPolicy, checkEpisodeRepeats, episodeScore } from "../games/episodes.ts";
 import type { GameBoard } from "../games/game.ts";
 import type { Entrant, MatchKind, Ranking } from "../games/ranking.ts";
-import { bootstrapMean, pairedDifference } from "../statistics.ts";
 import type { ScoreBoard, ScoreRow } from "../store/leaderboard.ts";
 
 type Contest = Unridden<ScoreBoard>;

@@ -1,4 +1,4 @@
-import type { Estimate } from "../statistics.ts";
+import type { Estimate } from "../../env/core/statistics.ts";
 import type { MetricsRow } from "../store/records.ts";
 import type { Curve } from "./types.ts";
 

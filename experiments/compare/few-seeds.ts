@@ -13,7 +13,7 @@
  */
 import { exp, square } from "../../env/core/math.ts";
 import { createStream, integer } from "../../env/core/random.ts";
-import { type Estimate, interquartileMean, quantile, wilson, Z } from "../statistics.ts";
+import { type Estimate, interquartileMean, quantile, wilson, Z } from "../../env/core/statistics.ts";
 
 /**
  * With fewer seeds, no interval within their range holds the truth 95% of the time. If a third of all seeds fail, five

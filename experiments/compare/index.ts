@@ -1,6 +1,6 @@
 /** Compares runs by the test scores and metrics that they stored. Nothing is ridden again. */
 
-import { interquartileMean } from "../statistics.ts";
+import { interquartileMean } from "../../env/core/statistics.ts";
 import { caveatsOf } from "./caveats.ts";
 import { curvesOf } from "./curves.ts";
 import { createIqmEstimator, ENOUGH_SEEDS, probabilityOfImprovement } from "./few-seeds.ts";

@@ -1,4 +1,4 @@
-import type { Estimate } from "../statistics.ts";
+import type { Estimate } from "../../env/core/statistics.ts";
 
 /** A metric's interquartile mean across seeds at each of `steps`, with its 95% interval. */
 export interface Curve {

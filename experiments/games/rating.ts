@@ -1,7 +1,7 @@
 /** Bradley and Terry's model on the Elo scale, against opponents whose ratings are fixed. */
 import { exp, mean, square, sum } from "../../env/core/math.ts";
+import { type Estimate, Z } from "../../env/core/statistics.ts";
 import { highestThat } from "../../env/pacing/presets.ts";
-import { type Estimate, Z } from "../statistics.ts";
 
 /** The ends of the scale. Losing or winning every game rules out no rating on that side. */
 const [LOWEST, HIGHEST] = [0, 4000];

@@ -1,12 +1,12 @@
 /** The shape of `leaderboard.json`. Nothing here exists at run time, so a page can import it. */
 
 import type { SeedRange } from "../../env/core/random.ts";
+import type { Estimate } from "../../env/core/statistics.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import type { Rules } from "../../env/sprint/constants.ts";
 import type { RivalName } from "../../env/sprint/rival.ts";
 import type { SeededRival } from "../../env/sprint/seeded.ts";
 import type { Start } from "../../env/sprint/setup.ts";
-import type { Estimate } from "../statistics.ts";
 import type { Baselines } from "./records.ts";
 
 /** One of derny's own games, or the name of a plug-in's. */

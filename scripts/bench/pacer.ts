@@ -6,6 +6,7 @@ import { type Caution, fixedPlanPolicy, replanningPolicy } from "../../agents/op
 import { percent, signed } from "../../env/core/format.ts";
 import { mean } from "../../env/core/math.ts";
 import { type SeedRange, seedsIn } from "../../env/core/random.ts";
+import { pairedDifference } from "../../env/core/statistics.ts";
 import { DEFAULT_BLOCKS } from "../../env/pacing/plan.ts";
 import { POLICIES } from "../../env/pacing/presets.ts";
 import { finishRide, type PacingPolicy, Ride } from "../../env/pacing/ride.ts";
@@ -14,7 +15,6 @@ import { drawSetting, type Setting, type SettingOptions } from "../../env/pacing
 import { STEP_SECONDS } from "../../env/pacing/state.ts";
 import { FIXED_PLAN, KNOWING, REPLANNING, SOLVERS } from "../../experiments/games/pacing/boards/solvers.ts";
 import { loadCourse } from "../../experiments/games/pacing/load.ts";
-import { pairedDifference } from "../../experiments/statistics.ts";
 import { type Finding, SHARED } from "./measure.ts";
 
 /** Test seeds that neither the published runs nor the boards ride. */

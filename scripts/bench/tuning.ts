@@ -2,9 +2,9 @@
 
 import { signed } from "../../env/core/format.ts";
 import { mean, sum } from "../../env/core/math.ts";
+import { interquartileMean } from "../../env/core/statistics.ts";
 import { thisThread } from "../../experiments/run/local.ts";
 import { runSpec } from "../../experiments/run/run.ts";
-import { interquartileMean } from "../../experiments/statistics.ts";
 import type { Spec } from "../../experiments/store/spec.ts";
 import { type Benchmark, inScratchFolder } from "./measure.ts";
 

@@ -2,6 +2,7 @@
 import { pathToFileURL } from "node:url";
 import { BASELINES } from "../../agents/baselines.ts";
 import { percent, signed } from "../../env/core/format.ts";
+import type { Estimate } from "../../env/core/statistics.ts";
 import { SPRINT_IDS } from "../../env/sprint/ids.ts";
 import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import { STARTS, type Start } from "../../env/sprint/setup.ts";
@@ -9,7 +10,6 @@ import { distinctNames } from "../../experiments/games/contests.ts";
 import type { Gauntlet, Outcome, PolicyPlace, StartResult } from "../../experiments/games/sprint/exploit/gauntlet.ts";
 import { JITTER } from "../../experiments/games/sprint/exploit/responses.ts";
 import { pageScriptOf } from "../../experiments/host/bundle.ts";
-import type { Estimate } from "../../experiments/statistics.ts";
 import { claimOutput, type OverwriteOptions } from "../../experiments/store/outputs.ts";
 import { bundle } from "../../library/site/index.ts";
 import { linkTo } from "../../web/sprint-game/lineup.ts";

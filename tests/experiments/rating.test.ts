@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createStream } from "../../env/core/random.ts";
+import { wilson } from "../../env/core/statistics.ts";
 import { ratingOf } from "../../experiments/games/rating.ts";
-import { wilson } from "../../experiments/statistics.ts";
 
 const PANEL = [1070, 1330, 1460, 1500, 1630, 1640, 1710, 1880, 1940, 1950];
 const chanceOf = (lead) => 1 / (1 + 10 ** (-lead / 400));

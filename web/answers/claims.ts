@@ -1,7 +1,8 @@
 /** The source's claims, each with a test that is fixed here and a verdict that follows from the measured interval. */
+
+import type { Estimate } from "../../env/core/statistics.ts";
 import { CONSTANTS, KMH } from "../../env/sprint/constants.ts";
 import type { Answers } from "../../experiments/games/sprint/answers/index.ts";
-import type { Estimate } from "../../experiments/statistics.ts";
 import { byInterval, kmh, metres, seconds, share } from "./wording.ts";
 
 /** A loss smaller than this, about half a wheel, counts as none. */

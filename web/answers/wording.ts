@@ -1,7 +1,7 @@
 /** Figures as text, and the choice of a sentence by a figure's interval. */
 
 import { signed } from "../../env/core/format.ts";
-import type { Estimate } from "../../experiments/statistics.ts";
+import type { Estimate } from "../../env/core/statistics.ts";
 
 const written =
   (write: (value: number) => string, unit: string) =>

@@ -1,5 +1,5 @@
 /** Any table of `leaderboard/tables.ts`, as HTML that `sorting.ts` can sort. */
-import type { Estimate } from "../../experiments/statistics.ts";
+import type { Estimate } from "../../env/core/statistics.ts";
 import { type Content, type Html, html } from "../html.ts";
 import type { Cell, Table } from "../leaderboard/tables.ts";
 

@@ -1,8 +1,8 @@
 /** The boards as columns and rows. Every format renders these, so a new column is added here alone. */
 
 import { formatFinish, percent, signed } from "../../env/core/format.ts";
+import type { Estimate } from "../../env/core/statistics.ts";
 import type { Rules } from "../../env/sprint/constants.ts";
-import type { Estimate } from "../../experiments/statistics.ts";
 import type * as data from "../../experiments/store/leaderboard.ts";
 import type { Baselines } from "../../experiments/store/records.ts";
 

@@ -5,7 +5,7 @@ import {
   iqmAcrossSeeds,
   pairedDifference,
   wilson,
-} from "../../../experiments/statistics.ts";
+} from "../../../env/core/statistics.ts";
 
 const VALUES = Array.from({ length: 40 }, (_, i) => (7 * i * i) % 23);
 

@@ -1,6 +1,6 @@
 import { mean } from "../../../../env/core/math.ts";
+import { bootstrapMean, type Estimate, pairedDifference, wilson } from "../../../../env/core/statistics.ts";
 import { createRide, type PacingPolicy, rideBlock } from "../../../../env/pacing/ride.ts";
-import { bootstrapMean, type Estimate, pairedDifference, wilson } from "../../../statistics.ts";
 import { unlessItFails } from "../../../store/files.ts";
 import type { Board, CourseRow, GeneratedRow, Row, UncertainRow } from "../../../store/leaderboard.ts";
 import type { Baselines } from "../../../store/records.ts";

@@ -1,7 +1,7 @@
 /** How a rider races against itself. */
 import { sum } from "../../../../env/core/math.ts";
+import { bootstrapMean, type Estimate, wilson } from "../../../../env/core/statistics.ts";
 import { CONSTANTS, KMH } from "../../../../env/sprint/constants.ts";
-import { bootstrapMean, type Estimate, wilson } from "../../../statistics.ts";
 import { METHOD } from "./method.ts";
 import { jumpOf, type Sample, sampleAt, type Trace } from "./trace.ts";
 

@@ -2,11 +2,11 @@
 import { InputError, messageOf } from "../../../../env/core/errors.ts";
 import { mean } from "../../../../env/core/math.ts";
 import { type SeedRange, seedsIn } from "../../../../env/core/random.ts";
+import { bootstrapMean, type Estimate, pairedDifference, wilson } from "../../../../env/core/statistics.ts";
 import { CONSTANTS } from "../../../../env/sprint/constants.ts";
 import { finishRace, marginOf, Race } from "../../../../env/sprint/race.ts";
 import { type RaceSetup, STARTS, setUpRace } from "../../../../env/sprint/setup.ts";
 import type { SprintPolicy } from "../../../../env/sprint/view.ts";
-import { bootstrapMean, type Estimate, pairedDifference, wilson } from "../../../statistics.ts";
 import { asRival, type NamedPolicy } from "../races.ts";
 import { habitsOf, LEAST_RACES } from "./habits.ts";
 import { METHOD } from "./method.ts";

@@ -1,10 +1,10 @@
 /** The boards against seeded rivals, ranked by mean margin: the source's game, and one for each rival and start. */
 import { mean } from "../../../../env/core/math.ts";
 import { seedsIn } from "../../../../env/core/random.ts";
+import { bootstrapMean, pairedDifference, wilson } from "../../../../env/core/statistics.ts";
 import { type RaceSummary, summary } from "../../../../env/sprint/race.ts";
 import { RIVALS } from "../../../../env/sprint/rival.ts";
 import { STARTS } from "../../../../env/sprint/setup.ts";
-import { bootstrapMean, pairedDifference, wilson } from "../../../statistics.ts";
 import type { FairSprintBoard, OriginalBoard, OriginalRow, Row, SprintBoard } from "../../../store/leaderboard.ts";
 import { type Ride, ranked, type Unridden } from "../../contests.ts";
 import type { MatchKind, Player } from "../../ranking.ts";

@@ -1,9 +1,9 @@
 /** The main board. An entry meets only the panel, so neither its cost nor its rating depends on who else entered. */
 import { mean, sum } from "../../../../env/core/math.ts";
 import type { SeedRange } from "../../../../env/core/random.ts";
+import { type Estimate, wilson } from "../../../../env/core/statistics.ts";
 import { isSeeded } from "../../../../env/sprint/seeded.ts";
 import { STARTS } from "../../../../env/sprint/setup.ts";
-import { type Estimate, wilson } from "../../../statistics.ts";
 import type { FieldBoard, FieldRow } from "../../../store/leaderboard.ts";
 import { failuresIn, ranked, shippedRow, type Unranked, type Unridden } from "../../contests.ts";
 import type { Arena, Entrant } from "../../ranking.ts";

@@ -1,6 +1,6 @@
 /** Estimates with 95% intervals. Resampling is seeded, so the same values always give the same interval. */
-import { mean, square } from "../env/core/math.ts";
-import { createStream, integer } from "../env/core/random.ts";
+import { mean, square } from "./math.ts";
+import { createStream, integer } from "./random.ts";
 
 /** The normal distribution's 97.5th percentile. */
 export const Z = 1.959963984540054;
