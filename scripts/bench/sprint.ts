@@ -1,10 +1,11 @@
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { TEST_SEEDS } from "../../env/core/random.ts";
 import { DT } from "../../env/sprint/constants.ts";
 import { POLICIES } from "../../env/sprint/policies.ts";
 import { createRace, marginOf, stepRace } from "../../env/sprint/race.ts";
 import { drawPersonality } from "../../env/sprint/rival.ts";
-import { type Finding, median } from "./measure.ts";
+import { againstBaseline, cpuSeconds, type Finding, median, timeCommand } from "./measure.ts";
 
 const REFERENCE = "tests/env/sprint/reference-engine.mjs";
 const TARGET_RATIO = 3;
@@ -27,6 +28,27 @@ function racesPerSecond(marginAt: (seed: number) => number): number {
   return (1000 * races) / (performance.now() - startedMs);
 }
 
+const BATCH = { copies: 64, steps: 10_000 };
+
+/** No learner: each copy changes its keys every half second. */
+async function batchSeconds(root: string): Promise<number> {
+  const { createBatchEnv } = await import(pathToFileURL(join(root, "dist/env/index.js")).href);
+  const batch = createBatchEnv("Sprint-v2", BATCH.copies);
+  const actions = new Float64Array(BATCH.copies);
+  batch.reset({ seed: 0 });
+  return cpuSeconds(() => {
+    for (let step = 0; step < BATCH.steps; step++) {
+      if (step % 5 === 0) actions.set(actions.map((_, copy) => (copy + 4 * step) % 9));
+      batch.step(actions);
+    }
+  });
+}
+
+async function specSeconds(root: string): Promise<number> {
+  const spec = join(root, "experiments/specs/sprint-fair-ppo.json");
+  return (await timeCommand(["run", spec, "--workers", "1"], root)).seconds;
+}
+
 /** The engines take turns, so that a change in the machine's load falls on both. */
 export async function sprint(): Promise<Finding[]> {
   const { referenceRace } = await import(pathToFileURL(REFERENCE).href);
@@ -41,5 +63,10 @@ export async function sprint(): Promise<Finding[]> {
       target: `${TARGET_RATIO}×`,
       met: ratio >= TARGET_RATIO,
     },
+    await againstBaseline(
+      { what: `Sprint-v2, ${BATCH.steps} steps of ${BATCH.copies} copies`, leastRatio: 1, repeats: 5 },
+      batchSeconds,
+    ),
+    await againstBaseline({ what: "The spec sprint-fair-ppo on one worker", leastRatio: 1.5, repeats: 1 }, specSeconds),
   ];
 }
