@@ -44,6 +44,7 @@ export const partsOf = ({ first, end, isSpare }: Share): number[] =>
 
 /** Waits for the whole team, and gives all their results in order. A crew's first thread speaks for the crew. */
 export async function gather<Result>({ team, crew }: Share, results: Result[]): Promise<Result[]> {
+  if (team.length === 1) return results;
   const own = crew[0] === undefined ? results : [];
   for (const link of team) link?.send(own);
   const all: Result[][] = [];

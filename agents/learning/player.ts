@@ -131,6 +131,7 @@ export function playerOf(task: Task, envSlots: readonly EnvSlot[]): Player {
 
 /** Brings up to date the records of the slots that a team's other threads play. Gives all of their `takeScores`. */
 export async function gatherPlay(share: Share, player: Player, envSlots: readonly EnvSlot[]): Promise<number[]> {
+  if (share.team.length === 1) return player.takeScores();
   const all = await gather(share, [{ records: envSlots.slice(share.first, share.end), scores: player.takeScores() }]);
   for (const [slot, record] of all.flatMap(({ records }) => records).entries()) Object.assign(envSlots[slot], record);
   return all.flatMap(({ scores }) => scores);

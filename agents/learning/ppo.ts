@@ -209,14 +209,9 @@ export async function openPpoTrainer(
     for (let epoch = 0; epoch < epochs; epoch++) {
       shuffle(kept, now.stream);
       for (let first = 0; first < kept.length; first += batchSize) {
+        const size = Math.min(batchSize, kept.length - first);
         for (const { index, totals } of own) {
-          const norm = await learners[index](
-            first,
-            Math.min(batchSize, kept.length - first),
-            now,
-            totals,
-            trained.crew,
-          );
+          const norm = await learners[index](first, size, now, totals, trained.crew);
           checkLoss("ppo", now.steps, totals.valueLoss + totals.entropy, norm);
         }
       }

@@ -10,7 +10,7 @@ import { gather, partsOf, shareOf, type Team } from "../team.ts";
 /** A shard of fewer rows would spend much of its time on passes over the weights, even on one thread. */
 const LEAST_ROWS = 256;
 /** Rows times weights. A shard of less would be over before its gradient had reached another thread. */
-const LEAST_PRODUCTS = 2 ** 21;
+const LEAST_PRODUCTS = 1 << 21;
 const MOST_SHARDS = 8;
 
 /** A power of two, which most numbers of threads divide. */

@@ -7,7 +7,7 @@ import { ADAM, adamScales, type Backend, type Network, type NetworkState } from 
 const rowBytesOf = (width: number): number => 8 * FLOAT * Math.ceil(width / 8);
 const WIDEST_VECTOR_BYTES = 16 * FLOAT;
 /** Rows times a layer's bytes of weights. On less, the accelerator saves less time than a call to it takes. */
-const LEAST_ACCELERATED_WORK = 2 ** 15;
+const LEAST_ACCELERATED_WORK = 1 << 15;
 const MOST_NARROW_OUTPUTS = 12;
 
 /** The weights come first, then their gradients and two moments in the same layout. */

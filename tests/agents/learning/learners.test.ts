@@ -85,7 +85,7 @@ test.each([
 });
 
 test("PPO learns continuous actions, and exports its Gaussian's mean", async () => {
-  const task = taskFor({ ...PPO, learningRate: 0.01 }, 6000, aiming);
+  const task = taskFor({ ...PPO, learningRate: 0.002 }, 12_000, aiming);
   const state = await train(task);
   for (const target of [-0.8, 0, 0.6]) {
     const [aim] = policyOf(state, task)({ observation: { target } });
