@@ -10,7 +10,7 @@ import { caution, pacer } from "./pacer.ts";
 import { pacing } from "./pacing.ts";
 import { recipes } from "./recipes.ts";
 import { rides } from "./rides.ts";
-import { runner } from "./runner.ts";
+import { cores, runner } from "./runner.ts";
 import { sampler } from "./sampler.ts";
 import { sprint } from "./sprint.ts";
 import { start } from "./start.ts";
@@ -27,6 +27,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   learners,
   recipes,
   runner,
+  cores,
   tuning,
   sampler,
   boards,

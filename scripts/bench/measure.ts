@@ -49,12 +49,21 @@ export function runPeer<T>(script: string, args: string[], input = ""): T | stri
 
 const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
-/** A whole command as a user runs it, start-up and report included, by the built copy of derny in `root`. */
-export function timeCommand<T>(args: string[], root = "."): Promise<{ output: T; seconds: number; megabytes: number }> {
+/**
+ * A whole command as a user runs it, start-up and report included, by the built copy of derny in `root`.
+ *
+ * @param launcher A program that starts Node, with its arguments.
+ */
+export function timeCommand<T>(
+  args: string[],
+  root = ".",
+  launcher: string[] = [],
+): Promise<{ output: T; seconds: number; megabytes: number }> {
   return inScratchFolder((dir) => {
     const startedMs = performance.now();
-    const command = ["--import", REPORT_MEMORY, join(root, CLI), ...args, "--json", "--out", dir];
-    const { status, stdout, stderr } = spawnSync(process.execPath, command, { encoding: "utf8", maxBuffer: 1 << 28 });
+    const [program, ...node] = [...launcher, process.execPath, "--import", REPORT_MEMORY];
+    const command = [...node, join(root, CLI), ...args, "--json", "--out", dir];
+    const { status, stdout, stderr } = spawnSync(program, command, { encoding: "utf8", maxBuffer: 1 << 28 });
     if (status !== 0) throw new Error(stderr);
     const megabytes = Number(stderr.trim().split("\n").at(-1)) / 1024;
     return { output: JSON.parse(stdout), seconds: (performance.now() - startedMs) / 1000, megabytes };

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Benchmark, type Finding, inScratchFolder, median, timeCommand } from "./measure.ts";
@@ -5,6 +6,7 @@ import { type Benchmark, type Finding, inScratchFolder, median, timeCommand } fr
 const REPEATS = 3;
 const MOST_GROWTH = 1.2;
 const LEAST_SPEED_UP = 1.5;
+const LONE_STEPS = 1_000_000;
 
 /** Each trial has a hundred rows of metrics, as the longest has. */
 const gridOf = (trials: number): object => ({
@@ -25,29 +27,38 @@ function peakMegabytes(trials: number): Promise<number> {
   });
 }
 
-/** The whole command by the clock, so it needs two idle cores. The two take turns, so that both meet the same load. */
-function twoWorkersAgainstOne(id: string, steps: number): Promise<Finding> {
-  return inScratchFolder(async (dir) => {
+/** The whole command with no flag, by the clock, held to one core and to two by turns. Both cores must be idle. */
+async function twoCoresAgainstOne(id: string): Promise<Finding> {
+  const row = {
+    what: `One PPO trial on ${id}, layers of 128 and 64, on two cores against one`,
+    target: `${LEAST_SPEED_UP}×, one digest`,
+  };
+  const launchers = ["0", "0,1"].map((cores) => ["taskset", "--cpu-list", cores]);
+  if (spawnSync("taskset", ["--cpu-list", "1", "true"]).status !== 0) {
+    return { ...row, measured: "skipped: it needs taskset and two cores" };
+  }
+  const spec = { name: "lone", environment: { id }, agent: { type: "ppo", hidden: [128, 64] } };
+  const seconds: number[][] = [[], []];
+  const digests = new Set<string>();
+  await inScratchFolder(async (dir) => {
     const path = join(dir, "spec.json");
-    const agent = { type: "ppo", hidden: [128, 64] };
-    writeFileSync(path, JSON.stringify({ name: "lone", environment: { id }, agent, budget: { steps } }));
-    const seconds: number[][] = [[], []];
-    const digests = new Set<string>();
+    writeFileSync(path, JSON.stringify({ ...spec, budget: { steps: LONE_STEPS } }));
     for (let i = 0; i < 2 * REPEATS; i++) {
-      const timed = await timeCommand<{ digest: string }>(["run", path, "--workers", String(1 + (i % 2))]);
+      const timed = await timeCommand<{ digest: string }>(["run", path], ".", launchers[i % 2]);
       seconds[i % 2].push(timed.seconds);
       digests.add(timed.output.digest);
     }
-    const [one, two] = seconds.map(median);
-    const digestsSeen = digests.size === 1 ? "one digest" : `${digests.size} digests`;
-    return {
-      what: `One PPO trial of ${steps} steps on ${id}, layers of 128 and 64, two workers against one`,
-      measured: `${two.toFixed(1)} s against ${one.toFixed(1)} s: ${(one / two).toFixed(2)}×, ${digestsSeen}`,
-      target: `${LEAST_SPEED_UP}×, one digest`,
-      met: one / two >= LEAST_SPEED_UP && digests.size === 1,
-    };
   });
+  const [one, two] = seconds.map(median);
+  const digestsSeen = digests.size === 1 ? "one digest" : `${digests.size} digests`;
+  const measured = `${two.toFixed(1)} s against ${one.toFixed(1)} s: ${(one / two).toFixed(2)}×, ${digestsSeen}`;
+  return { ...row, measured, met: one / two >= LEAST_SPEED_UP && digests.size === 1 };
 }
+
+export const cores: Benchmark = async () => [
+  await twoCoresAgainstOne("CartPole-v1"),
+  await twoCoresAgainstOne("Sprint-v2"),
+];
 
 export const runner: Benchmark = async () => {
   const few = await peakMegabytes(10);
@@ -59,7 +70,5 @@ export const runner: Benchmark = async () => {
       target: `at most ${MOST_GROWTH}×`,
       met: many / few <= MOST_GROWTH,
     },
-    await twoWorkersAgainstOne("CartPole-v1", 500_000),
-    await twoWorkersAgainstOne("Sprint-v2", 500_000),
   ];
 };
