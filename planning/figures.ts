@@ -18,6 +18,7 @@ const TEST_SECONDS = 1200;
 const everydayFields = {
   ftp: option(30, 600, "W", "FTP, in place of CP"),
   twentyMinutePower: option(40, 630, "W", "Best power for 20 minutes, in place of FTP"),
+  peakPower: option(100, 3000, "W", "Peak power in a sprint, for the match sprint"),
   weight: option(20, 250, "kg", "Body weight, without the bike"),
   height: option(1, 2.5, "m", "Height, for an estimate of the drag area"),
   position: z.enum(["hoods", "drops", "aero-bars"]).optional().describe("Position, for that estimate"),
@@ -44,6 +45,7 @@ export const QUANTITIES: Partial<Record<Figure, Quantity>> = {
   cp: "power",
   ftp: "power",
   twentyMinutePower: "power",
+  peakPower: "power",
   maxPower: "power",
   maxNp: "power",
   wPrime: "energy",

@@ -123,12 +123,12 @@ export const marginOverBothStarts = (policy: SprintPolicy, options: Omit<RaceOpt
 function meetingCost(task: Task<Settings>, { members }: Round): Cost {
   const options = task.environment.options as SprintOptions;
   const rules = rulesOf(task.environment.id);
-  const { jitter, delay, constants } = options;
+  const { jitter, delay, constants, riders, showsLegs } = options;
   const older = members.map(policyOf);
   const newest = older.pop() as SprintPolicy;
   const seeds = Array.from({ length: task.settings.meetings }, (_, i) => deriveSeed(task.seed, "meeting", i));
   const marginOver = (rival: SprintPolicy, seed: number): number =>
-    marginOverBothStarts(newest, { rules, rival, seed, jitter, delay, constants });
+    marginOverBothStarts(newest, { rules, rival, seed, jitter, delay, constants, riders, showsLegs });
   const winOver = (lineup: Lineup, seed: number): number =>
     Number(marginOf(finishRace(createRace({ ...raceOptionsOf(rules, options, lineup), seed }), newest)) > 0);
   return ([index]) =>
@@ -177,8 +177,8 @@ export function leagueAgent(agentOf: (type: string) => Agent): Agent<Settings, L
       iterations * Math.max(...responders.map((responder) => agentOf(responder.type).leastSteps?.(responder) ?? 1)),
 
     start({ environment }) {
-      if (environment.id !== SPRINT_IDS[rulesOf(environment.id)]) {
-        throw new InputError("a league needs Sprint-v1 or Sprint-v2");
+      if (!Object.values<string>(SPRINT_IDS).includes(environment.id)) {
+        throw new InputError("a league needs Sprint-v1, Sprint-v2 or OpenSprint-v1");
       }
       if (environment.options.jitter === 0) {
         throw new InputError("a league needs environment.jitter above 0, or two policies always ride the same race");

@@ -53,6 +53,7 @@ export const raceFields = {
 };
 
 const coinSchema = z.number().min(0).lt(1);
+export const coinsSchema = z.tuple([coinSchema, coinSchema]);
 
 const optionsSchema = z.strictObject({
   seed: z.int().min(0).default(0),
@@ -61,7 +62,7 @@ const optionsSchema = z.strictObject({
   riders: ridersSchema.optional(),
   showsLegs: z.boolean().optional(),
   constants: z.any().optional(),
-  coins: z.tuple([coinSchema, coinSchema]).optional(),
+  coins: coinsSchema.optional(),
 });
 
 type Optional = "coins" | "riders" | "showsLegs";

@@ -15,6 +15,7 @@ function seedGroups(entrants: readonly Entrant[]): Entrant[][] {
 /** The kinds of board whose scores share a scale. A round robin gives no score of a policy's own. */
 const SCALES: readonly [AcrossSeedsRow["measure"], ...Board["kind"][]][] = [
   ["rating", "fair-field"],
+  ["rating", "open-field"],
   ["margin", "fair-sprint"],
   ["margin", "original", "sprint"],
   ["gain", "course"],

@@ -11,6 +11,9 @@ import { findSources } from "./sources.ts";
 /** That of the published boards. */
 export const DEFAULT_SEASON = "open";
 
+export const readPublishedBoards = (): Leaderboard | undefined =>
+  unlessItFails(() => JSON.parse(readText(join(PUBLISHED_RESULTS, "leaderboard.json"))));
+
 interface Choices {
   seeds?: SeedRange;
   season: string;
@@ -25,7 +28,7 @@ const isSame = (entrant: Entrant, { game, policy }: Entry, file: { sha256?: stri
 export async function withPublished(given: readonly Entrant[], choices: Choices): Promise<Entrant[]> {
   const { seeds, season, fresh } = choices;
   const areJoined = !choices.alone && season === DEFAULT_SEASON;
-  const stored = unlessItFails((): Leaderboard => JSON.parse(readText(join(PUBLISHED_RESULTS, "leaderboard.json"))));
+  const stored = readPublishedBoards();
   if (!stored?.season) return [...given];
   const rowsOf = ({ id, game }: Entry): [string, Row][] =>
     stored.boards.flatMap((board) =>

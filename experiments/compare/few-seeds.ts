@@ -22,7 +22,7 @@ import { type Estimate, interquartileMean, quantile, wilson, Z } from "../../env
 export const ENOUGH_SEEDS = 10;
 
 /** The 97.5th percentile of Student's t, by Abramowitz and Stegun 26.7.5. It is within 0.001 from 4 degrees on. */
-function studentPercentile(degrees: number): number {
+export function studentPercentile(degrees: number): number {
   const z2 = square(Z);
   const terms = [
     (z2 + 1) / 4,

@@ -151,8 +151,8 @@ export interface FieldRow extends WorstCase {
   meetings: PanelMeeting[];
 }
 
-/** The main board: each entry against a frozen panel, under the fair rules. */
-export interface FieldBoard extends SprintBoardOf<"fair-field", "fair", FieldRow> {
+/** The main board: each entry against a frozen panel, under the fair rules. The open one draws the riders' legs. */
+export interface FieldBoard extends SprintBoardOf<"fair-field" | "open-field", "fair", FieldRow> {
   panel: { version: number; ratings: Record<string, number> };
 }
 

@@ -7,7 +7,10 @@ import { unlessItFails } from "./files.ts";
 const ROOT = dirname(createRequire(import.meta.url).resolve("derny/package.json"));
 
 /** Short names, and the runs that they stand for. */
-const ALIASES = new Map([["champion", "sprint-champion"]]);
+const ALIASES = new Map([
+  ["champion", "sprint-champion"],
+  ["open-champion", "sprint-open-champion"],
+]);
 
 function published(name: string, pathOf: (name: string) => string): string | undefined {
   if (!/^[a-z0-9-]+$/.test(name)) return undefined;

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { policiesModule } from "../../agents/export/source.ts";
 import { InputError } from "../../env/core/errors.ts";
 import { validate } from "../../env/core/validate.ts";
+import { SPRINT_IDS } from "../../env/sprint/ids.ts";
 import { openCache } from "../../experiments/boards/cache.ts";
 import {
   optionsSchema as boardOptionsSchema,
@@ -13,8 +14,9 @@ import {
 } from "../../experiments/boards/index.ts";
 import { findSources } from "../../experiments/boards/sources.ts";
 import type { Source } from "../../experiments/games/ranking.ts";
-import { readPanel } from "../../experiments/games/sprint/boards/panel.ts";
+import { panelPolicies } from "../../experiments/games/sprint/boards/panel.ts";
 import { coinsOf } from "../../experiments/games/sprint/boards/riding.ts";
+import { readOpenChampion } from "../../experiments/games/sprint/open-champion.ts";
 import { compileForSandbox } from "../../experiments/host/bundle.ts";
 import { publicPath, unlessItFails } from "../../experiments/store/files.ts";
 import type { Leaderboard } from "../../experiments/store/leaderboard.ts";
@@ -68,10 +70,15 @@ const optionsSchema = boardOptionsSchema.extend({
 export const bundle = (folder: string): string =>
   readFileSync(new URL(`../../web/bundles/${folder}.js`, import.meta.url), "utf8");
 
-async function panelForPages(): Promise<Publication["panel"]> {
-  const { policies } = readPanel();
+/** Those of the panels' trained members that have one of these names. */
+export async function panelForPages(names: readonly string[]): Promise<NonNullable<Publication["panel"]>> {
+  const policies = panelPolicies().filter(({ name }) => names.includes(name));
   const { body } = await compileForSandbox("panel.mjs", Buffer.from(policiesModule(policies)));
-  return { script: body, names: policies.map(({ name }) => name) };
+  const members = policies.map(({ name, source }) => ({
+    id: name,
+    about: { environment: typeof source === "string" ? SPRINT_IDS.fair : source.about.environment },
+  }));
+  return { script: body, members };
 }
 
 /** The content of each file, by its path in the site. */
@@ -137,6 +144,7 @@ export async function site(
     : await leaderboard(paths, { ...riding, ...(stored && optionsLike(stored)), onProgress, leavesOut });
   if (isPersonal(ridden)) throw new InputError(`a file with your own course or rider changed as it was read; ${ASK}`);
   const files = await gatherFiles(sources, ridden.entries, supervision, cache);
+  const panel = ridden.boards.flatMap((board) => ("panel" in board ? Object.keys(board.panel.ratings) : []));
   const publication = {
     leaderboard: ridden,
     reused,
@@ -144,7 +152,8 @@ export async function site(
     plugins: plugins.map((path) => publicPath(path)),
     board,
     files,
-    ...(ridden.boards.some(({ kind }) => kind === "fair-field") && { panel: await panelForPages() }),
+    openChampion: readOpenChampion(),
+    ...(panel.length > 0 && { panel: await panelForPages(panel) }),
     ...(ridden.season !== null && { coinsOf }),
   };
   const rendered = await render(publication);

@@ -3,7 +3,7 @@ import { InputError } from "../../env/core/errors.ts";
 import { type SeedRange, TEST_SEEDS } from "../../env/core/random.ts";
 import { unknownName } from "../../env/core/validate.ts";
 import { FAIR, RULES, type Rules } from "../../env/sprint/constants.ts";
-import { SPRINT_IDS } from "../../env/sprint/ids.ts";
+import { isForOpenSprint, SPRINT_IDS } from "../../env/sprint/ids.ts";
 import { POLICIES, SCRIPTS, type ScriptName } from "../../env/sprint/policies.ts";
 import { SEEDED_RIVALS, type SeededRival } from "../../env/sprint/seeded.ts";
 import { raceFields } from "../../env/sprint/setup.ts";
@@ -26,7 +26,7 @@ export async function policyFrom(text: string, trust: boolean, role = "policy"):
     }) as Promise<NamedPolicy>;
   const otherNames = role === "rival" ? SEEDED_RIVALS.fair : [];
   if (!Object.hasOwn(POLICIES, text))
-    throw unknownName("policy", text, [...otherNames, ...SCRIPTS.fair, "champion", "file.mjs#name"]);
+    throw unknownName("policy", text, [...otherNames, ...SCRIPTS.fair, "champion", "open-champion", "file.mjs#name"]);
   return { name: text, policy: POLICIES[text as ScriptName] };
 }
 
@@ -42,6 +42,7 @@ function ownRulesOf(rider: NamedPolicy | SeededRival): Rules | undefined {
   if (typeof rider === "string") return SEEDED_RIVALS.original.includes(rider) ? "original" : "fair";
   const script = SCRIPTS.fair.find((name) => POLICIES[name] === rider.policy);
   if (script) return SCRIPTS.original.includes(script) ? "original" : "fair";
+  if (isForOpenSprint(rider.policy)) return "fair";
   return RULES.find((rules) => SPRINT_IDS[rules] === (rider.policy as Policy).about?.environment);
 }
 
@@ -52,7 +53,7 @@ export function rulesFrom(flags: Flags, riders: readonly (NamedPolicy | SeededRi
   const fairOnly = riders.find((rider) => ownRulesOf(rider) === "fair");
   if (fairOnly && rules !== "fair") {
     const name = typeof fairOnly === "string" ? fairOnly : fairOnly.name;
-    throw new InputError(`"${name}" rides only the fair rules (${SPRINT_IDS.fair}); leave out --rules ${rules}`);
+    throw new InputError(`"${name}" rides only the fair rules; leave out --rules ${rules}`);
   }
   for (const rider of riders) if (typeof rider !== "string") checkRules(rider.name, rider.policy, rules);
   return rules;

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { createRace } from "../../env/sprint/race.ts";
-import { habitsOf, winsGainedByHeight } from "../../experiments/games/sprint/answers/habits.ts";
-import { contestOf } from "../../experiments/games/sprint/answers/index.ts";
-import { jumpingLate, leadingFast, stayingLow } from "../../experiments/games/sprint/answers/orders.ts";
-import { jumpOf, sampleAt, traceRace } from "../../experiments/games/sprint/answers/trace.ts";
+import { jumpOf, sampleAt } from "../../planning/sprint/tactics.ts";
+import { habitsOf, traceOf, winsGainedByHeight } from "../../scripts/answers/habits.ts";
+import { contestOf } from "../../scripts/answers/measure.ts";
+import { jumpingLate, leadingFast, stayingLow } from "../../scripts/answers/orders.ts";
 
 const sits = () => ({});
-const traced = (leader, rival = sits, seed = 0) => traceRace(createRace({ rules: "fair", seed, rival }), leader);
+const traced = (leader, rival = sits, seed = 0) => traceOf(createRace({ rules: "fair", seed, rival }), leader);
 /** It rides in its own lane, so that no wheel holds it back. */
 const jumpsAt =
   (metres, lane) =>
@@ -55,7 +55,7 @@ test("the first lap of a leader who holds its speed is ridden at that speed", ()
   const constants = { straightBankDeg: 0, turnBankDeg: 0 };
   const rival = () => ({ ease: true, lane: -1 });
   const traces = Array.from({ length: 10 }, (_, seed) =>
-    traceRace(createRace({ rules: "fair", seed, rival, constants }), jumpsAt(150, 0)),
+    traceOf(createRace({ rules: "fair", seed, rival, constants }), jumpsAt(150, 0)),
   );
   const startKmh = traces.reduce((total, { leader }) => total + (3.6 * leader[0].speed) / traces.length, 0);
   const habits = habitsOf(traces);

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { POLICIES } from "../../env/sprint/policies.ts";
-import { measureAnswers } from "../../experiments/games/sprint/answers/index.ts";
-import { bankingAnswer, claimsOf } from "../../web/answers/claims.ts";
-import { markdownOf } from "../../web/answers/page.ts";
+import { bankingAnswer, claimsOf } from "../../scripts/answers/claims.ts";
+import { measureAnswers } from "../../scripts/answers/measure.ts";
+import { markdownOf } from "../../scripts/answers/page.ts";
 import { execute, scratchFolder } from "../support/cli.ts";
 
 const path = scratchFolder();
@@ -43,7 +43,7 @@ test.each([
   expect(bankingAnswer(figures)).toContain(answer);
 });
 
-const run = (...args) => execute(process.execPath, ["dist/scripts/answers.js", "--out", path("docs"), ...args]);
+const run = (...args) => execute(process.execPath, ["dist/scripts/answers/index.js", "--out", path("docs"), ...args]);
 
 test("the command writes a page with every chart that it shows, even for a rider who never jumps", async () => {
   const file = path("idle.mjs", 'export const POLICIES = { "<b>idle": () => ({}) };');

@@ -54,7 +54,7 @@ export async function playFeature(feature: Feature): Promise<void> {
       const moment = recording.at(seconds);
       drawScene ??= createScene(canvas);
       drawScene(moment, lineup.rules);
-      showGauges(moment);
+      showGauges(moment, recording.race);
       setText("feature-note", seconds === time ? verdict(result, lineup) : introduction(lineup));
     }
   }

@@ -35,7 +35,7 @@ export function featureOf(publication: Publication): Feature | null {
     return {
       data: {
         modules: file?.script ? [file.script] : [],
-        contenders: contenders.map(({ policy }) => ({ id, module: 0, policy })),
+        contenders: contenders.map(({ policy, about }) => ({ id, module: 0, policy, about })),
         courses: [],
       },
       lineup: { rules, replay: id, rival, start: "follow", seed: board.seeds.first },

@@ -17,6 +17,7 @@ import { columnKey, type NameViews, sortableTable } from "./table.ts";
 const GAME_TITLES: Record<PlayableGame, string> = { sprint: "Match sprint", pacing: "Time trial" };
 const RULES_HEADINGS = {
   fair: html`<b>Fair rules.</b> The rider ahead holds a line, and each sees the other 0.2 s late.`,
+  open: html`<b>Riders who differ.</b> The fair rules, with legs that each seed draws.`,
   original: html`<b>Original rules.</b> The rider ahead may block until the last 200 m.`,
 };
 
@@ -67,9 +68,11 @@ function gameSection(game: GameName, tables: readonly Table[], publication: Publ
     return board?.game === game ? [{ table, board, anchor: boardAnchor(board.id) }] : [];
   });
   const title = isPlayable(game) ? GAME_TITLES[game] : game;
+  const groups = panels.map(({ table, board }) => (board.kind === "open-field" ? "open" : table.rules));
   const tabs = panels.map(({ table: { rules }, board, anchor }, i) => {
     const label = rules ? board.id.split(": ")[1] : board.id.slice(game.length).replace(/^(:| on) /, "");
-    const heading = rules && rules !== panels[i - 1]?.table.rules && html`<p>${RULES_HEADINGS[rules]}</p>`;
+    const group = groups[i];
+    const heading = group && group !== groups[i - 1] && html`<p>${RULES_HEADINGS[group]}</p>`;
     return html`${heading}<a id="${anchor}" href="#${anchor}" aria-controls="panel-${anchor}" aria-current="${String(i === 0)}">${label}</a>`;
   });
   const contents = panels.map(

@@ -1,4 +1,4 @@
-import type { PolicyAbout } from "../../agents/export/source.ts";
+import type { PolicyAbout, PolicySource } from "../../agents/export/source.ts";
 import type { Course } from "../../env/course/course.ts";
 import type { Entry, Leaderboard } from "../../experiments/store/leaderboard.ts";
 import type { RunRecord } from "../../experiments/store/records.ts";
@@ -49,7 +49,8 @@ export interface Publication {
   /** What chose the boards. Empty for the main ones. */
   board: string[];
   /** The panel's trained policies as a page runs them, if a board was rated against them. */
-  panel?: { script: string; names: string[] };
+  panel?: { script: string; members: { id: string; about: PolicyAbout }[] };
+  openChampion?: PolicySource;
   /** The coins of a race on these boards, unless they are its seed's own. */
   coinsOf?: (seed: number) => [number, number];
   files: PublishedFile[];

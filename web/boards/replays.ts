@@ -3,7 +3,6 @@
 import type { SeedRange } from "../../env/core/random.ts";
 import type { Course } from "../../env/course/course.ts";
 import { DEFAULT_RIDER, type Rider } from "../../env/pacing/rider.ts";
-import { SPRINT_IDS } from "../../env/sprint/ids.ts";
 import { isSeeded, SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import { STARTS } from "../../env/sprint/setup.ts";
 import type { Board, GameName } from "../../experiments/store/leaderboard.ts";
@@ -40,21 +39,28 @@ export function gameData(publication: Publication, game: GameName): GameData {
   const meanRank = ({ id }: Contender): number => ranksOf(id).reduce((sum, rank) => sum + rank) / ranksOf(id).length;
   const modules: string[] = [];
   const contenders: Contender[] = [];
-  for (const { entries, script = "" } of publication.files.filter(({ runsInPage }) => runsInPage)) {
+  for (const { entries, path, script = "" } of publication.files.filter(({ runsInPage }) => runsInPage)) {
     const ranked = entries.filter((entry) => entry.game === game && ranksOf(entry.id).length > 0);
-    contenders.push(...ranked.map(({ id, policy, about }) => ({ id, module: modules.length, policy, about })));
+    contenders.push(
+      ...ranked.map(({ id, policy, about }) => ({
+        id,
+        module: modules.length,
+        policy,
+        about,
+        reference: `${path}#${policy}`,
+      })),
+    );
     if (ranked.length > 0) modules.push(script);
   }
   contenders.sort((a, b) => meanRank(a) - meanRank(b));
   if (game === "pacing") return { modules, contenders, courses: [...ownCourses(publication).values()] };
   const { panel } = publication;
   if (panel) {
-    const about = { environment: SPRINT_IDS.fair };
-    contenders.push(...panel.names.map((id) => ({ id, module: modules.length, policy: id, about })));
+    contenders.push(...panel.members.map(({ id, about }) => ({ id, module: modules.length, policy: id, about })));
     modules.push(panel.script);
   }
   const ladders = { fair: ladderUnder(publication, "fair"), original: ladderUnder(publication, "original") };
-  return { modules, contenders, courses: [], ladders };
+  return { modules, contenders, courses: [], ladders, openChampion: publication.openChampion };
 }
 
 const changedFields = (rider: Rider): Partial<Rider> =>
@@ -78,7 +84,8 @@ function raceLink(
       : { start: "lead", jitter: Number(kind === "round-robin"), races: lineups * count };
   const mean = meanMargin !== undefined && { meanMargin: Number(meanMargin.toFixed(3)) };
   const figure = { lastSeed: first + count - 1, ...mean };
-  return PAGES.sprint + linkTo({ rules, ...race, seed: first, coins: coinsOf?.(first), ...terms, ...figure });
+  const riders = kind === "open-field" ? "drawn" : undefined;
+  return PAGES.sprint + linkTo({ rules, riders, ...race, seed: first, coins: coinsOf?.(first), ...terms, ...figure });
 }
 
 /** A meeting of the main board or a round robin, with the opponent as that board names it. */
@@ -112,6 +119,7 @@ export function replayLink(publication: Publication, board: Board, id: string): 
     opponents.map((opponent) => meetingLink(publication, board, id, opponent)).find(Boolean);
   switch (board.kind) {
     case "fair-field":
+    case "open-field":
     case "worst-case":
       return firstMeeting([board.rows[place].worstOpponent, "racer"]);
     case "finals":

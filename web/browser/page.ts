@@ -1,4 +1,5 @@
 import type { Policy } from "../../agents/export/source.ts";
+import { InputError } from "../../env/core/errors.ts";
 import { openSandbox, type Sandbox } from "../../experiments/host/sandbox/index.ts";
 import type { Contender, GameData } from "../site/game-data.ts";
 
@@ -21,6 +22,14 @@ export async function loadContender({ modules }: GameData, { module, policy }: C
   const sandbox = sandboxes.get(script) ?? openSandbox(script);
   sandboxes.set(script, sandbox);
   return (await sandbox).start(policy);
+}
+
+export function decodeUtf8(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new InputError("not saved as UTF-8; save it again with that encoding");
+  }
 }
 
 export function download(fileName: string, content: BlobPart): void {

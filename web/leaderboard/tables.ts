@@ -270,14 +270,10 @@ const MEASURES: Record<data.AcrossSeedsRow["measure"], [string, string, string, 
   gap: [" on generated courses", "Time gained on the solver", "Interquartile mean", "iqm", gapText],
   score: ["", "Mean score", "Interquartile mean", "iqm", thousandths],
 };
-const GAME_NAMES = new Map([
-  ["sprint", "Sprint"],
-  ["pacing", "Pacing"],
-]);
 
 function acrossSeedsTables({ acrossSeeds, boards }: data.Leaderboard): Table[] {
-  const idOf = ({ game, rules, measure }: data.AcrossSeedsRow): string =>
-    `${rules === "fair" ? "Fair sprint" : (GAME_NAMES.get(game) ?? game)}${MEASURES[measure][0]} across training seeds`;
+  const idOf = ({ game, rules, measure, boards: [first] }: data.AcrossSeedsRow): string =>
+    `${rules ? first.split(":")[0] : game === "pacing" ? "Pacing" : game}${MEASURES[measure][0]} across training seeds`;
   const placeOf = (row: data.AcrossSeedsRow): number => boards.findIndex(({ id }) => id === row.boards[0]);
   return [...new Set(acrossSeeds.toSorted((a, b) => placeOf(a) - placeOf(b)).map(idOf))].map((id) => {
     const rows = acrossSeeds.filter((row) => idOf(row) === id);
@@ -337,8 +333,13 @@ function boardTable(board: data.Board, isDrawn: boolean): Table {
   const seeds = isDrawn ? `${count} drawn seed${count > 1 ? "s" : ""}` : `seeds ${first}..${first + count - 1}`;
   const on = `On ${seeds}, with 95% intervals.`;
   switch (board.kind) {
-    case "fair-field": {
-      const note = `Against each member of panel ${board.panel.version}, from both starts. ${on}`;
+    case "fair-field":
+    case "open-field": {
+      const [panel, ways] =
+        board.kind === "open-field"
+          ? ["open panel", "with drawn legs, both ways round"]
+          : ["panel", "from both starts"];
+      const note = `Against each member of ${panel} ${board.panel.version}, ${ways}. ${on}`;
       return rankedTable(board, note, [RATING, ...WINS_COLUMNS, EXPLOITABILITY]);
     }
     case "worst-case": {
@@ -384,14 +385,22 @@ function boardTable(board: data.Board, isDrawn: boolean): Table {
 
 /** What the races were drawn from, and whom the ratings stand on. */
 function methodTables({ season, boards }: data.Leaderboard): Table[] {
-  const panel = boards.flatMap((board) => (board.kind === "fair-field" ? Object.entries(board.panel.ratings) : []));
-  const members: Column<(typeof panel)[number]>[] = [
+  const panelOf = (kind: data.FieldBoard["kind"]) =>
+    boards.flatMap((board) => (board.kind === kind ? Object.entries(board.panel.ratings) : []));
+  const members: Column<[string, number]>[] = [
     ["Opponent", ([name]) => plain("opponent", name)],
     ["Fixed rating", ([, rating]) => plain("rating", rating)],
   ];
   const drawn = "Each entry's seeds are drawn from this phrase and the hash of its own files.";
   return [
-    tableOf("The panel", "Every rating comes from races against these alone.", members, panel, 1),
+    tableOf("The panel", "Every rating comes from races against these alone.", members, panelOf("fair-field"), 1),
+    tableOf(
+      "The open panel",
+      "The open sprint's ratings have a scale of their own.",
+      members,
+      panelOf("open-field"),
+      1,
+    ),
     tableOf("The season", drawn, [["Phrase", (phrase) => plain("season", phrase)]], season ? [season] : [], 1),
   ];
 }

@@ -1,4 +1,4 @@
-import type { PolicyAbout } from "../../agents/export/source.ts";
+import type { PolicyAbout, PolicySource } from "../../agents/export/source.ts";
 import type { Course } from "../../env/course/course.ts";
 import type { Rules } from "../../env/sprint/constants.ts";
 
@@ -10,6 +10,8 @@ export interface Contender {
   module: number;
   policy: string;
   about?: PolicyAbout;
+  /** What a command calls it, if not by its id. */
+  reference?: string;
 }
 
 /** What the site puts in a game's page. */
@@ -22,6 +24,10 @@ export interface GameData {
   courses: Course[];
   /** The sprint's opponents to beat in turn. Without it they are the seeded rivals. */
   ladders?: Record<Rules, string[]>;
+  /** derny's own network, as data, since advice takes too many races for the sandbox. */
+  openChampion?: PolicySource;
+  /** Sprints to offer, each with its part of the address. The page opens on the first. */
+  races?: { label: string; link: string }[];
 }
 
 export const PAGES = { boards: "index.html", sprint: "sprint.html", pacing: "time-trial.html" } as const;

@@ -10,12 +10,17 @@ const BY_CODE: Record<string, Control> = { Space: "gas", KeyZ: "ease", ArrowUp: 
 const controlOf = ({ key, code }: KeyboardEvent): Control | undefined =>
   key.toLowerCase() === "z" ? "ease" : BY_CODE[code];
 
+const OWNERS: Record<string, string> = {
+  " ": "button:not(.pad), input[type=text], input[type=file]",
+  Enter: "input:not([type=range]), select, a, button:not(.pad)",
+};
+
 /**
  * Whether a key press is meant for the game, and not for the browser or a field, link or button with the focus.
- * A menu or a slider keeps the focus long after it was used, so SPACE is the game's there too. Enter opens a menu.
+ * A menu or a slider keeps the focus long after it was used, so it keeps only the keys that work it.
  */
 export function isForGame({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  const owners = key === " " ? "button:not(.pad)" : "input, select, a, button:not(.pad)";
+  const owners = OWNERS[key] ?? (key.startsWith("Arrow") ? "input, select, a, button:not(.pad)" : "#lineup *");
   return !(ctrlKey || metaKey || altKey || (target as Element).closest(owners));
 }
 

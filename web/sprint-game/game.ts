@@ -5,12 +5,13 @@ import type { GameData } from "../site/game-data.ts";
 import { lightPads, listenToControls, takeKeys } from "./controls.ts";
 import { showGauges, showNames } from "./gauges.ts";
 import { markBeaten, showLadder } from "./ladder.ts";
-import { type Lineup, loadEntry, raceOf } from "./lineup.ts";
+import { commandFor, type Lineup, linkTo, loadEntry, raceOf } from "./lineup.ts";
 import { introduction, type Sequel, sequelOf, winsMatch } from "./match.ts";
 import { ladderOf } from "./menus.ts";
-import { showProblem, showResult } from "./panels.ts";
+import { showDrawnLegs, showProblem, showResult } from "./panels.ts";
 import { type Finish, type Moment, Recording, type Refusal } from "./recording.ts";
 import { createScene } from "./scene.ts";
+import { moveCursor, secondsAtClick, showStrips } from "./strips.ts";
 
 /** The page's styles show and hide its parts by these. */
 type Phase = "stopped" | "ready" | "racing" | "paused" | "finished" | "replay";
@@ -20,6 +21,7 @@ const REFUSALS: Record<Refusal, string> = {
   holdLine: "Refused: hold your line, with a rider so close behind",
   weaving: "Refused: a leader who came down on the last lap stays down",
   alongside: "Refused: the other rider is in the way",
+  blocked: "Blocked: steer out to pass",
 };
 
 export class Game {
@@ -40,6 +42,10 @@ export class Game {
   constructor(data: GameData, lineup: Lineup) {
     this.#data = data;
     this.lineup = lineup;
+    byId("strips-plot").addEventListener("click", (event) => {
+      this.bar.isPlaying = false;
+      this.bar.seek(secondsAtClick(this.recording?.samples ?? [], event));
+    });
   }
 
   /** Puts the riders on the start line, or rides an entry's whole race and plays it back. */
@@ -64,6 +70,7 @@ export class Game {
     this.#seconds = -COUNTDOWN_SECONDS;
     this.sequel = undefined;
     showNames(lineup);
+    showDrawnLegs(lineup, recording.race);
     showLadder(this.#data, lineup);
     setText("introduction", introduction(lineup));
     setText("replay-note", lineup.replay && introduction(lineup));
@@ -77,7 +84,9 @@ export class Game {
     const margin = finish.result.margin ?? 0;
     if (winsMatch(lineup, margin)) markBeaten(lineup);
     this.sequel = sequelOf(lineup, margin, ladderOf(this.#data, lineup.rules));
-    showResult(finish, lineup, this.sequel);
+    showResult(finish, lineup, this.sequel, commandFor(this.#data, lineup));
+    // A race that you have ridden counts, so a reload goes on from it.
+    if (!lineup.replay) history.replaceState(null, "", linkTo(this.sequel.lineup));
   }
 
   /** Starts a race that is ready, or goes on with one that is paused. */
@@ -96,6 +105,7 @@ export class Game {
   /** Plays back the race that has just been ridden. */
   watch(): void {
     this.#enter("replay");
+    showStrips(this.recording?.samples ?? []);
     this.bar.open(this.recording?.finish?.time ?? 0);
     byId("game").scrollIntoView({ block: "nearest" });
   }
@@ -143,7 +153,8 @@ export class Game {
     if (picture === this.#drawn) return moment;
     this.#drawn = picture;
     this.#drawScene(moment, recording.race.rules);
-    showGauges(moment);
+    showGauges(moment, recording.race);
+    moveCursor(moment);
     setText("countdown", phase === "racing" && seconds < 0 ? String(Math.ceil(-seconds)) : "");
     const isOver = seconds === recording.finish?.time;
     setText("refusal", moment.refusal && !isOver ? REFUSALS[moment.refusal] : "");

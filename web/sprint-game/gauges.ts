@@ -1,15 +1,16 @@
 /** Both riders' figures, above the picture of a race. */
 
 import { kilojoules, percent } from "../../env/core/format.ts";
-import { CONSTANTS, KMH } from "../../env/sprint/constants.ts";
+import { CONSTANTS, KMH, type SprintConstants } from "../../env/sprint/constants.ts";
 import { aeroDrag } from "../../env/sprint/formulas.ts";
+import type { Race } from "../../env/sprint/race.ts";
 import type { RiderSample } from "../../env/sprint/telemetry.ts";
 import { byId, setText } from "../browser/page.ts";
 import { type Html, html } from "../html.ts";
 import type { Lineup } from "./lineup.ts";
 import type { Moment } from "./recording.ts";
 
-const { laps, lapLength, wPrime, eta } = CONSTANTS;
+const { laps, lapLength, eta } = CONSTANTS;
 /** A rider on the line may be a rounding error short of it. */
 const ON_THE_LINE_M = 1e-6;
 
@@ -59,19 +60,23 @@ export const GAUGES_CSS = `
 }
 `;
 
-function showRider(side: "you" | "rival", { speed, power, draft, wPrimeLeft }: RiderSample): void {
+function showRider(
+  side: "you" | "rival",
+  { speed, power, draft, wPrimeLeft }: RiderSample,
+  constants: SprintConstants,
+): void {
   setText(`${side}-speed`, (speed / KMH).toFixed(1));
   setText(`${side}-power`, `${power.toFixed(0)} W`);
-  setText(`${side}-saving`, `wheel saves ${((aeroDrag(speed) * draft * speed) / eta).toFixed(0)} W`);
+  setText(`${side}-saving`, `wheel saves ${((aeroDrag(speed, 0, constants) * draft * speed) / eta).toFixed(0)} W`);
   setText(`${side}-left`, `W′ ${kilojoules(wPrimeLeft)}`);
-  byId(`${side}-bar`).style.width = percent(wPrimeLeft / wPrime);
+  byId(`${side}-bar`).style.width = percent(wPrimeLeft / constants.wPrime);
 }
 
-export function showGauges({ time, you, rival }: Moment): void {
+export function showGauges({ time, you, rival }: Moment, race: Race): void {
   const gap = you.position - rival.position;
   const length = laps * lapLength;
-  showRider("you", you);
-  showRider("rival", rival);
+  showRider("you", you, race.you.constants);
+  showRider("rival", rival, race.hidden.rival.constants);
   setText("to-go", `${Math.min(Math.ceil(Math.max(length - you.position - ON_THE_LINE_M, 0)), length)} m`);
   setText("clock", `${time.toFixed(1)} s`);
   setText("gap", `${Math.abs(gap).toFixed(1)} m ${gap < 0 ? "behind" : "ahead"}`);

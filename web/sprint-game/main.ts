@@ -2,46 +2,51 @@ import { InputError, messageOf } from "../../env/core/errors.ts";
 import type { Rules } from "../../env/sprint/constants.ts";
 import { summary } from "../../env/sprint/race.ts";
 import { migrate } from "../../experiments/store/migrate.ts";
+import { OPEN_CHAMPION } from "../../planning/sprint/advice.ts";
+import { SIDES } from "../../planning/sprint/legs.ts";
 import { byId, pageData, setText } from "../browser/page.ts";
 import type { GameData } from "../site/game-data.ts";
 import { isForGame, takeKeys } from "./controls.ts";
 import { Game } from "./game.ts";
 import { nextRung } from "./ladder.ts";
-import { freshLineup, type Lineup, linkTo, readLineup } from "./lineup.ts";
+import { showAdvice, showLegs, takeChoice } from "./legs.ts";
+import { type Fields, freshLineup, type Lineup, linkTo, readLineup } from "./lineup.ts";
 import { menuOptions } from "./menus.ts";
 import { showProblem } from "./panels.ts";
 
 const FORM_FIELDS = ["rules", "replay", "rival", "start", "seed"] as const;
+/** The choices that a change of rules can rule out. */
+const FAIR_ONLY_FIELDS = ["replay", "rival", "riders"];
 
 const data = pageData<GameData>();
-const firstLineup = (): Lineup => readLineup(data, { rules: "fair", rival: nextRung(data, "fair") });
-const game = new Game(data, firstLineup());
+const firstFields = (): Fields => ({ rules: "fair", rival: nextRung(data, "fair") });
+const game = new Game(data, readLineup(data, firstFields()).lineup);
 const form = byId<HTMLFormElement>("lineup");
 const field = (name: string): HTMLInputElement => form.elements.namedItem(name) as HTMLInputElement;
-const chosen = (changes = {}): Lineup => readLineup(data, { ...Object.fromEntries(new FormData(form)), ...changes });
+const formFields = (): Fields => Object.fromEntries(new FormData(form)) as Fields;
 
 let menuRules: Rules | undefined;
 
-/** Offers those that can ride these rules. A choice that cannot gives way to its menu's first. */
+/** Offers those that can ride these rules. */
 function fillMenus(rules: Rules): void {
   if (rules === menuRules) return;
   menuRules = rules;
-  for (const [name, options] of Object.entries(menuOptions(data, rules))) {
-    const menu = form.elements.namedItem(name) as HTMLSelectElement;
-    const { value } = menu;
-    menu.innerHTML = options.text;
-    menu.value = value;
-    if (menu.selectedIndex < 0) menu.selectedIndex = 0;
-  }
+  for (const [name, options] of Object.entries(menuOptions(data, rules))) field(name).innerHTML = options.text;
 }
 
-/** The form and the address always say what is on the track, so the address can be shared, and reloaded. */
-async function open(lineup: Lineup): Promise<void> {
+/** The form and the address say what is on the track, so the address can be shared, and reloaded. */
+async function open(lineup: Lineup, faults: readonly string[] = []): Promise<void> {
+  const given = typeof lineup.riders === "object" ? lineup.riders : undefined;
   fillMenus(lineup.rules);
   for (const name of FORM_FIELDS) field(name).value = String(lineup[name]);
+  field("riders").value = given ? "given" : String(lineup.riders ?? "equal");
+  byId("legs").hidden = !given;
+  if (given) for (const side of SIDES) showLegs(form, side, given[side]);
   history.replaceState(null, "", linkTo(lineup));
   setText("problem", "");
+  void showAdvice(data, given);
   await game.open(lineup);
+  if (faults.length > 0) showProblem(`Left out: ${faults.join("; ")}. The other choices stand.`);
 }
 
 async function attempt(action: () => Promise<void>): Promise<void> {
@@ -53,14 +58,29 @@ async function attempt(action: () => Promise<void>): Promise<void> {
 }
 
 /** A bad link gives its cause, and still leaves a game to play. */
-async function followLink(): Promise<void> {
-  const fields = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  try {
-    await open(location.hash ? readLineup(data, migrate("sprint link", fields) as typeof fields) : firstLineup());
-  } catch (error) {
-    await attempt(() => open(firstLineup()));
-    showProblem(`This race cannot be ridden: ${messageOf(error)}`);
-  }
+const followLink = (): Promise<void> =>
+  attempt(() => {
+    const link = location.hash || data.races?.[0].link;
+    const fields = link
+      ? migrate("sprint link", Object.fromEntries(new URLSearchParams(link.slice(1))))
+      : firstFields();
+    const { lineup, faults } = readLineup(data, fields as Fields);
+    return open(lineup, faults);
+  });
+
+/** Each choice that the last change of rules ruled out, and what took its place. */
+let ruledOut: [name: string, chosen?: string, inPlace?: string][] = [];
+
+async function followForm(control: HTMLInputElement): Promise<void> {
+  await takeChoice(form, control);
+  const fields = formFields();
+  const isNewRules = control.name === "rules";
+  if (isNewRules) for (const [name, chosen, inPlace] of ruledOut) if (fields[name] === inPlace) fields[name] = chosen;
+  const { lineup, faults } = readLineup(data, fields, game.lineup);
+  const { legs, delay, showsLegs } = game.lineup;
+  const opening = open(freshLineup({ ...lineup, legs, delay, showsLegs }), faults);
+  if (isNewRules) ruledOut = FAIR_ONLY_FIELDS.map((name) => [name, fields[name], field(name).value]);
+  await opening;
 }
 
 const race = (lineup: Lineup): Promise<void> =>
@@ -71,7 +91,8 @@ const race = (lineup: Lineup): Promise<void> =>
 
 function rideThisRace(): Promise<void> {
   const { replay, races, lastSeed, meanMargin, coins, ...yours } = game.lineup;
-  return race({ ...yours, replay: "" });
+  // A race that has a result is not taken back: riding it again begins a new match.
+  return race({ ...yours, replay: "", ...(game.sequel && { won: 0, lost: 0 }) });
 }
 
 const rideNextRace = (): Promise<void> => race(game.sequel?.lineup ?? game.lineup);
@@ -84,6 +105,8 @@ const BUTTONS = {
   resume: () => game.go(),
   pause: () => game.pause(),
   watch: () => game.watch(),
+  "watch-champion": () =>
+    attempt(() => open(freshLineup({ ...game.lineup, replay: OPEN_CHAMPION, rival: OPEN_CHAMPION }))),
 };
 for (const [id, action] of Object.entries(BUTTONS)) {
   byId(id).addEventListener("click", () => {
@@ -100,25 +123,23 @@ byId("ladder").addEventListener("click", ({ target }) => {
 addEventListener("keydown", (event) => {
   if (event.repeat || !isForGame(event)) return;
   const { phase } = game;
+  const isOver = !byId("result").hidden;
   const [isSpace, isEnter, isPause, isRestart] = [[" "], ["Enter"], ["p", "P", "Escape"], ["r", "R"]].map((keys) =>
     keys.includes(event.key),
   );
   if (phase === "racing" && isPause) game.pause();
   else if (phase === "paused" && (isPause || isSpace || isEnter)) game.go();
   else if (phase === "replay" && (isPause || isSpace)) game.bar.toggle();
-  else if (phase === "ready" ? isSpace || isEnter : (phase === "paused" || phase === "finished") && isRestart) {
+  else if (phase === "ready" ? isSpace || isEnter : (phase === "paused" || isOver) && isRestart) {
     rideThisRace();
   }
   // SPACE does not race again, since a sprinter is still hitting it at the line.
-  else if (phase === "finished" && isEnter) rideNextRace();
+  else if (isOver && isEnter) rideNextRace();
 });
 addEventListener("blur", () => game.pause());
 document.addEventListener("visibilitychange", () => game.pause());
 addEventListener("hashchange", followLink);
-form.addEventListener("change", () => {
-  fillMenus(field("rules").value as Rules);
-  attempt(() => open(freshLineup(chosen())));
-});
+form.addEventListener("change", ({ target }) => attempt(() => followForm(target as HTMLInputElement)));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   takeKeys();
@@ -131,7 +152,9 @@ Object.assign(window, {
       if (typeof seconds !== "number" || !(seconds >= 0)) {
         throw new InputError(`a pose is at a number of seconds from 0 up, not "${seconds}"`);
       }
-      await open({ ...chosen({ replay: policy, seed: String(seed) }), jitter: game.lineup.jitter });
+      const { lineup, faults } = readLineup(data, { ...formFields(), replay: policy, seed: String(seed) });
+      if (faults.length > 0) throw new InputError(faults[0]);
+      await open({ ...lineup, jitter: game.lineup.jitter });
       game.bar.isPlaying = false;
       game.bar.seek(seconds);
       return game.frame();

@@ -18,6 +18,10 @@ const scoreAfter = ({ won = 0, lost = 0 }: Lineup, margin: number) => ({
 export const winsMatch = (lineup: Lineup, margin: number): boolean =>
   !lineup.replay && scoreAfter(lineup, margin).won === RACES_TO_WIN;
 
+/** The fair rules always do so, and say so themselves. */
+const jitterNote = ({ rules, jitter }: Lineup): string =>
+  rules === "original" && jitter ? " The seed varies the start." : "";
+
 /** A replay is one race, and a board's figure is a mean over many. */
 function replayNote({ seed, start, races, meanMargin }: Lineup): string {
   const race = `seed ${seed}, starting ${start === "lead" ? "in front" : "behind"}`;
@@ -29,8 +33,8 @@ function replayNote({ seed, start, races, meanMargin }: Lineup): string {
 /** What this race is, in a line. */
 export function introduction(lineup: Lineup): string {
   const { replay, won = 0, lost = 0 } = lineup;
-  if (replay) return replayNote(lineup);
-  return `Best of three${won + lost > 0 ? `, at ${won}–${lost}` : ""}. ${raceName(lineup)}, in red.`;
+  if (replay) return replayNote(lineup) + jitterNote(lineup);
+  return `Best of three${won + lost > 0 ? `, at ${won}–${lost}` : ""}. ${raceName(lineup)}, in red.${jitterNote(lineup)}`;
 }
 
 export interface Sequel {

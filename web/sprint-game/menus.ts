@@ -1,13 +1,15 @@
 /** Who can ride under each set of rules. */
+
 import { sprintBaselinesUnder } from "../../agents/baselines.ts";
 import type { Rules } from "../../env/sprint/constants.ts";
 import { rulesOf } from "../../env/sprint/ids.ts";
 import { isSeeded, SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
+import { OPEN_CHAMPION } from "../../planning/sprint/advice.ts";
 import { type Html, html } from "../html.ts";
 import type { GameData } from "../site/game-data.ts";
 
 type Group = [label: string, ids: readonly string[]];
-type Menu = "replay" | "rival";
+export type Menu = "replay" | "rival";
 
 export const idsIn = (groups: Group[]): string[] => groups.flatMap(([, ids]) => ids);
 
@@ -22,8 +24,10 @@ export const ladderOf = ({ ladders }: GameData, rules: Rules): readonly string[]
 export function menus(data: GameData, rules: Rules): Record<Menu, Group[]> {
   const ladder = ladderOf(data, rules);
   const trained = data.contenders.filter(({ about }) => rules === "fair" || rulesOf(about?.environment) === rules);
+  const ids = new Set(trained.map(({ id }) => id));
+  if (data.openChampion && rules === "fair") ids.add(OPEN_CHAMPION);
   const entries: Group[] = [
-    ["Trained policies", trained.map(({ id }) => id)],
+    ["Trained policies", [...ids]],
     ["Scripted policies", sprintBaselinesUnder(rules)],
   ];
   const offLadder = ([label, ids]: Group): Group => [label, ids.map(asOpponent).filter((id) => !ladder.includes(id))];

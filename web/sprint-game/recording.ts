@@ -1,11 +1,11 @@
-import { DT } from "../../env/sprint/constants.ts";
+import { DT, TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
 import type { Keys } from "../../env/sprint/input.ts";
 import { type Race, type RaceSummary, stepRace, summary } from "../../env/sprint/race.ts";
-import type { RaceSample, RiderSample } from "../../env/sprint/telemetry.ts";
+import { type RaceSample, type RiderSample, sampleRace } from "../../env/sprint/telemetry.ts";
 import type { SprintPolicy } from "../../env/sprint/view.ts";
 
-/** Which rule has just refused your steering. */
-export type Refusal = "holdLine" | "weaving" | "alongside";
+/** Which rule has just refused your steering, or your sprint. */
+export type Refusal = "holdLine" | "weaving" | "alongside" | "blocked";
 
 /** All that is drawn of one instant. */
 export interface Moment extends RaceSample {
@@ -26,9 +26,8 @@ const REFUSAL_SHOWN_SECONDS = 1;
 
 /** A rider `share` of the way from one tick to the next. Only the place moves fast enough to need it. */
 function between(from: RiderSample, to: RiderSample, share: number): RiderSample {
-  const { speed, power, draft, wPrimeLeft } = from;
   const position = from.position + share * (to.position - from.position);
-  return { position, lane: from.lane + share * (to.lane - from.lane), speed, power, draft, wPrimeLeft };
+  return { ...from, position, lane: from.lane + share * (to.lane - from.lane) };
 }
 
 function refusalIn({ you, hidden: { rival }, lastInput }: Race): Refusal {
@@ -42,7 +41,7 @@ export class Recording {
   readonly race: Race;
   finish: Finish | undefined;
   readonly #ticks: Moment[] = [];
-  #refusal: Refusal | undefined;
+  #refusal: { rule: Refusal; tick: number } | undefined;
 
   constructor(race: Race) {
     this.race = race;
@@ -50,11 +49,16 @@ export class Recording {
   }
 
   #keep(): void {
-    const { time, tick, you, hidden, lastInput: keys } = this.race;
-    if (you.refusedTick === tick) this.#refusal = refusalIn(this.race);
-    else if ((tick - you.refusedTick) * DT > REFUSAL_SHOWN_SECONDS) this.#refusal = undefined;
-    const rival = between(hidden.rival, hidden.rival, 0);
-    this.#ticks.push({ time, keys, refusal: this.#refusal, you: between(you, you, 0), rival });
+    const { tick, you, lastInput: keys } = this.race;
+    if (you.refusedTick === tick) this.#refusal = { rule: refusalIn(this.race), tick };
+    else if (you.blockedTick === tick && keys.gas && keys.lane === 0) this.#refusal = { rule: "blocked", tick };
+    else if (this.#refusal && (tick - this.#refusal.tick) * DT > REFUSAL_SHOWN_SECONDS) this.#refusal = undefined;
+    this.#ticks.push({ ...sampleRace(this.race), keys, refusal: this.#refusal?.rule });
+  }
+
+  /** The race so far, ten times a second. */
+  get samples(): RaceSample[] {
+    return this.#ticks.filter((_, tick) => tick % TICKS_PER_DECISION === 0 || tick === this.#ticks.length - 1);
   }
 
   /** Takes whole steps until the race has a winner or its clock has reached `seconds`. */

@@ -1,7 +1,7 @@
 export const SPRINT_CSS = `
 body { background: #0b1118; color: #e9eef4; color-scheme: dark; --muted: #9db0c5; --line: #2a3a4d; }
 main { max-width: 1080px; padding-top: 8px; }
-header { display: flex; flex-wrap: wrap; gap: 0 16px; align-items: baseline; margin-bottom: 8px; }
+header { display: flex; flex-wrap: wrap; gap: 0 16px; align-items: baseline; margin-top: 16px; }
 header p { margin: 0; }
 h1 { font-size: 1.3rem; font-style: italic; }
 :focus-visible { outline-color: #ffd75e; }
@@ -53,9 +53,20 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
 #pads #gas.lit { background: var(--you); color: #fff; }
 [data-phase=replay] .pad { min-height: 34px; pointer-events: none; }
 
-#lineup { display: grid; grid-template-columns: 1fr 2fr 2fr 1fr 1fr; gap: 8px; margin: 16px 0; }
+#lineup { display: grid; grid-template-columns: 1fr 2fr 2fr 1fr 1fr 1.5fr; gap: 8px; margin: 12px 0 16px; }
 #lineup label { display: grid; grid-template-columns: minmax(0, 1fr); color: var(--muted); font-size: 0.85rem; }
 #lineup label > * { color: #e9eef4; font-size: 1rem; width: 100%; }
+#drawn-legs, #legs, #legs > p, #legs fieldset p, #legs .file { grid-column: 1 / -1; margin: 0; }
+#drawn-legs:empty, #legs p:empty, #untrained:empty { display: none; }
+#legs:not([hidden]) { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(320px, 100%), 1fr)); gap: 8px; }
+#legs fieldset { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); align-content: start; gap: 8px; min-width: 0; margin: 0; padding: 8px; border: 1px solid var(--line); border-radius: 12px; }
+#legs fieldset :is(input, select) { padding: 0 8px; } #legs fieldset .file input { padding: 8px; }
+#legs .you legend { color: #ff9d8e; } #legs .rival legend { color: #96cbf8; }
+#advice { max-width: 680px; margin-bottom: 24px; } #advice :is(th, td) { white-space: normal; } #advice p { margin: 6px 0; }
+#untrained { background: #4a3a10; border-radius: 8px; padding: 8px 12px; }
+#command { margin: 0; user-select: all; }
+#races { display: flex; flex-wrap: wrap; gap: 0 20px; margin: 8px 0 0; } #races a { color: #96cbf8; padding: 8px 0; }
+#rules h2 { font-size: 0.9rem; color: #e9eef4; margin: 8px 0 0; } #rules ul { margin: 0; padding-left: 20px; }
 .tips { display: grid; grid-template-columns: repeat(auto-fit, minmax(240px, 1fr)); gap: 0 24px; }
 .tips b { display: block; color: #e9eef4; }
 
@@ -71,7 +82,7 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
   #replay-clock { display: none; }
   #result { grid-row: stage-start / pads-end; inset: auto 0 0; width: auto; max-height: 54%; padding: 8px 10px; }
   #lineup { grid-template-columns: 1fr 1fr; }
-  #lineup label:first-child { grid-column: span 2; }
+  #advice table { font-size: 0.8rem; } #advice :is(th, td) { padding-inline: 0 4px; }
 }
 /* A phone on its side: a thumb at each edge. */
 @media (max-height: 480px) and (orientation: landscape) {
@@ -85,8 +96,8 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
 }
 @media print {
   body { background: none; color: var(--ink); color-scheme: light; }
-  nav, #pads, #lineup, .actions, #game #replay-bar { display: none; }
+  nav, #pads, #lineup, #races, #watch-champion, .actions, #game #replay-bar { display: none; }
   #game { height: 135mm; color: #e9eef4; print-color-adjust: exact; }
-  header .muted, .tips, .tips b { color: var(--ink); }
+  header .muted, .tips, .tips b, #rules, #rules h2, #advice .muted { color: var(--ink); }
 }
 `;

@@ -8,18 +8,10 @@ import { resolvePlan } from "../../env/pacing/plan.ts";
 import { telemetryCsv } from "../../env/pacing/telemetry.ts";
 import { choicesIn } from "../../planning/given.ts";
 import { figuresInFile, riderFileJson } from "../../planning/rider-file.ts";
-import { byId, download } from "../browser/page.ts";
+import { byId, decodeUtf8, download } from "../browser/page.ts";
 import { attempt, listen, listenForFiles, notify, reveal } from "./dom.ts";
 import type { Game } from "./game.ts";
 import { FIRST_SETUP, type Road, roadOf, type Setup } from "./setup.ts";
-
-function decodeUtf8(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError("not saved as UTF-8; save it again with that encoding");
-  }
-}
 
 const isJson = (fileName: string): boolean => /\.json$/i.test(fileName);
 

@@ -4,6 +4,7 @@ import { mean } from "../../../env/core/math.ts";
 import { DT, type Rules } from "../../../env/sprint/constants.ts";
 import { rulesOf, SPRINT_IDS } from "../../../env/sprint/ids.ts";
 import { actionOf, keysOf } from "../../../env/sprint/input.ts";
+import { OBSERVATION_SPACES, OPEN_WIDTH } from "../../../env/sprint/observation.ts";
 import { createRace, finishRace, marginOf, type Race, stepRace } from "../../../env/sprint/race.ts";
 import { rowPolicyOf, setRowPolicy } from "../../../env/sprint/row-policy.ts";
 import type { RaceOptions } from "../../../env/sprint/setup.ts";
@@ -25,6 +26,13 @@ export function checkRules(name: string, policy: Policy, rules: Rules): void {
   else if (rules !== "fair") {
     throw new InputError(`the policy "${name}" is for ${environment}, and rides only the fair rules`);
   }
+}
+
+/** Whether it is a network that reads what only a race with `showsLegs` shows. */
+export function readsOthersLegs(policy: Policy): boolean {
+  const { network } = (policy.parameters ?? {}) as { network?: { observations?: unknown } };
+  const shownOnly = OBSERVATION_SPACES.shown.names.slice(OPEN_WIDTH);
+  return Array.isArray(network?.observations) && network.observations.some((name) => shownOnly.includes(name));
 }
 
 /** A user's policy as the rival, so that its faults are not laid at the other rider's door. */

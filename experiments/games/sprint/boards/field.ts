@@ -1,4 +1,4 @@
-/** The main board. An entry meets only the panel, so neither its cost nor its rating depends on who else entered. */
+/** The rating boards. An entry meets only the panel, so neither its cost nor its rating depends on who else entered. */
 import { mean, sum } from "../../../../env/core/math.ts";
 import type { SeedRange } from "../../../../env/core/random.ts";
 import { type Estimate, wilson } from "../../../../env/core/statistics.ts";
@@ -12,7 +12,7 @@ import { overBothStarts } from "../exploit/gauntlet.ts";
 import { targetOf } from "../exploit/responses.ts";
 import { tally } from "../races.ts";
 import { type Margins, MEETING } from "./meetings.ts";
-import { readPanel } from "./panel.ts";
+import { PANEL_NAMES, readPanel } from "./panel.ts";
 
 const FINALISTS = 5;
 
@@ -24,6 +24,10 @@ interface Met extends Margins {
 /** A dead heat is half a win. */
 const pointsFor = (margin: number): number => (1 + Math.sign(margin)) / 2;
 
+/** The points of each seed's two races. */
+export const roundsOf = ({ lead, follow }: Margins): number[][] =>
+  lead.map((margin, i) => [margin, follow[i]].map(pointsFor));
+
 function exploitabilityIn(meetings: readonly Margins[]): Estimate {
   const [lead, follow] = STARTS.map((start) => {
     const [worst] = meetings.map((margins) => margins[start]).sort((a, b) => mean(a) - mean(b));
@@ -33,12 +37,7 @@ function exploitabilityIn(meetings: readonly Margins[]): Estimate {
 }
 
 function rowOf(entry: string, met: Met[], attacks: Margins[], ratings: Record<string, number>): Unranked<FieldRow> {
-  const rating = ratingOf(
-    met.map(({ opponent, lead, follow }) => ({
-      rating: ratings[opponent],
-      rounds: lead.map((margin, i) => [margin, follow[i]].map(pointsFor)),
-    })),
-  );
+  const rating = ratingOf(met.map((one) => ({ rating: ratings[one.opponent], rounds: roundsOf(one) })));
   const meetings = met.map(({ opponent, seeds, lead, follow }) => {
     const { wins, meanMargin } = tally([...lead, ...follow]);
     return { opponent, seeds, wins, meanMargin };
@@ -68,15 +67,16 @@ export async function rateField(
   entrants: readonly Entrant[],
   arena: Arena,
 ): Promise<FieldBoard> {
-  const { version, ratings } = readPanel();
+  const { version, ratings } = readPanel(contest.kind);
+  const riders = contest.kind === "open-field" ? ("drawn" as const) : undefined;
   const panel = Object.keys(ratings).map((id): Entrant => ({ id, game: "sprint", policy: id }));
 
   async function meet(entrant: Entrant, opponents: readonly Entrant[]) {
     const matches = opponents.map((opponent) => {
       // A stranger's attacker must not know its races either.
       const hashed = opponent.source && !opponent.source.isOwn ? [entrant, opponent] : [entrant];
-      const seeds = arena.draw(contest.seeds, hashed, `panel ${version}: ${opponent.policy}`);
-      return { entrants: [entrant, opponent], terms: { rules: contest.rules, seeds } };
+      const seeds = arena.draw(contest.seeds, hashed, `${PANEL_NAMES[contest.kind]} ${version}: ${opponent.policy}`);
+      return { entrants: [entrant, opponent], terms: { rules: contest.rules, seeds, riders } };
     });
     const outcomes = await arena.ride(MEETING, matches);
     const met = outcomes.flatMap((outcome, i): Met[] =>

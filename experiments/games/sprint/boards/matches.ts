@@ -3,9 +3,9 @@ import { BASELINES } from "../../../../agents/baselines.ts";
 import { compileFast } from "../../../../agents/sprint/networks.ts";
 import { AGAINST_RIVALS } from "./by-rival.ts";
 import { MEETING } from "./meetings.ts";
-import { readPanel } from "./panel.ts";
+import { panelPolicies } from "./panel.ts";
 
-const trained = readPanel().policies.map(({ name, source }) => [name, compileFast(source)]);
+const trained = panelPolicies().map(({ name, source }) => [name, compileFast(source)]);
 
 export const matchKinds = [AGAINST_RIVALS, MEETING];
 export const baselines = { ...BASELINES.sprint, ...Object.fromEntries(trained) };

@@ -1,4 +1,5 @@
-/** Races between two riders, on each seed from both starts. */
+/** Races between two riders, on each seed from both starts. Drawn legs go with the start, so they swap too. */
+import { InputError } from "../../../../env/core/errors.ts";
 import { type SeedRange, seedsIn } from "../../../../env/core/random.ts";
 import { type Rules, TICKS_PER_DECISION } from "../../../../env/sprint/constants.ts";
 import type { FairMind } from "../../../../env/sprint/fair/mind.ts";
@@ -7,7 +8,7 @@ import { isSeeded, mindOf, type SeededRival } from "../../../../env/sprint/seede
 import { STARTS, type Start } from "../../../../env/sprint/setup.ts";
 import type { MatchKind, Player } from "../../ranking.ts";
 import { JITTER } from "../exploit/responses.ts";
-import { asRival, checkRaceRepeats, finiteMargin, withRace } from "../races.ts";
+import { asRival, checkRaceRepeats, finiteMargin, readsOthersLegs, withRace } from "../races.ts";
 import { coinsOf, riderOf } from "./riding.ts";
 
 /** The first rider's margin on each seed, from each of its starts. */
@@ -25,13 +26,16 @@ function finishAsSeeded(race: Race, rival: SeededRival): Race {
   return race;
 }
 
-export const MEETING: MatchKind<{ rules: Rules; seeds: SeedRange }, Margins> = {
+export const MEETING: MatchKind<{ rules: Rules; seeds: SeedRange; riders?: "drawn" }, Margins> = {
   name: "meeting",
-  run({ rules, seeds }, players) {
+  run({ rules, seeds, riders }, players) {
+    if (!players[0].isBaseline && readsOthersLegs(players[0].policy))
+      throw new InputError("it reads the other rider's legs, which no board shows");
     const [rider, opponent] = players.map((player) => riderOf(player, rules));
     const [seeded, rival = asRival(opponent)] = players.map(seededAs);
     const raceOn = (seed: number, start: Start) => ({
       rules,
+      riders,
       rival,
       jitter: JITTER,
       seed,

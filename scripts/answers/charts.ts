@@ -1,8 +1,8 @@
 import type { TopLevelSpec } from "vega-lite";
-import type { Habits } from "../../experiments/games/sprint/answers/habits.ts";
-import type { Contest } from "../../experiments/games/sprint/answers/index.ts";
-import { svgOf } from "../charts/svg.ts";
-import { COLORS } from "../theme.ts";
+import { svgOf } from "../../web/charts/svg.ts";
+import { COLORS } from "../../web/theme.ts";
+import type { Habits } from "./habits.ts";
+import type { Contest } from "./measure.ts";
 
 const WIDTH = 680;
 const JUMP_BIN_M = 10;

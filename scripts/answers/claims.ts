@@ -2,7 +2,7 @@
 
 import type { Estimate } from "../../env/core/statistics.ts";
 import { CONSTANTS, KMH } from "../../env/sprint/constants.ts";
-import type { Answers } from "../../experiments/games/sprint/answers/index.ts";
+import type { Answers } from "./measure.ts";
 import { byInterval, kmh, metres, seconds, share } from "./wording.ts";
 
 /** A loss smaller than this, about half a wheel, counts as none. */

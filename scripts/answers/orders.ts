@@ -1,7 +1,7 @@
 /** A policy under an order that overrules some of its keys. It does not know of the order, and is not trained for it. */
-import { CONSTANTS, FAIR, KMH } from "../../../../env/sprint/constants.ts";
-import { actionOf, KEYS, type Keys, keysOf } from "../../../../env/sprint/input.ts";
-import type { SprintPolicy, SprintView } from "../../../../env/sprint/view.ts";
+import { CONSTANTS, FAIR, KMH } from "../../env/sprint/constants.ts";
+import { actionOf, KEYS, type Keys, keysOf } from "../../env/sprint/input.ts";
+import type { SprintPolicy, SprintView } from "../../env/sprint/view.ts";
 import { METHOD } from "./method.ts";
 
 const overruled =
@@ -20,6 +20,8 @@ function isPassing({ you, rival }: SprintView): boolean {
 }
 
 export const stayingLow = overruled((race, { lane }) => lane === 1 && !isPassing(race) && { lane: 0 });
+
+export const fromTheGun = overruled(() => ({ gas: true }));
 
 export const jumpingLate = overruled(
   ({ you }, { gas }) => gas && you.distanceLeft > METHOD.lateJumpM && { gas: false },

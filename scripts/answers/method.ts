@@ -1,11 +1,5 @@
 /** The definitions behind the answers. The page quotes them from here, so that it cannot fall out of step. */
 export const METHOD = {
-  /** A rider is flat out at this share of the power that its W′ still allows. */
-  flatOutShare: 0.9,
-  /** A sprint has at least this many more seconds flat out than not. */
-  leastSprintSeconds: 2,
-  /** Where the last turn begins. */
-  lastTurnM: 125,
   /** A pass may begin this far behind the other rider, and go this far above it. */
   passingGapM: 6,
   passingRoomM: 0.7,

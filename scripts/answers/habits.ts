@@ -1,14 +1,37 @@
 /** How a rider races against itself. */
-import { sum } from "../../../../env/core/math.ts";
-import { bootstrapMean, type Estimate, wilson } from "../../../../env/core/statistics.ts";
-import { CONSTANTS, KMH } from "../../../../env/sprint/constants.ts";
+
+import { sum } from "../../env/core/math.ts";
+import { bootstrapMean, type Estimate, wilson } from "../../env/core/statistics.ts";
+import { KMH } from "../../env/sprint/constants.ts";
+import { marginOf, type Race } from "../../env/sprint/race.ts";
+import { traceRace } from "../../env/sprint/telemetry.ts";
+import type { SprintPolicy } from "../../env/sprint/view.ts";
+import {
+  BELL_M,
+  jumpOf,
+  kmhUpTo,
+  RACE_M,
+  rideOf,
+  type Sample,
+  sampleAt,
+  tacticsOf,
+} from "../../planning/sprint/tactics.ts";
 import { METHOD } from "./method.ts";
-import { jumpOf, type Sample, sampleAt, type Trace } from "./trace.ts";
 
 export type Role = "leader" | "follower";
 
-const BELL_M = CONSTANTS.lapLength;
-const RACE_M = CONSTANTS.laps * CONSTANTS.lapLength;
+/** The riders are named for their places at the start. */
+export interface Trace extends Record<Role, Sample[]> {
+  /** Seconds by which the leader won. */
+  margin: number;
+}
+
+/** Rides a new race in which `policy` starts in the lead. */
+export function traceOf(race: Race, policy: SprintPolicy): Trace {
+  const samples = traceRace(race, policy);
+  return { leader: rideOf(race, samples, "you"), follower: rideOf(race, samples, "rival"), margin: marginOf(race) };
+}
+
 const PROFILE_STEP_M = 10;
 /** Resampling fewer values than this gives an interval that is far too narrow. */
 export const LEAST_RACES = 10;
@@ -20,9 +43,6 @@ const shareIfEnough = (outcomes: readonly boolean[]): Estimate | null =>
   outcomes.length < LEAST_RACES ? null : shareOf(outcomes);
 
 const hasWon = ({ margin }: Trace, role: Role): boolean => (role === "leader" ? margin > 0 : margin < 0);
-
-const highestLane = (samples: readonly Sample[]): number =>
-  Math.max(...samples.filter(({ distanceLeft }) => distanceLeft >= METHOD.lastTurnM).map(({ lane }) => lane));
 
 /**
  * The share of wins in the half of the races with the highest lanes, less that in the half with the lowest. With equal
@@ -51,12 +71,12 @@ function profileOf(rides: readonly Sample[][]) {
 
 function roleHabits(traces: readonly Trace[], role: Role) {
   const rides = traces.map((trace) => trace[role]);
-  const jumps = rides.map(jumpOf);
-  const jumpsM = jumps.flatMap((jump) => (jump ? [jump.distanceLeft] : []));
-  const lanes = rides.map(highestLane);
+  const tactics = rides.map(tacticsOf);
+  const jumpsM = tactics.flatMap(({ jumpM }) => jumpM ?? []);
+  const lanes = tactics.map(({ highestLane }) => highestLane);
   return {
     /** The share of races in which the rider jumps at all. */
-    jumps: shareOf(jumps.map(Boolean)),
+    jumps: wilson(jumpsM.length, rides.length),
     jumpsM,
     jumpM: meanIfEnough(jumpsM),
     highestLane: bootstrapMean(lanes),
@@ -65,16 +85,13 @@ function roleHabits(traces: readonly Trace[], role: Role) {
   };
 }
 
-/** The leader's mean speed round the track from the start. */
-const kmhUpTo = ({ distanceLeft, time }: Sample): number => (RACE_M - distanceLeft) / time / KMH;
-
 function firstLapOf(trace: Trace) {
   const bell = sampleAt(trace.leader, BELL_M);
   const speeds = trace.leader.filter(({ time }) => time <= bell.time).map(({ speed }) => speed);
   const behind = trace.follower.find(({ time }) => time === bell.time);
   const isStillAhead = behind !== undefined && behind.distanceLeft > bell.distanceLeft;
   return {
-    kmh: kmhUpTo(bell),
+    kmh: kmhUpTo(trace.leader, bell),
     lowestKmh: Math.min(...speeds) / KMH,
     isStillAhead,
     leaderWon: hasWon(trace, "leader"),
@@ -93,7 +110,7 @@ function firstJumpOf(trace: Trace) {
   return {
     trace,
     role,
-    kmh: leaderThen && time > 0 ? kmhUpTo(leaderThen) : null,
+    kmh: leaderThen && time > 0 ? kmhUpTo(trace.leader, leaderThen) : null,
     sparedShare: before && spared > 0 ? before.sparedEnergy / spared : null,
   };
 }

@@ -2,11 +2,14 @@
 
 import { percent } from "../../env/core/format.ts";
 import { CONSTANTS, FAIR, KMH } from "../../env/sprint/constants.ts";
-import type { Habits } from "../../experiments/games/sprint/answers/habits.ts";
-import type { Answers, Contest } from "../../experiments/games/sprint/answers/index.ts";
-import { markdownText } from "../leaderboard/formats.ts";
+import { FLAT_OUT_SHARE, LAST_TURN_M, LEAST_SPRINT_SECONDS } from "../../planning/sprint/tactics.ts";
+import { markdownText } from "../../web/leaderboard/formats.ts";
 import { contestChart, jumpChart, raceChart } from "./charts.ts";
 import { bankingAnswer, claimsOf } from "./claims.ts";
+import type { Habits } from "./habits.ts";
+import type { Answers, Contest } from "./measure.ts";
+import type { Unequal } from "./unequal.ts";
+import { unequalSections } from "./unequal-page.ts";
 import { byInterval, kmh, lane, metres, points, seconds, share, table } from "./wording.ts";
 
 const PAGE = "sprint-answers.md";
@@ -66,7 +69,7 @@ function jumpPlace(role: string, { jumps, jumpM, jumpsM }: Habits["leader"]): st
   return `${often}, with ${metres(jumpM)} to go on average. Four jumps in five come between ${earliest} and ${latest} m out.`;
 }
 
-function jump({ habits, method }: Answers): string[] {
+function jump({ habits }: Answers): string[] {
   const { leader, follower, leaderJumpsFirst, firstJumperWins } = habits;
   const who = byInterval(leaderJumpsFirst, 0.5, {
     above: "The leader goes first more often",
@@ -88,12 +91,12 @@ with ${share(firstJumperWins)} of the wins.`
     `![Where the leader and the follower jump](${imagePath("jumps")})`,
     `An average can fall between two favourite places, which the chart would show.
 The champion samples its keys, so no single press marks a jump. A rider is flat out when it uses
-${percent(method.flatOutShare, 0)} of the power that it has left, whether to attack or to hold a wheel. Its sprint is the stretch in which the time flat out
-most exceeds the rest, if by at least ${method.leastSprintSeconds} s, and its jump is the start of that stretch.`,
+${percent(FLAT_OUT_SHARE, 0)} of the power that it has left, whether to attack or to hold a wheel. Its sprint is the stretch in which the time flat out
+most exceeds the rest, if by at least ${LEAST_SPRINT_SECONDS} s, and its jump is the start of that stretch.`,
   ];
 }
 
-function height({ habits, method }: Answers): string {
+function height({ habits }: Answers): string {
   const sentences = (["leader", "follower"] as const).map((role) => {
     const { highestLane, winsGainedByHeight } = habits[role];
     const link = byInterval(winsGainedByHeight, 0, {
@@ -103,7 +106,7 @@ function height({ habits, method }: Answers): string {
     });
     return `The ${role} reaches ${lane(highestLane)}, and ${link}: ${points(winsGainedByHeight)}.`;
   });
-  return `**Height.** The measure is a rider's highest lane before the last ${method.lastTurnM} m, on a track
+  return `**Height.** The measure is a rider's highest lane before the last ${LAST_TURN_M} m, on a track
 ${CONSTANTS.trackWidth} m wide. The points are its share of wins in the higher half of its races less that in the lower.
 ${sentences.join("\n")}
 This cannot show a cause: the start sets the first lane, and a rider may climb because of how the race is going.`;
@@ -185,7 +188,7 @@ again, so these are the effects on the same tactics. Riders who knew of the chan
 /** The line breaks in this file's paragraphs fall badly once the figures are in. A table needs its own. */
 const unwrapped = (block: string): string => (block.startsWith("|") ? block : block.replaceAll("\n", " "));
 
-export const markdownOf = (answers: Answers): string =>
+export const markdownOf = (answers: Answers, unequal?: Unequal): string =>
   `${[
     ...method(answers),
     ...leading(answers),
@@ -197,6 +200,7 @@ export const markdownOf = (answers: Answers): string =>
     ablation(answers),
     ...retrained(answers),
     ...worth(answers),
+    ...(unequal ? unequalSections(unequal) : []),
     "## The source's claims",
     `The [source](sprint.md) made these claims of scripted riders under the original rules. One that fails here may still
 be true there. The tests are this page's reading of them, and no rider was trained for an order that a test gives it.`,
@@ -206,9 +210,9 @@ be true there. The tests are this page's reading of them, and no rider was train
     .join("\n\n")}\n`;
 
 /** The text of the page and of its charts, by their paths within the docs folder. The page comes first. */
-export async function answerFiles(answers: Answers): Promise<Record<string, string>> {
+export async function answerFiles(answers: Answers, unequal?: Unequal): Promise<Record<string, string>> {
   return {
-    [PAGE]: markdownOf(answers),
+    [PAGE]: markdownOf(answers, unequal),
     [imagePath("race")]: await raceChart(answers.habits),
     [imagePath("jumps")]: await jumpChart(answers.habits),
     [imagePath("changes")]: await contestChart(changesOf(answers)),

@@ -1,17 +1,16 @@
 /** The races behind docs/sprint-answers.md, and the figures that come of them. */
-import { InputError, messageOf } from "../../../../env/core/errors.ts";
-import { mean } from "../../../../env/core/math.ts";
-import { type SeedRange, seedsIn } from "../../../../env/core/random.ts";
-import { bootstrapMean, type Estimate, pairedDifference, wilson } from "../../../../env/core/statistics.ts";
-import { CONSTANTS } from "../../../../env/sprint/constants.ts";
-import { finishRace, marginOf, Race } from "../../../../env/sprint/race.ts";
-import { type RaceSetup, STARTS, setUpRace } from "../../../../env/sprint/setup.ts";
-import type { SprintPolicy } from "../../../../env/sprint/view.ts";
-import { asRival, type NamedPolicy } from "../races.ts";
-import { habitsOf, LEAST_RACES } from "./habits.ts";
+import { InputError, messageOf } from "../../env/core/errors.ts";
+import { mean } from "../../env/core/math.ts";
+import { type SeedRange, seedsIn } from "../../env/core/random.ts";
+import { bootstrapMean, type Estimate, pairedDifference, wilson } from "../../env/core/statistics.ts";
+import { CONSTANTS } from "../../env/sprint/constants.ts";
+import { finishRace, marginOf, Race } from "../../env/sprint/race.ts";
+import { type RaceSetup, STARTS, setUpRace } from "../../env/sprint/setup.ts";
+import type { SprintPolicy } from "../../env/sprint/view.ts";
+import { asRival, type NamedPolicy } from "../../experiments/games/sprint/races.ts";
+import { habitsOf, LEAST_RACES, traceOf } from "./habits.ts";
 import { METHOD } from "./method.ts";
 import { jumpingLate, leadingFast, stayingLow } from "./orders.ts";
-import { traceRace } from "./trace.ts";
 
 const FLAT_TRACK = { straightBankDeg: 0, turnBankDeg: 0 };
 
@@ -53,7 +52,7 @@ function racesAgainst(rival: NamedPolicy, seeds: readonly number[], constants?: 
     each(change, (race) => marginOf(finishRace(race, policy)));
   return {
     margins,
-    selfPlay: () => each({ start: "lead" }, (race) => traceRace(race, rival.policy)),
+    selfPlay: () => each({ start: "lead" }, (race) => traceOf(race, rival.policy)),
     bothStarts(policy: SprintPolicy, change: Partial<RaceSetup> = {}): number[][] {
       const [leading, following] = STARTS.map((start) => margins(policy, { ...change, start }));
       return leading.map((margin, i) => [margin, following[i]]);
