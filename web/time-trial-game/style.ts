@@ -18,7 +18,7 @@ button, .button { cursor: pointer; font-weight: 600; touch-action: manipulation;
 .primary { background: var(--you); border-color: var(--you); color: #fff; }
 [aria-pressed=true] { background: var(--ink); border-color: var(--ink); color: #fff; }
 :disabled:not(fieldset) { opacity: 0.5; cursor: default; }
-input { accent-color: var(--you); }
+input, progress { accent-color: var(--you); }
 kbd { font: inherit; padding: 0 5px; border: 1px solid #b6bec9; border-radius: 4px; background: #fff; }
 fieldset { border: 0; margin: 0; padding: 0; min-width: 0; }
 .row, #deck, #replay-note { display: flex; flex-wrap: wrap; gap: 8px; align-items: center; }
