@@ -1,3 +1,4 @@
+export { type CloneOptions, cloneRace } from "./clone.ts";
 export { CONSTANTS, DT, type Rules, type SprintConstants } from "./constants.ts";
 export { createDuel, type Duel, type DuelOptions, type DuelReset, type DuelRider, type DuelStep } from "./duel.ts";
 export { aeroDrag, draftOn, holdPower, maxPower } from "./formulas.ts";

@@ -60,3 +60,14 @@ export function withLegs(constants: SprintConstants, legs: Partial<Legs> = {}): 
   if (own.peakPower >= own.cp) return Object.freeze(own);
   throw new InputError(`a rider's peak power, ${own.peakPower} W, must be at least its CP, ${own.cp} W`);
 }
+
+/** The level that a rider's own legs suggest. In this mix of peak power and W′, its kind cancels. */
+const levelOf = ({ peakPower, wPrime, mass }: Legs): number =>
+  (pow(peakPower / CONSTANTS.peakPower, 0.634) * pow(wPrime / CONSTANTS.wPrime, 0.366)) /
+  pow(mass / CONSTANTS.mass, 0.82);
+
+/** Draws `count` riders whom one with these legs might meet. */
+export function drawOpponents(stream: Stream, own: Legs, count: number): Legs[] {
+  const level = levelOf(own);
+  return Array.from({ length: count }, () => drawOne(stream, level * factor(stream, 1.03)));
+}

@@ -17,6 +17,7 @@ import { type RowPolicy, rowPolicyKeys, rowPolicyOf } from "./row-policy.ts";
 import { isSeeded, mindOf } from "./seeded.ts";
 import { type RaceOptions, type RaceSetup, setUpRace } from "./setup.ts";
 import { Side } from "./side.ts";
+import { extendTrail, type Trail } from "./trail.ts";
 import { type SprintPolicy, type SprintView, viewOf } from "./view.ts";
 
 /** What a policy must not read. */
@@ -64,6 +65,8 @@ export class Race implements SprintView {
   /** @internal */ readonly rivalReactionTicks: number;
   /** @internal */ readonly lastTick: number;
   /** @internal Seconds asked for and not yet ridden, since the engine takes whole steps. */ owedSeconds = 0;
+  /** @internal */ readonly setup: RaceSetup;
+  /** @internal The riders' paths so far, which a batch does not keep. */ trail: Trail | null = null;
 
   /** @internal A `finished` race gives up its riders' memories, so that a batch makes them only once. */
   constructor(setup: RaceSetup, finished?: Race) {
@@ -71,8 +74,9 @@ export class Race implements SprintView {
     const places = drawStart(seed, jitter, model);
     if (coins) [places[0].coin, places[1].coin] = coins;
     const [yours, theirs] = start === "lead" ? places : places.reverse();
-    const [yourConstants, constants] = constantsOfRiders(setup);
+    const [yourConstants, constants] = setup.riderConstants ?? constantsOfRiders(setup);
     const other = placeRider(model, theirs, { constants, strength: setup.legs, memory: finished?.hidden.rival.memory });
+    this.setup = setup;
     this.rules = rules;
     this.you = placeRider(model, yours, { constants: yourConstants, memory: finished?.you.memory });
     this.coin = yours.coin;
@@ -112,7 +116,12 @@ export class Race implements SprintView {
   }
 }
 
-export const createRace = (options: RaceOptions = {}): Race => new Race(setUpRace(options));
+export function createRace(options: RaceOptions = {}): Race {
+  const race = new Race(setUpRace(options));
+  race.trail = [];
+  extendTrail(race.trail, race.you, race.hidden.rival);
+  return race;
+}
 
 /** The fair rules read the keys ten times a second, and ignore whatever is pressed in between. */
 const readsKeys = ({ you, tick }: Pick<Side, "you" | "tick">): boolean =>
@@ -184,6 +193,7 @@ function rideUntil(race: Race, endTick: number): void {
   if (tick % TICKS_PER_DECISION !== 0) return;
   yourSide.watch();
   rivalSide.watch();
+  if (race.trail !== null) extendTrail(race.trail, you, rival);
 }
 
 /** Rides `ticks` ticks under your last keys, or to the end of the race. */

@@ -6,7 +6,7 @@ import type { SprintModel } from "./model.ts";
 type Effort = "pace" | "gas" | "ease";
 
 /** A power of two above the longest delay, in ticks. */
-const MEMORY_TICKS = 128;
+export const MEMORY_TICKS = 128;
 
 /** A tick long before the start. */
 const NEVER = -MEMORY_TICKS;
@@ -142,6 +142,13 @@ export class Sprinter implements Placing {
 
   get distanceLeft(): number {
     return this.finishLine - this.position;
+  }
+
+  /** @internal Takes on all that changes in a race, from a rider with the same legs. */
+  copyFrom(other: Sprinter): void {
+    const { memory } = this;
+    for (let i = 0; i < memory.length; i++) memory[i] = other.memory[i];
+    Object.assign(this, other, { memory, ledger: other.ledger && { ...other.ledger } });
   }
 
   /** @internal */

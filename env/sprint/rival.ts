@@ -51,6 +51,11 @@ export class RivalMind {
     this.personality = personality;
     this.reactionTicks = ticksIn(personality.reactionSeconds);
   }
+
+  /** @internal Takes on all that changes in a race. */
+  copyFrom({ state, satUpTicks, answerTick, isPassing }: RivalMind): void {
+    Object.assign(this, { state, satUpTicks, answerTick, isPassing });
+  }
 }
 
 /** From speed and gap alone, so no way of pressing the keys hides a jump. */

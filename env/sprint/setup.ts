@@ -76,6 +76,8 @@ export interface RaceSetup
   model: SprintModel;
   /** The rival's own delay. `delay` is then yours alone. */
   rivalDelay?: number;
+  /** Yours and the rival's, in place of those that `riders` would give. */
+  riderConstants?: Readonly<SprintConstants>[];
 }
 
 /** Checks `options` once, for a caller that starts many races with them. */

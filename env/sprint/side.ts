@@ -38,6 +38,13 @@ export class Side {
     this.#seen = { position: other.position, speed: other.speed, lane: other.lane };
   }
 
+  /** Takes on all that changes in a race, but for its rider. */
+  copyFrom({ tick, lastInput, matching }: Side): void {
+    this.tick = tick;
+    this.lastInput = lastInput;
+    Object.assign(this.matching, matching);
+  }
+
   get time(): number {
     return this.tick * DT;
   }

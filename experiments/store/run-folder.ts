@@ -66,10 +66,13 @@ export function digestOf(dir: string): string {
 
 export const specHash = (spec: ResolvedSpec): string => sha256(JSON.stringify(spec)).slice(0, 8);
 
-function stemOf({ name }: ResolvedSpec): string {
+function stemOf({ name }: Pick<ResolvedSpec, "name">): string {
   const words = name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60);
   return words.replace(/^-|-$/g, "") || "run";
 }
+
+/** A folder under `runs/` for work that is no run. */
+export const folderNamed = (name: string): string => join(RUNS_DIR, stemOf({ name }));
 
 /** `runs/`, then the spec's name and a hash of it: the same spec finds its folder again, and no other does. */
 export const defaultFolder = (spec: ResolvedSpec): string => join(RUNS_DIR, `${stemOf(spec)}-${specHash(spec)}`);

@@ -2,8 +2,8 @@
 import { pathToFileURL } from "node:url";
 import { BASELINES } from "../../agents/baselines.ts";
 import { percent, signed } from "../../env/core/format.ts";
-import type { Estimate } from "../../env/core/statistics.ts";
-import { SPRINT_IDS } from "../../env/sprint/ids.ts";
+import { SPRINT_IDS, sprintIdOf } from "../../env/sprint/ids.ts";
+
 import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
 import { STARTS, type Start } from "../../env/sprint/setup.ts";
 import { distinctNames } from "../../experiments/games/contests.ts";
@@ -19,15 +19,19 @@ import { table } from "./table.ts";
 
 const seconds = (margin: number): string => `${signed(margin, 3)} s`;
 const wins = ({ wins, races }: StartResult): string => `${wins} of ${races}`;
-const withInterval = ({ value, low, high }: Estimate, format: (figure: number) => string): string =>
-  `${format(value)} (95% interval ${format(low)} to ${format(high)})`;
 
-export function gauntletText({ attackers, worst }: Gauntlet, { rules }: Lineup): string {
+function withInterval(outcome: Outcome, figure: "margin" | "winShare", format: (figure: number) => string): string {
+  const [{ value, low, high }, seeds] = [outcome[figure], outcome.starts.lead.races];
+  return `${format(value)} (95% interval ${format(low)} to ${format(high)}, from ${seeds} seed${seeds === 1 ? "" : "s"})`;
+}
+
+export function gauntletText({ attackers, worst }: Gauntlet, { rules, riders }: Lineup): string {
   const each = attackers
     .toSorted((a, b) => b.margin.value - a.margin.value)
     .map(({ name, kind, starts, margin, winShare }) => [
       name,
       kind,
+      String(starts.lead.races),
       ...STARTS.flatMap((start) => [
         seconds(starts[start].meanMargin),
         percent(starts[start].wins / starts[start].races),
@@ -44,12 +48,12 @@ export function gauntletText({ attackers, worst }: Gauntlet, { rules }: Lineup):
       seconds(result.meanMargin),
     ]),
   );
-  return `${table([["Attacker", "Kind", "Leading", "Wins", "Following", "Wins", "Both starts", "Wins"], ...each], 2)}
+  return `${table([["Attacker", "Kind", "Seeds", "Leading", "Wins", "Following", "Wins", "Both starts", "Wins"], ...each], 2)}
 
 ${table([["Worst by", "Its start", "Attacker", "Wins", "Mean margin"], ...worstRows], 3)}
 
-Over both starts, under the ${rules} rules, the worst by margin take ${withInterval(worst.margin.margin, seconds)}.
-The worst by wins win ${withInterval(worst.wins.winShare, (share) => percent(share))}.
+Over both starts, ${riders ? `on ${SPRINT_IDS.open}` : `under the ${rules} rules`}, the worst by margin take ${withInterval(worst.margin, "margin", seconds)}.
+The worst by wins win ${withInterval(worst.wins, "winShare", (share) => percent(share))}.
 This is a lower bound on exploitability: a longer or another search may take more.`;
 }
 
@@ -61,7 +65,7 @@ This is a lower bound on exploitability: a longer or another search may take mor
 export async function writeWatchPage(
   path: string,
   worst: Gauntlet["worst"],
-  { target, rules }: Lineup,
+  { target, rules, riders }: Lineup,
   overwrite: OverwriteOptions,
 ) {
   const keyOf = ({ name, path }: PolicyPlace): string => JSON.stringify([name, path]);
@@ -76,7 +80,7 @@ export async function writeWatchPage(
     id: ids[i],
     module: files.indexOf(place.path as string),
     policy: place.name,
-    about: { environment: SPRINT_IDS[rules] },
+    about: { environment: sprintIdOf({ rules, riders }) },
   }));
   const modules = await Promise.all(files.map(async (file) => (await pageScriptOf(file)) ?? ""));
   claimOutput(
@@ -91,7 +95,14 @@ export async function writeWatchPage(
   const idOf = (place: PolicyPlace): string => ids[fromFiles.map(keyOf).indexOf(keyOf(place))] ?? place.name;
   function addressesOf({ starts }: Outcome): Record<Start, string> {
     const [lead, follow] = STARTS.map((start) => {
-      const lineup = { rules, replay: idOf(placeOf(starts[start])), rival: idOf(target), start, jitter: JITTER };
+      const lineup = {
+        rules,
+        riders,
+        replay: idOf(placeOf(starts[start])),
+        rival: idOf(target),
+        start,
+        jitter: JITTER,
+      };
       return pathToFileURL(path).href + linkTo({ ...lineup, seed: starts[start].medianSeed });
     });
     return { lead, follow };
