@@ -46,15 +46,14 @@ export function moveCartPole(state: Float64Array, pushesRight: boolean, at = 0):
   state[at + 3] += STEP_SECONDS * spinRate;
 }
 
-function simulate(_options: object, size: number): Simulator {
+/** The observations show the whole state, but a caller may write to them. */
+function simulate(size: number, states = new Float64Array(4 * size), steps = new Int32Array(size)): Simulator {
   const arrays = createBatchArrays({ observationSpace, actionSpace }, size);
   const { observations, rewards, terminated, truncated, scores } = arrays;
-  // The observations show the whole state, but a caller may write to them.
-  const states = new Float64Array(4 * size);
-  const steps = new Int32Array(size);
   return {
     ...arrays,
     infoOf: () => ({}),
+    copy: () => simulate(size, states.slice(), steps.slice()),
 
     reset(slot, args) {
       const stream = createStream(raceSeedOf(args), "cart-pole");
@@ -79,4 +78,4 @@ function simulate(_options: object, size: number): Simulator {
   };
 }
 
-export const CART_POLE_V1 = defineSimulator(ID, z.strictObject({}), simulate);
+export const CART_POLE_V1 = defineSimulator(ID, z.strictObject({}), (_options, size) => simulate(size));

@@ -14,6 +14,7 @@ export { createBatchEnv, createVectorEnv, vectorSeed } from "./core/batch.ts";
 export { checkEnv } from "./core/checker.ts";
 export type { Env, Info, ResetArguments, ResetResult, StepResult } from "./core/env.ts";
 export { checkAction, createEpisodeSeeder } from "./core/env.ts";
+export { withReplay } from "./core/episodes.ts";
 export { createStream, deriveSeed, type Stream, TEST_SEEDS, VALIDATION_SEEDS } from "./core/random.ts";
 export { type EnvDefinition, environmentIds, make, register } from "./core/registry.ts";
 export type { Action, Box, Discrete, Space } from "./core/spaces.ts";

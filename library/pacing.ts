@@ -14,7 +14,7 @@ export type { Plan } from "../env/pacing/plan.ts";
 export { POLICIES } from "../env/pacing/presets.ts";
 export { realisticRider, realisticRider as raceDayRider, unappliedOptions } from "../env/pacing/realism.ts";
 export type { BlockInput, PacingPolicy, Ride, RideOptions, RideSummary } from "../env/pacing/ride.ts";
-export { createRide, planPolicy, rideBlock, stepRide, summary } from "../env/pacing/ride.ts";
+export { cloneRide, createRide, planPolicy, rideBlock, stepRide, summary } from "../env/pacing/ride.ts";
 export { DEFAULT_RIDER, type Rider } from "../env/pacing/rider.ts";
 export { recordTelemetry, type Telemetry, telemetryCsv } from "../env/pacing/telemetry.ts";
 export { type FitOptions, fitRider, type RiderFit } from "../planning/fit/fit-rider.ts";

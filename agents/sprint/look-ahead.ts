@@ -61,7 +61,7 @@ function choose(race: Race, endTick: number, { target, rides = LOOK_AHEAD_RIDES 
     const worlds = Math.max(Math.round((share * rides) / (choices.length + 1)), 1);
     // All choices ride in the same worlds, so that the luck of the draw cancels.
     for (let i = 0; i < worlds; i++) {
-      const world = cloneRace(race, { redraw: integer(stream, 2 ** 32), rival: target });
+      const world = cloneRace(race, { redraw: integer(stream, 0x100000000), rival: target });
       const usual = worthIn(world, null);
       for (const { keys, gains } of choices) gains.push(worthIn(world, keys) - usual);
     }

@@ -42,6 +42,12 @@ export interface Env<A extends Action = Action> {
   step(action: A): StepResult;
   /** The ledger of the episode so far, if the game keeps one. It is computed at each call, and needs a `reset` first. */
   summary?(): unknown;
+  /** An independent copy, which goes on to the same bits. Built-in environments have this and the next two. */
+  clone?(): Env<A>;
+  /** All that `setState` needs, as data that JSON can hold. */
+  getState?(): unknown;
+  /** Goes on from a state that `getState` gave, in this environment or in one that was made in the same way. */
+  setState?(state: unknown): void;
 }
 
 const seedSchema = z.int().min(0).optional();
@@ -50,17 +56,19 @@ const resetSchema = z.strictObject({ seed: seedSchema, options: z.strictObject({
 /** The seed of episode `index`, from 0, after `reset({seed})`. */
 export const episodeSeed = (seed: number, index: number): number => deriveSeed(seed, "episode", index);
 
-/** Gives the function that an environment's `reset` calls to learn the seed of the new episode. */
-export function createEpisodeSeeder(): (args?: ResetArguments) => number {
-  let lastSeed = 0;
-  let episodes = 0;
+/**
+ * Gives the function that an environment's `reset` calls to learn the seed of the new episode.
+ *
+ * @param sequence Where it keeps the last seed, and the number of episodes since.
+ */
+export function createEpisodeSeeder(sequence = { seed: 0, episodes: 0 }): (args?: ResetArguments) => number {
   return (args = {}) => {
     const { seed, options } = validate(resetSchema, args, (path) => `reset's ${path.join(".") || "argument"}`);
     if (seed !== undefined) {
-      lastSeed = seed;
-      episodes = 0;
+      sequence.seed = seed;
+      sequence.episodes = 0;
     }
-    return options?.raceSeed ?? episodeSeed(lastSeed, episodes++);
+    return options?.raceSeed ?? episodeSeed(sequence.seed, sequence.episodes++);
   };
 }
 

@@ -1,7 +1,8 @@
 import type { z } from "zod";
 import type { Env } from "./env.ts";
+import { Episodes, envOf } from "./episodes.ts";
 import { InputError, readingFrom } from "./errors.ts";
-import { envOf, type Simulator } from "./simulator.ts";
+import type { Simulator } from "./simulator.ts";
 import { pathText, unknownName, validate } from "./validate.ts";
 
 export interface EnvDefinition<Schema extends z.ZodType = z.ZodType> {
@@ -18,7 +19,12 @@ export const defineSimulator = <Schema extends z.ZodType>(
   id: string,
   options: Schema,
   simulate: (options: z.output<Schema>, size: number) => Simulator,
-): EnvDefinition<Schema> => ({ id, options, simulate, create: (given) => envOf(id, simulate(given, 1)) });
+): EnvDefinition<Schema> => ({
+  id,
+  options,
+  simulate,
+  create: (given) => envOf(new Episodes(id, () => simulate(given, 1))),
+});
 
 const definitions = new Map<string, EnvDefinition>();
 

@@ -2,15 +2,7 @@
  * The one form in which an environment is written: many games at once, on flat typed arrays. Each game has a slot,
  * which is its row in every array. An `Env`, a batch, the duel and the Python bridge are all views of a simulator.
  */
-import {
-  checkAction,
-  createEpisodeSeeder,
-  type Env,
-  episodeSeed,
-  type Info,
-  type ResetArguments,
-  type ResetResult,
-} from "./env.ts";
+import { checkAction, type Env, episodeSeed, type Info, type ResetArguments, type ResetResult } from "./env.ts";
 import { InputError } from "./errors.ts";
 import { actionAt, type Box, type Space } from "./spaces.ts";
 
@@ -46,6 +38,8 @@ export interface Simulator extends BatchArrays {
   infoOf(row: number): Info;
   /** As `Env.summary`. */
   summaryOf?(slot: number): unknown;
+  /** A simulator with a copy of each game. The caller copies the arrays. Undefined if only a replay can copy them. */
+  copy?(): Simulator | undefined;
 }
 
 type Spaces = Pick<BatchArrays, "observationSpace" | "actionSpace">;
@@ -77,47 +71,6 @@ export function checkNumber(envId: string, space: Space, action: number): void {
   } else if (typeof action !== "number" || !(action >= space.low[0] && action <= space.high[0])) {
     checkAction(envId, space, [action]);
   }
-}
-
-/** The `Env` of a simulator with one slot. */
-export function envOf(envId: string, simulator: Simulator): Env {
-  const { observationSpace, actionSpace, observations, rewards, terminated, truncated, summaryOf } = simulator;
-  const nextSeed = createEpisodeSeeder();
-  const active = Uint8Array.of(1);
-  let isUnderWay = false;
-
-  /** For so few numbers, a loop is quicker than `slice`. */
-  function observe(): Float64Array {
-    const copy = new Float64Array(observations.length);
-    for (let i = 0; i < copy.length; i++) copy[i] = observations[i];
-    return copy;
-  }
-
-  return {
-    observationSpace,
-    actionSpace,
-    ...(summaryOf && { summary: () => summaryOf(0) }),
-
-    reset(args) {
-      simulator.reset(0, { options: { raceSeed: nextSeed(args) } });
-      isUnderWay = true;
-      return { observation: observe(), info: simulator.infoOf(0) };
-    },
-
-    step(action) {
-      if (!isUnderWay) throw new InputError(`${envId}: no episode is under way; call reset() first`);
-      checkAction(envId, actionSpace, action);
-      simulator.step(typeof action === "number" ? [action] : action, active);
-      isUnderWay = !hasEnded(simulator, 0);
-      return {
-        observation: observe(),
-        reward: rewards[0],
-        terminated: terminated[0] === 1,
-        truncated: truncated[0] === 1,
-        info: simulator.infoOf(0),
-      };
-    },
-  };
 }
 
 export function createCopies<E extends Env<never>>(createEnv: () => E, size: number): E[] {

@@ -1,57 +1,84 @@
+import { z } from "zod";
 import type { Env } from "./env.ts";
 import { InputError } from "./errors.ts";
 import { clamp } from "./math.ts";
 import { type Selected, selectEntries } from "./selection.ts";
 import type { Simulator } from "./simulator.ts";
 import { type Action, type Box, whyOutside } from "./spaces.ts";
+import { under, validate } from "./validate.ts";
 
-/** `env` with some parts replaced. The rest is forwarded, so `env` may be an instance of a class. */
-export function wrap<A extends Action>(env: Env<A>, changes: Partial<Env<A>>): Env<A> {
+/**
+ * `env` with some parts replaced. The rest is forwarded, so `env` may be an instance of a class.
+ *
+ * @param changesTo Gives those parts, for `env` and again for each clone of it.
+ * @param own All that the wrapper remembers between calls, as plain data.
+ */
+export function wrap<A extends Action, Own extends object | undefined = undefined>(
+  env: Env<A>,
+  changesTo: (env: Env<A>, own: Own) => Partial<Env<A>>,
+  own?: Own,
+): Env<A> {
+  function setState(state: unknown): void {
+    const given = own ? validate(wrappedStateSchema(own), state, under("state")) : { inner: state };
+    env.setState?.(given.inner);
+    if (own && "own" in given) Object.assign(own, structuredClone(given.own));
+  }
+  const getState = (): unknown => (own ? { own: structuredClone(own), inner: env.getState?.() } : env.getState?.());
   return {
     observationSpace: env.observationSpace,
     actionSpace: env.actionSpace,
     reset: (args) => env.reset(args),
     step: (action) => env.step(action),
     ...(env.summary && { summary: () => env.summary?.() }),
-    ...changes,
+    ...(env.clone && { clone: () => wrap(env.clone?.() as Env<A>, changesTo, structuredClone(own)) }),
+    ...(env.getState && { getState, setState }),
+    ...changesTo(env, own as Own),
   };
 }
 
+function wrappedStateSchema(own: object) {
+  const fields = Object.entries(own).map(([name, value]) => [
+    name,
+    typeof value === "number" ? z.number() : z.looseObject({}),
+  ]);
+  return z.strictObject({ own: z.strictObject(Object.fromEntries(fields)), inner: z.unknown() });
+}
+
 /** Truncates an episode that has not ended after `maxSteps`. */
-export function withTimeLimit<A extends Action>(env: Env<A>, maxSteps: number): Env<A> {
+export function withTimeLimit<A extends Action>(unlimited: Env<A>, maxSteps: number): Env<A> {
   if (!Number.isInteger(maxSteps) || maxSteps < 1) {
     throw new InputError(`a time limit must be a whole number of steps, at least 1, not ${maxSteps}`);
   }
-  let steps = 0;
-  return wrap(env, {
+  const changesTo = (env: Env<A>, own: { steps: number }): Partial<Env<A>> => ({
     reset(args) {
-      steps = 0;
+      own.steps = 0;
       return env.reset(args);
     },
     step(action) {
-      if (steps >= maxSteps) throw new InputError("the episode has reached its time limit; call reset() first");
+      if (own.steps >= maxSteps) throw new InputError("the episode has reached its time limit; call reset() first");
       const result = env.step(action);
-      steps++;
-      return steps >= maxSteps && !result.terminated ? { ...result, truncated: true } : result;
+      return ++own.steps >= maxSteps && !result.terminated ? { ...result, truncated: true } : result;
     },
   });
+  return wrap(unlimited, changesTo, { steps: 0 });
 }
 
 /** Adds `info.episode`, the return and the number of steps, to the last step of each episode. */
-export function withEpisodeStatistics<A extends Action>(env: Env<A>): Env<A> {
-  let episode = { return: 0, length: 0 };
-  return wrap(env, {
+export function withEpisodeStatistics<A extends Action>(plain: Env<A>): Env<A> {
+  const changesTo = (env: Env<A>, own: { return: number; length: number }): Partial<Env<A>> => ({
     reset(args) {
-      episode = { return: 0, length: 0 };
+      own.return = own.length = 0;
       return env.reset(args);
     },
     step(action) {
       const result = env.step(action);
-      episode.return += result.reward;
-      episode.length++;
-      return result.terminated || result.truncated ? { ...result, info: { ...result.info, episode } } : result;
+      own.return += result.reward;
+      own.length++;
+      const hasEnded = result.terminated || result.truncated;
+      return hasEnded ? { ...result, info: { ...result.info, episode: { ...own } } } : result;
     },
   });
+  return wrap(plain, changesTo, { return: 0, length: 0 });
 }
 
 /**
@@ -64,11 +91,11 @@ export function selectObservations<A extends Action>(env: Env<A>, names: readonl
     ...result,
     observation: new Float64Array(indices.map((i) => result.observation[i])),
   });
-  return wrap(env, {
+  return wrap(env, (inner) => ({
     observationSpace,
-    reset: (args) => narrowed(env.reset(args)),
-    step: (action) => narrowed(env.step(action)),
-  });
+    reset: (args) => narrowed(inner.reset(args)),
+    step: (action) => narrowed(inner.step(action)),
+  }));
 }
 
 /** `selectObservations` for a simulator. */
@@ -98,12 +125,12 @@ export function selectColumns<S extends Simulator>(simulator: S, names: readonly
 }
 
 export function transformReward<A extends Action>(env: Env<A>, transform: (reward: number) => number): Env<A> {
-  return wrap(env, {
+  return wrap(env, (inner) => ({
     step(action) {
-      const result = env.step(action);
+      const result = inner.step(action);
       return { ...result, reward: transform(result.reward) };
     },
-  });
+  }));
 }
 
 /**
@@ -115,21 +142,21 @@ export function withShaping<A extends Action>(
   potential: (observation: Float64Array) => number,
   discount = 1,
 ): Env<A> {
-  let current = 0;
-  return wrap(env, {
+  const changesTo = (inner: Env<A>, own: { potential: number }): Partial<Env<A>> => ({
     reset(args) {
-      const result = env.reset(args);
-      current = potential(result.observation);
+      const result = inner.reset(args);
+      own.potential = potential(result.observation);
       return result;
     },
     step(action) {
-      const result = env.step(action);
+      const result = inner.step(action);
       const next = result.terminated ? 0 : potential(result.observation);
-      const reward = result.reward + discount * next - current;
-      current = next;
+      const reward = result.reward + discount * next - own.potential;
+      own.potential = next;
       return { ...result, reward };
     },
   });
+  return wrap(env, changesTo, { potential: 0 });
 }
 
 type ContinuousEnv = Env<ArrayLike<number>>;
@@ -145,14 +172,14 @@ function convertActions(
   if (inner.kind !== "box")
     throw new InputError("only continuous actions can be rescaled or clipped; these are discrete");
   const actionSpace: Box = { ...inner, low: inner.low.map(() => low), high: inner.high.map(() => high) };
-  return wrap(env, {
+  return wrap(env, (wrapped) => ({
     actionSpace,
     step(action) {
       const fault = whyOutside(actionSpace, action);
       if (fault) throw new InputError(`the action ${fault}`);
-      return env.step(inner.low.map((innerLow, i) => convert(action[i], innerLow, inner.high[i])));
+      return wrapped.step(inner.low.map((innerLow, i) => convert(action[i], innerLow, inner.high[i])));
     },
-  });
+  }));
 }
 
 /** Takes actions from −1 to 1 and maps them linearly onto the environment's bounds. */

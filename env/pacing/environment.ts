@@ -11,7 +11,7 @@ import { rideTo } from "./engine.ts";
 import { MAX_GENERATED_WATTS } from "./generate-rider.ts";
 import { ghostTimeAt } from "./ghost.ts";
 import { PACING_OBSERVATIONS, type PacingObservation, writeObservation } from "./observation.ts";
-import { blocksSchema, Ride, stepSchema, summary } from "./ride.ts";
+import { blocksSchema, cloneRide, Ride, stepSchema, summary } from "./ride.ts";
 import { riderSchema } from "./rider.ts";
 import { scoreRide } from "./score.ts";
 import { drawSetting } from "./setting.ts";
@@ -97,13 +97,12 @@ function storedEnergySeconds(rows: Float64Array, at: number): number {
 }
 
 /** Its shaping is that of `withShaping`, with the stored energy as Φ. */
-function simulate(options: PacingOptions, size: number): Simulator {
+function simulate(options: PacingOptions, size: number, rides: Ride[] = [], books?: Float64Array[]): Simulator {
   const { blocks, stepSeconds, levels, shaping } = options;
   const arrays = createBatchArrays({ observationSpace, actionSpace: actionSpaceOf(options) }, size);
   const { actionSpace, observations, rewards, terminated, scores } = arrays;
   const width = PACING_OBSERVATIONS.length;
-  const rides: Ride[] = [];
-  const [raceSeeds, secondsGained, potentials] = Array.from({ length: 3 }, () => new Float64Array(size));
+  const [raceSeeds, secondsGained, potentials] = [0, 1, 2].map((i) => books?.[i].slice() ?? new Float64Array(size));
 
   function rideBlock(slot: number, action: number): void {
     const ride = rides[slot];
@@ -124,6 +123,7 @@ function simulate(options: PacingOptions, size: number): Simulator {
   return {
     ...arrays,
     summaryOf: (slot) => rides[slot] && summary(rides[slot]),
+    copy: () => simulate(options, size, rides.map(cloneRide), [raceSeeds, secondsGained, potentials]),
 
     infoOf(slot) {
       if (rides[slot].done) return { score: scores[slot], summary: summary(rides[slot]) };

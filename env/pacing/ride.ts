@@ -69,6 +69,12 @@ export class Ride extends RideState {
     this.#ghost = ghost;
   }
 
+  /** @internal A ride at its start, on the same course and day. */
+  again(): Ride {
+    const { course, rider, announced, edges, stepSeconds } = this;
+    return new Ride({ course, rider, announced, blocks: edges.length, ghost: this.#ghost, stepSeconds });
+  }
+
   /** @internal This ride, read-only: what a policy is shown wherever it is scored. */
   get view(): Ride {
     this.#view ??= viewOf(this);
@@ -109,6 +115,13 @@ export function createRide({ course, rider, blocks, ghost, stepSeconds }: RideOp
     blocks: validate(blocksSchema, blocks, under("blocks")),
     ghost,
   });
+}
+
+/** An independent copy, which rides on to the same bits. It records no telemetry, and calls no `onStep`. */
+export function cloneRide(ride: Ride): Ride {
+  if (!(ride instanceof Ride))
+    throw new InputError("cloneRide needs a ride from createRide, not a policy's view of one");
+  return Object.assign(ride.again(), ride.clone(), { onStep: undefined });
 }
 
 function targetOf(ride: Ride, input: BlockInput): number {

@@ -1,7 +1,8 @@
 /** The sprint with both riders under your control, in the shape of PettingZoo's parallel API. */
 
 import { z } from "zod";
-import { checkAction, createEpisodeSeeder, type Info, type ResetArguments } from "../core/env.ts";
+import { checkAction, type Info, type ResetArguments } from "../core/env.ts";
+import { Episodes } from "../core/episodes.ts";
 import { InputError, readingFrom } from "../core/errors.ts";
 import type { Box, Discrete } from "../core/spaces.ts";
 import { pathText, unknownName, validate } from "../core/validate.ts";
@@ -50,6 +51,10 @@ export interface Duel {
   readonly actionSpace: Discrete;
   reset(args?: ResetArguments): DuelReset;
   step(actions: Record<DuelRider, number>): DuelStep;
+  /** These three are as in `Env`. */
+  clone(): Duel;
+  getState(): unknown;
+  setState(state: unknown): void;
 }
 
 const duelFields = { rules: z.enum(RULES).default("fair"), leader: z.enum(RIDERS).optional() };
@@ -90,37 +95,43 @@ function checkActions(actions: Record<DuelRider, number>, space: Discrete): void
 export function createDuel(options: DuelOptions = {}): Duel {
   const { rules, leader, ...shared } = parseOptions(options);
   const pairings = twoPlayers(leader === undefined ? STARTS : [leader === RIDERS[0] ? "lead" : "follow"]);
-  const simulator = simulateSprint(rules, { ...shared, rivals: [] }, 1, () => pairings);
-  const { observationSpace, actionSpace, observations, rewards, races } = simulator;
+  return duelOf(new Episodes(NAME, () => simulateSprint(rules, { ...shared, rivals: [] }, 1, () => pairings)));
+}
+
+function duelOf(episodes: Episodes): Duel {
+  const { observationSpace } = episodes.simulator;
+  const actionSpace = episodes.simulator.actionSpace as Discrete;
   const width = observationSpace.names.length;
-  const nextSeed = createEpisodeSeeder();
-  const isUnderWay = (): boolean => races[0]?.done === false;
   const seen = (): DuelReset => ({
-    observations: byRider((row) => observations.slice(row * width, (row + 1) * width)),
-    infos: byRider(simulator.infoOf),
+    observations: byRider((row) => episodes.simulator.observations.slice(row * width, (row + 1) * width)),
+    infos: byRider(episodes.simulator.infoOf),
   });
 
   return {
     possibleAgents: RIDERS,
     observationSpace,
     actionSpace,
+    clone: () => duelOf(episodes.clone()),
+    getState: () => episodes.getState(),
+    setState: (state) => episodes.setState(state),
 
     get agents() {
-      return isUnderWay() ? RIDERS : [];
+      return episodes.isUnderWay ? RIDERS : [];
     },
 
     reset(args) {
-      simulator.reset(0, { options: { raceSeed: nextSeed(args) } });
+      episodes.reset(args);
       return seen();
     },
 
     step(actions) {
-      if (!isUnderWay()) throw new InputError(`${NAME}: no race is under way; call reset() first`);
+      if (!episodes.isUnderWay) throw new InputError(`${NAME}: no race is under way; call reset() first`);
       checkActions(actions, actionSpace);
-      simulator.step([actions.rider_0, actions.rider_1], [1]);
+      episodes.step([actions.rider_0, actions.rider_1]);
       const { observations, infos } = seen();
-      const [terminations, truncations] = [byRider(() => races[0].done), byRider(() => false)];
-      return { observations, rewards: byRider((row) => rewards[row]), terminations, truncations, infos };
+      const rewards = byRider((row) => episodes.simulator.rewards[row]);
+      const [terminations, truncations] = [byRider(() => !episodes.isUnderWay), byRider(() => false)];
+      return { observations, rewards, terminations, truncations, infos };
     },
   };
 }

@@ -4,6 +4,7 @@ import { exp, GRAVITY } from "../core/math.ts";
 import { defineSimulator } from "../core/registry.ts";
 import { checkNumber, createBatchArrays, raceSeedOf, type Simulator } from "../core/simulator.ts";
 import { type Discrete, discrete } from "../core/spaces.ts";
+import { cloneRace } from "./clone.ts";
 import type { Rules } from "./constants.ts";
 import { SPRINT_IDS, sprintIdOf } from "./ids.ts";
 import { KEYS, type Keys } from "./input.ts";
@@ -53,7 +54,7 @@ export const twoPlayers = (starts: readonly Start[]): Pairing[] =>
 
 export interface SprintSimulator extends Simulator {
   readonly actionSpace: Discrete;
-  readonly races: readonly Race[];
+  readonly races: Race[];
   /** What each row has earned so far. A step's reward is its change, so the return is its last value. */
   readonly earned: Float64Array;
 }
@@ -79,7 +80,6 @@ export function simulateSprint(
   const width = observationSpace.names.length;
   const races: Race[] = [];
   const earned = new Float64Array(players * size);
-  const hasSecondPlayer = new Uint8Array(size);
   /** Each pairing is checked once. */
   const setups = new Map<Pairing, RaceSetup>();
 
@@ -115,6 +115,15 @@ export function simulateSprint(
     earned,
     summaryOf: (slot) => races[slot] && summary(races[slot]),
 
+    copy() {
+      // A policy that is code may remember things, which only a replay gives its copy too.
+      if (races.some(({ setup, rivalView }) => rivalView && typeof setup.rival === "function")) return undefined;
+      const copy = simulateSprint(rules, options, size, pairingsOf);
+      copy.races.push(...races.map((race) => cloneRace(race)));
+      copy.earned.set(earned);
+      return copy;
+    },
+
     infoOf(row) {
       const race = races[Math.floor(row / players)];
       if (!race.done) return race.tick === 0 ? { raceSeed: race.hidden.seed } : {};
@@ -130,10 +139,9 @@ export function simulateSprint(
       setups.set(pairing, setup);
       const row = slot * players;
       races[slot] = new Race({ ...setup, seed }, races[slot]);
-      hasSecondPlayer[slot] = pairing.rival === null ? 1 : 0;
       earned.fill(0, row, row + players);
       races[slot].yourSide.writeObservation(observations, row * width);
-      if (hasSecondPlayer[slot]) races[slot].rivalSide.writeObservation(observations, (row + 1) * width);
+      if (pairing.rival === null) races[slot].rivalSide.writeObservation(observations, (row + 1) * width);
     },
 
     step(actions, active) {
@@ -142,10 +150,11 @@ export function simulateSprint(
         const race = races[slot];
         const { yourSide, rivalSide } = race;
         const row = slot * players;
-        if (hasSecondPlayer[slot]) rivalSide.lastInput = keysAt(actions, row + 1);
+        const hasSecondPlayer = race.rivalPolicy === null && race.hidden.mind === null;
+        if (hasSecondPlayer) rivalSide.lastInput = keysAt(actions, row + 1);
         holdKeys(race, keysAt(actions, row), active[slot] * ticksPerDecision);
         record(row, yourSide, rivalSide.you, race.done);
-        if (hasSecondPlayer[slot]) record(row + 1, rivalSide, yourSide.you, race.done);
+        if (hasSecondPlayer) record(row + 1, rivalSide, yourSide.you, race.done);
       }
     },
   };

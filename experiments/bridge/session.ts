@@ -42,6 +42,8 @@ const exportSchema = z.strictObject({
 const requestSchema = z.discriminatedUnion("op", [
   z.strictObject({ op: z.literal("step") }),
   z.strictObject({ op: z.literal("reset"), seed: z.int().min(0).optional(), options: z.looseObject({}).optional() }),
+  z.strictObject({ op: z.literal("getState") }),
+  z.strictObject({ op: z.literal("setState"), state: z.unknown() }),
   makeSchema,
   z.strictObject({ op: z.literal("makeDuel"), options: z.looseObject({}) }),
   exportSchema,
@@ -60,7 +62,7 @@ function describeSpaces({ observationSpace, actionSpace }: Pick<Env, "observatio
 
 /** Gives the function that answers each request. A fault becomes an answer too, and the session goes on. */
 export function createSession(): (request: Required<Frame>) => Promise<Frame> {
-  let made: { task: Task; batch: ServedBatch } | undefined;
+  let made: { task: Task; batch: ServedBatch; single?: Pick<Env, "getState" | "setState"> } | undefined;
 
   async function make({
     environment,
@@ -73,15 +75,16 @@ export function createSession(): (request: Required<Frame>) => Promise<Frame> {
     const task = await taskFor(environment, (warning) => warnings.push(warning));
     const makeEnv = maxEpisodeSteps ? () => withTimeLimit(task.makeEnv(), maxEpisodeSteps) : task.makeEnv;
     // A lone environment stays an `Env`, which knows its sequence of seeds and when it needs a reset.
-    const simulator = autoreset === "Disabled" ? simulateCopies(makeEnv, 1) : simulatorOf(makeEnv, copies);
-    made = { task, batch: serveBatch(task.environment.id, simulator, autoreset) };
+    const single = autoreset === "Disabled" ? makeEnv() : undefined;
+    const simulator = single ? simulateCopies(() => single, 1) : simulatorOf(makeEnv, copies);
+    made = { task, batch: serveBatch(task.environment.id, simulator, autoreset), single };
     return { message: { ...describeSpaces(simulator), warnings } };
   }
 
   async function makeDuel(options: DuelOptions): Promise<Frame> {
     const duel = createDuel(options);
     const environment = oneRiderEnvironment(options);
-    made = { task: await taskFor(environment), batch: serveDuel(duel) };
+    made = { task: await taskFor(environment), batch: serveDuel(duel), single: duel };
     return { message: { ...describeSpaces(duel), warnings: [], agents: duel.possibleAgents, environment } };
   }
 
@@ -93,6 +96,11 @@ export function createSession(): (request: Required<Frame>) => Promise<Frame> {
       if (!made) throw new InputError(`"make" must come before "${request.op}"`);
       if (request.op === "step") return made.batch.step(numbers);
       if (request.op === "reset") return made.batch.reset({ seed: request.seed, options: request.options });
+      if (request.op === "getState" || request.op === "setState") {
+        if (!made.single) throw new InputError("a vector environment cannot be copied or stored; use single ones");
+        if (request.op === "setState") made.single.setState?.(request.state);
+        return { message: { state: made.single.getState?.() } };
+      }
       const source = networkSource(made.task, { ...request, weights: numbers });
       return { message: policyFiles([{ name: request.name, source }]) };
     } catch (error) {

@@ -10,7 +10,7 @@ from derny._session import Scaling
 
 __all__ = ["DernyEnv", "DernyError", "DernyVectorEnv", "InputError", "Scaling", "export_policy", "parallel_env"]
 
-for _env_id in ("Pacing-v1", "Sprint-v1", "Sprint-v2"):
+for _env_id in ("Pacing-v1", "Sprint-v1", "Sprint-v2", "OpenSprint-v1"):
     register(
         _env_id,
         entry_point="derny:DernyEnv",

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.utils import EzPickle
 
 from derny._envs import Info, refuse_rendering, split_rows, with_floats
 from derny._server import Command, Doubles, InputError
@@ -18,11 +17,10 @@ Observations = dict[str, Doubles]
 Value = TypeVar("Value")
 
 
-class Duel(EzPickle):
-    """Two riders in one Node process. A copy or a pickle is a new duel with the same options."""
+class Duel:
+    """Two riders in one Node process."""
 
     def __init__(self, *, command: Command | None = None, render_mode: str | None = None, **options: Any) -> None:
-        EzPickle.__init__(self, command=command, render_mode=render_mode, **options)
         refuse_rendering("the duel", render_mode)
         self._session = Session(command, op="makeDuel", options=options)
         self.metadata: Info = {"name": "derny_duel", "render_modes": [], "is_parallelizable": True}
@@ -67,6 +65,13 @@ class Duel(EzPickle):
         _, _, terminations, _, _ = result
         self.agents = [agent for agent in self.agents if not terminations[agent]]
         return result
+
+    def get_state(self) -> Any:
+        """All that `set_state` needs, as data that JSON can hold. The two are far quicker than a copy."""
+        return self._session.get_state()
+
+    def set_state(self, state: Any) -> None:
+        self.agents = list(self.possible_agents) if self._session.set_state(state)["isUnderWay"] else []
 
     def close(self) -> None:
         self._session.server.close()

@@ -66,6 +66,13 @@ class DernyEnv(Env[Doubles, Any]):
         info = with_floats(reply["notes"][0]["info"]) if reply["notes"] else {}
         return numbers[:-3], reward, bool(terminated), bool(truncated), info
 
+    def get_state(self) -> Any:
+        """All that `set_state` needs, as data that JSON can hold. The two are far quicker than a copy."""
+        return self._session.get_state()
+
+    def set_state(self, state: Any) -> None:
+        self._session.set_state(state)
+
     def close(self) -> None:
         self._session.server.close()
 

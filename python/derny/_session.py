@@ -49,6 +49,7 @@ class Session:
     def __init__(self, command: Command | None, **request: Any) -> None:
         """Starts a server, and sends it `request`: a `make` or a `makeDuel`."""
         self.command = command
+        self._request = request
         encoded = encode(**request)
         self.server = Server(command)
         try:
@@ -67,6 +68,25 @@ class Session:
         scaling = made["scaling"]
         self.scaling = Scaling(np.array(scaling["centre"]), np.array(scaling["spread"]), scaling["limit"])
         self._seeded = False
+
+    def get_state(self) -> Any:
+        return self.server.request(encode(op="getState"))[0]["state"]
+
+    def set_state(self, state: Any) -> Any:
+        """Gives the state back, as derny now holds it."""
+        reply, _ = self.server.request(encode(op="setState", state=state))
+        self._seeded = reply["state"]["raceSeed"] is not None
+        return reply["state"]
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """A copy or a pickle starts a server of its own, and brings it to the same state."""
+        return self.command, self._request, self.get_state() if self._seeded else None
+
+    def __setstate__(self, stored: tuple[Any, ...]) -> None:
+        command, request, state = stored
+        Session.__init__(self, command, **request)
+        if state is not None:
+            self.set_state(state)
 
     def reset(self, seed: int | None, options: dict[str, Any] | None, rng: np.random.Generator) -> tuple[Any, Doubles]:
         # Gymnasium expects environments that were never seeded to differ. In derny they all start from seed 0.

@@ -14,7 +14,7 @@ import derny
 
 
 @pytest.mark.filterwarnings("ignore:.*infinity", "error:.*(deterministic|not equal|close)")
-@pytest.mark.parametrize("env_id", ["Pacing-v1", "Sprint-v1", "Sprint-v2"])
+@pytest.mark.parametrize("env_id", ["Pacing-v1", "Sprint-v1", "Sprint-v2", "OpenSprint-v1"])
 def test_check_env_passes(env_id: str) -> None:
     with gymnasium.make(env_id) as env:
         check_env(env.unwrapped)
@@ -25,6 +25,7 @@ def test_check_env_passes(env_id: str) -> None:
     [
         ("Sprint-v1", {"jitter": 1, "shaping": True}, [0, 3, 4, 5, 8]),
         ("Sprint-v2", {"shaping": True, "marginScale": 0.5}, [0, 3, 4, 5, 8]),
+        ("OpenSprint-v1", {}, [0, 3, 4, 5, 8]),
         ("Pacing-v1", {"course": "generated", "actions": "watts", "blocks": 10}, [[300.1], [250.7]]),
     ],
 )

@@ -18,9 +18,9 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*(infinity|ignores the reset op
 both_rules = pytest.mark.parametrize("rules", ["fair", "original"])
 
 
-@both_rules
-def test_parallel_api(rules: str) -> None:
-    with closing(derny.parallel_env(rules=rules, shaping=True)) as env:
+@pytest.mark.parametrize("options", [{"rules": "fair"}, {"rules": "original"}, {"riders": "drawn"}])
+def test_parallel_api(options: dict[str, str]) -> None:
+    with closing(derny.parallel_env(**options, shaping=True)) as env:
         checks.parallel_api_test(env, num_cycles=5000)
         assert env.agents == []
 

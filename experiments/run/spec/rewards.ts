@@ -60,30 +60,34 @@ export function rewardOf(choice: RewardChoice): { name: string; definition: Rewa
   return { name, definition, settings };
 }
 
-export function withReward(env: Env, choice: RewardChoice): Env {
+export function withReward(plain: Env, choice: RewardChoice): Env {
   const { name, definition, settings } = rewardOf(choice);
-  // One context serves every step, so that a reward that ignores it costs nothing.
-  const context = {
-    action: 0 as Action,
-    settings,
-    memory: {},
-    get summary() {
-      if (!env.summary)
-        throw new InputError(`the reward "${name}" reads summary, which this environment does not keep`);
-      return env.summary();
-    },
-  };
-  return wrap(env, {
-    reset(args) {
-      context.memory = {};
-      return env.reset(args);
-    },
-    step(action) {
-      const step = env.step(action);
-      context.action = action;
-      const value = definition.reward(step, context);
-      if (!Number.isFinite(value)) throw new InputError(`the reward "${name}" gave ${value}, not a finite number`);
-      return { ...step, reward: value };
-    },
-  });
+  function changesTo(env: Env, own: { memory: RewardContext["memory"] }): Partial<Env> {
+    // One context serves every step, so that a reward that ignores it costs nothing.
+    const context = {
+      action: 0 as Action,
+      settings,
+      memory: own.memory,
+      get summary() {
+        if (!env.summary)
+          throw new InputError(`the reward "${name}" reads summary, which this environment does not keep`);
+        return env.summary();
+      },
+    };
+    return {
+      reset(args) {
+        own.memory = {};
+        return env.reset(args);
+      },
+      step(action) {
+        const step = env.step(action);
+        context.action = action;
+        context.memory = own.memory;
+        const value = definition.reward(step, context);
+        if (!Number.isFinite(value)) throw new InputError(`the reward "${name}" gave ${value}, not a finite number`);
+        return { ...step, reward: value };
+      },
+    };
+  }
+  return wrap(plain, changesTo, { memory: {} });
 }

@@ -37,7 +37,7 @@ function watchedEnv(name: string, env: Env): Env {
     },
   };
   // The object itself is changed where it can be, since a plug-in's own agent may use its other members.
-  if (!Object.isExtensible(env)) return wrap(env, methods);
+  if (!Object.isExtensible(env)) return { ...wrap(env, () => ({})), ...methods };
   watchedEnvs.add(env);
   return Object.assign(env, methods);
 }
