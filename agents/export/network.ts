@@ -1,11 +1,12 @@
 /** Stores a trained network as a policy, and reads one back. */
 import type { Env } from "../../env/core/env.ts";
 import { InputError } from "../../env/core/errors.ts";
+import type { Box } from "../../env/core/spaces.ts";
 import { under, validate } from "../../env/core/validate.ts";
 import type { Task } from "../agent.ts";
 import type { Activation } from "../networks/forward.ts";
-import { outputCount, weightCount } from "../networks/layers.ts";
-import { type Scaling, scalingOf } from "../networks/scaling.ts";
+import { layersOf, outputCount, weightCount } from "../networks/layers.ts";
+import { scalingOf } from "../networks/scaling.ts";
 import { codeOf, type NetworkSource, networkSchema, type StoredNetwork } from "./source.ts";
 
 type Spaces = Pick<Env, "observationSpace" | "actionSpace">;
@@ -17,11 +18,38 @@ export function storedNetwork(parameters: unknown): StoredNetwork {
   return validate(networkSchema, network, under("network"));
 }
 
-/** A repeated name is a close-up, and means nothing without its scale. */
-const describeInputs = (names: readonly string[], { centre, spread }: Scaling): string =>
-  names.map((name, i) => (names.indexOf(name) < i ? `${name} at ${centre[i]} ± ${spread[i]}` : name)).join(", ");
+/**
+ * The stored network's first layer for other inputs. A new input starts at zero weights, and a lost one stays at its
+ * centre. With c and s for a centre and a spread, an input on another scale is x = (x′ s′ + c′ − c) / s, so its weights
+ * w become w s′ / s, and the biases gain w (c′ − c) / s. A repeated name is a close-up, and counts only on its own scale.
+ */
+function firstLayerFor(stored: StoredNetwork, space: Box): number[] {
+  const { centre, spread } = scalingOf(space);
+  const [{ outputs, kernel, biases }] = layersOf(stored.sizes, Float64Array.from(stored.weights));
+  const free = new Set(stored.observations.keys());
+  const take = (fits: (j: number) => boolean): number | undefined => [...free].find((j) => fits(j) && free.delete(j));
+  const sources = space.names
+    .map((name, i) =>
+      take((j) => stored.observations[j] === name && stored.centre[j] === centre[i] && stored.spread[j] === spread[i]),
+    )
+    .map((same, i) => {
+      const name = space.names[i];
+      return same ?? take((j) => j === stored.observations.indexOf(name) && i === space.names.indexOf(name));
+    });
+  if (sources.every((j) => j === undefined)) {
+    throw new InputError(`startFrom observes ${stored.observations.join(", ")}, and this spec none of them`);
+  }
+  const rows = sources.flatMap((j, i) => {
+    if (j === undefined) return new Array<number>(outputs).fill(0);
+    return Array.from(kernel.subarray(j * outputs, (j + 1) * outputs), (weight, unit) => {
+      biases[unit] += weight * ((centre[i] - stored.centre[j]) / stored.spread[j]);
+      return weight * (spread[i] / stored.spread[j]);
+    });
+  });
+  return [...rows, ...biases];
+}
 
-/** The weights of the task's stored policy, if it has one. They must fit the network that the spec asks for. */
+/** The weights of the task's stored policy, if it has one, for the task's observations. Its later layers must fit. */
 export function startingWeights(
   { startFrom }: Task,
   { observationSpace }: Spaces,
@@ -29,16 +57,14 @@ export function startingWeights(
 ): number[] | undefined {
   if (startFrom === undefined) return undefined;
   const stored = storedNetwork(startFrom);
-  const storedInputs = describeInputs(stored.observations, stored);
-  const inputs = describeInputs(observationSpace.names, scalingOf(observationSpace));
-  if (storedInputs !== inputs) throw new InputError(`startFrom observes ${storedInputs}, but this spec ${inputs}`);
-  if (String(stored.sizes) !== String(sizes)) {
+  const first = firstLayerFor(stored, observationSpace);
+  if (String(stored.sizes.slice(1)) !== String(sizes.slice(1))) {
     throw new InputError(`startFrom has layers of ${stored.sizes.join(", ")}, but this spec ${sizes.join(", ")}`);
   }
   if (stored.activation !== "relu") {
     throw new InputError(`startFrom has ${stored.activation} between its layers, but derny's agents train only ReLU`);
   }
-  return stored.weights;
+  return first.concat(stored.weights.slice(weightCount(stored.sizes.slice(0, 2))));
 }
 
 /** Five significant digits halve the file. Scores come from the rounded weights. */

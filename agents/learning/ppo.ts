@@ -33,9 +33,11 @@ const settingsSchema = z.strictObject({
   clip: z.number().positive().default(0.2),
   entropy: z.number().min(0).default(0).describe("The weight of the entropy bonus, annealed like the learning rate"),
   spread: z.number().positive().default(0.5).describe("Of continuous actions at first, where their bounds are ±1"),
+  samples: z.boolean().optional().describe("In the sprint: the exported policy draws its actions, as in training"),
 });
 type Settings = z.output<typeof settingsSchema>;
-type AgentOnly = "hidden" | "anneal" | "rewardScale" | "rewardLimit" | "learningRate" | "entropy" | "spread";
+type AgentOnly =
+  "hidden" | "anneal" | "rewardScale" | "rewardLimit" | "learningRate" | "entropy" | "spread" | "samples";
 
 /** The actor may have fewer inputs than the critic, and then sees the first columns of each observation. */
 export interface PpoNetworks {
@@ -332,6 +334,6 @@ export const ppoAgent: Agent<Settings, PpoNetworks & { steps: number; envSlots: 
   export({ actor }, task) {
     const env = task.makeEnv();
     const greedy = withHead(actor.sizes, actor.weights, (row) => row.slice(0, outputCount(env.actionSpace)));
-    return networkSource(task, greedy, env);
+    return networkSource(task, { ...greedy, samples: task.settings.samples }, env);
   },
 };

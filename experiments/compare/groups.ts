@@ -31,6 +31,7 @@ export interface Contest {
 /** A grid stores its values as they were written. The defaults of a plug-in that is not loaded stay unknown. */
 function pointSpec(run: StoredRun, { variant }: TrialResult): ResolvedSpec {
   const spec = { ...pointOf(run.spec, variant), seeds: [] };
+  const { scoredOn } = spec;
   const filled = <Part>(fill: (spec: ResolvedSpec) => Part, written: Part): Part => {
     try {
       return fill(spec);
@@ -43,6 +44,7 @@ function pointSpec(run: StoredRun, { variant }: TrialResult): ResolvedSpec {
     ...spec,
     environment: filled(environmentWithDefaults, spec.environment),
     agent: filled(agentWithDefaults, spec.agent),
+    ...(scoredOn && { scoredOn: filled(() => environmentWithDefaults({ environment: scoredOn }), scoredOn) }),
   };
 }
 
@@ -77,10 +79,10 @@ function pooled(points: readonly Group[], warn: (warning: string) => void): Grou
   return groups;
 }
 
-/** The environment without the options that only change how an agent acts in it. */
-function taskOf({ spec: { environment } }: Group): ResolvedSpec["environment"] {
-  const task = { ...environment };
-  for (const option of gameOf(environment.id)?.agentOptions ?? []) delete task[option];
+/** The environment of its scores, without the options that only change how an agent acts in it. */
+function taskOf({ spec }: Group): ResolvedSpec["environment"] {
+  const task = { ...(spec.scoredOn ?? spec.environment) };
+  for (const option of gameOf(task.id)?.agentOptions ?? []) delete task[option];
   return task;
 }
 

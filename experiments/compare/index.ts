@@ -48,7 +48,7 @@ export function compareRuns(runs: readonly StoredRun[], earlierWarnings: readonl
       name,
       dirs: [...new Set(members.map(({ run }) => run.dir))],
       variant: withoutPositions(members[0].trial.variant),
-      environmentId: spec.environment.id,
+      environmentId: (spec.scoredOn ?? spec.environment).id,
       environment,
       steps: spec.budget.steps,
       seeds: members.map(({ trial }) => trial.seed),

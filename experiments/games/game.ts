@@ -61,6 +61,10 @@ export interface OwnGame extends Game, PolicyForms {
   scorer?(environment: Task["environment"], policyName: string): Scorer;
   /** The options that change only how an agent acts or is paid. Scores can be compared across them. */
   agentOptions?: readonly string[];
+  /** How a stored network acts: the options that give it its rhythm, and whether it draws its actions. */
+  actingOf?(policy: Policy): { options: Options; samples: boolean };
+  /** By the agent's type: what replaces part of its recipe when it starts from a stored network. */
+  fineTuning?: Recipes[string];
   /** By the option's dotted path. A list's members share the list's path. */
   fileOptions?: Record<string, FileOption>;
   /** The files of code that resolved options name, and the same options with that code loaded. */

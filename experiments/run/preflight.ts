@@ -1,6 +1,7 @@
 import type { Task } from "../../agents/agent.ts";
 import { agentOf } from "../../agents/registry.ts";
 import { InputError, messageOf } from "../../env/core/errors.ts";
+import { make } from "../../env/index.ts";
 import { hasUsersCode } from "../host/code.ts";
 import { trialFailure } from "../host/failure.ts";
 import { jobOf, runIsolated } from "../host/pool.ts";
@@ -9,12 +10,25 @@ import { inputRangeWarnings } from "./input-ranges.ts";
 import { isFromPlugin } from "./spec/plugins.ts";
 import type { ResolveOptions } from "./spec/resolve.ts";
 import type { Trial } from "./spec/trials.ts";
-import { taskOf } from "./task.ts";
+import { scoringEnvironmentOf, taskOf } from "./task.ts";
+
+async function checkScoring(trial: Trial, task: Task): Promise<void> {
+  const { id, options } = await scoringEnvironmentOf(trial, task);
+  const shown = make(id, options).observationSpace.names;
+  const missing = task.makeEnv().observationSpace.names.filter((name) => !shown.includes(name));
+  if (missing.length === 0) return;
+  throw new InputError(
+    `every arm is scored on the spec's own environment, which does not show ${missing.join(", ")}. ` +
+      "Show them there, and hide them in the other arms",
+  );
+}
 
 async function checkTrial(trial: Trial, onWarning: (warning: string) => void): Promise<void> {
-  const { agent, observations, plugins, reward, startFrom } = trial.spec;
+  const { agent, hide, plugins, reward, scoredOn, startFrom } = trial.spec;
+  const observations = trial.spec.observations || hide?.length;
   const task = await taskOf(trial);
   task.makeEnv();
+  if (scoredOn) await checkScoring(trial, task);
   // A start can be slow, so a large grid pays for more than one only where it has more to get wrong.
   if (trial.index > 0 && !(observations || reward || startFrom)) return;
   let usesEnv = false;

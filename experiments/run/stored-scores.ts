@@ -12,7 +12,7 @@ import { jobOf, withPool } from "../host/pool.ts";
 import { readRun } from "../store/run-folder.ts";
 import { type Difference, valueDifference } from "./difference.ts";
 import type { Trial } from "./spec/trials.ts";
-import { taskOf } from "./task.ts";
+import { scoringEnvironmentOf, taskOf } from "./task.ts";
 import { type TrialsOptions, workersSchema } from "./trials.ts";
 
 export async function testScoreOf({
@@ -26,7 +26,7 @@ export async function testScoreOf({
   name: string;
   trust: boolean;
 }): Promise<number> {
-  const scorer = scorerOf((await taskOf(trial)).environment, name);
+  const scorer = scorerOf(await scoringEnvironmentOf(trial, await taskOf(trial)), name);
   const { policy } = await loadPolicy(join(dir, "policies.mjs"), name, { trust });
   return (await scorer.test(policy, { ...TEST_SEEDS, count: trial.spec.evaluation.testEpisodes }, ALONE)).score;
 }

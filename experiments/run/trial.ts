@@ -11,7 +11,7 @@ import type { MetricsRow } from "../store/records.ts";
 import type { TrialOutcome, TrialState } from "../store/trial-store.ts";
 import type { Trial } from "./spec/trials.ts";
 import { watchedExport } from "./spec/watched-plugins.ts";
-import { taskOf } from "./task.ts";
+import { scoringEnvironmentOf, taskOf } from "./task.ts";
 
 /** A trial's curves have about this many points, however long it runs. */
 const METRIC_ROWS = 100;
@@ -70,7 +70,7 @@ export async function train(trial: Trial, given: Task, host: TrialHost, referee?
   const team = host.startTeam?.(host.resume) ?? ALONE;
   const task = { ...given, team };
   const agent = agentOf(trial.spec.agent.type);
-  const scorer = scorerOf(task.environment, trial.name);
+  const scorer = scorerOf(await scoringEnvironmentOf(trial, task), trial.name);
   const evaluate = host.evaluate ?? localEvaluator(trial, task);
   let compiled: { source: PolicySource; policy: Policy } | undefined;
   /** The last policy is kept, so that a scorer knows it again. */

@@ -3,10 +3,13 @@ import { z } from "zod";
 
 const fields = z.record(z.string(), z.unknown());
 
-export const recipesSchema = z.record(
+/** By the agent's type. */
+export const agentRecipesSchema = z.record(
   z.string(),
-  z.record(z.string(), z.strictObject({ environment: fields.optional(), agent: fields.optional() })),
+  z.strictObject({ environment: fields.optional(), agent: fields.optional() }),
 );
+
+export const recipesSchema = z.record(z.string(), agentRecipesSchema);
 
 /** By the environment's id, and then by the agent's type. The type `"*"` stands for every agent without one. */
 export type Recipes = z.output<typeof recipesSchema>;
@@ -15,6 +18,7 @@ export type Recipe = Recipes[string][string];
 export interface Pairing {
   environment: { id: string };
   agent: { type: string };
+  startFrom?: { recipes?: Recipes[string] };
 }
 
 /** A grid's values are not checked yet, so either part may be missing. */
@@ -22,6 +26,16 @@ export function recipeFor(recipes: Recipes | undefined, { environment, agent }: 
   const byType = recipes?.[environment?.id ?? ""];
   return byType?.[agent?.type ?? ""] ?? byType?.["*"];
 }
+
+/** A value in `upper` wins. */
+export const layered = (lower: Recipe = {}, upper: Recipe = {}): Recipe => ({
+  ...((lower.environment || upper.environment) && { environment: { ...lower.environment, ...upper.environment } }),
+  ...((lower.agent || upper.agent) && { agent: { ...lower.agent, ...upper.agent } }),
+});
+
+/** The game's recipe, under that of the policy that the spec starts from. */
+export const wholeRecipeFor = (recipes: Recipes, spec: Partial<Pairing>): Recipe =>
+  layered(recipeFor(recipes, spec), spec.startFrom?.recipes?.[spec.agent?.type ?? ""]);
 
 /** Where both list agents, as a league does, each of the spec's takes the recipe's settings for its type. */
 function agentWith(recipe: Record<string, unknown>, agent: object): object {

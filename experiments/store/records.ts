@@ -9,7 +9,7 @@ import type { Plan } from "../../env/pacing/plan.ts";
 import type { RideSummary } from "../../env/pacing/ride.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import type { Start } from "../../env/sprint/setup.ts";
-import { type ResolvedSpec, variantOf } from "./spec.ts";
+import { type ResolvedSpec, variantOf, withoutArm } from "./spec.ts";
 import type { Study } from "./study.ts";
 
 /** One line of `metrics.jsonl`. `validation` is on the lines where the policy was checked. */
@@ -71,7 +71,7 @@ export interface TrialResult {
   /** Also its key in `POLICIES`. */
   name: string;
   seed: number;
-  /** This trial's value for each field of the grid, or of a study's space. */
+  /** This trial's value for each field of the grid, or of a study's space, and the name of its `arm`. */
   variant: Record<string, unknown>;
   steps: number;
   /** The check whose policy was kept. */
@@ -126,7 +126,7 @@ export function winShareOf({ lineups }: SprintTest): number {
 /** The course and rider of a trial whose test is one ride. */
 export function rideSettingOf(spec: ResolvedSpec, { variant }: TrialResult): { course: Course; rider: Rider } {
   // A value of the grid is stored as it was written, without its defaults.
-  const { id: _id, ...options } = variantOf(spec, variant).environment;
+  const { id: _id, ...options } = variantOf(spec, withoutArm(variant)).environment;
   const { course, rider } = pacingOptionsSchema.parse(options);
   return { course: typeof course === "string" ? builtInCourse(course) : course, rider: rider as Rider };
 }

@@ -19,7 +19,8 @@ function testSections(run: RunRecord, trial: TrialResult, policy: Policy, ride?:
   const { test } = trial;
   if (test.kind === "ride") return rideSections(test, ride as RideReport);
   if (test.kind === "sprint") {
-    const options = pointOf(run.spec, trial.variant).environment as unknown as SprintEnvironment;
+    const { environment, scoredOn = environment } = pointOf(run.spec, trial.variant);
+    const options = scoredOn as unknown as SprintEnvironment;
     return sprintSections(test, policy as SprintPolicy, options);
   }
   return tiles([[test.score.toFixed(2), `Mean score over ${test.episodes} test seeds`]]);

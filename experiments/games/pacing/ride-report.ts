@@ -4,7 +4,7 @@ import { briefingOf, type Findings } from "../../../planning/briefing.ts";
 import { missingFigures, windProblem } from "../../../planning/given.ts";
 import { type RideReport, withWhatIfs } from "../../../planning/what-if.ts";
 import { bestTrial, type RunRecord, rideSettingOf, type TrialResult } from "../../store/records.ts";
-import { type ResolvedSpec, type Spec, variantOf } from "../../store/spec.ts";
+import { type ResolvedSpec, type Spec, variantOf, withoutArm } from "../../store/spec.ts";
 
 /** What the solver stored of its convergence. Other agents store none. */
 export const convergenceIn = (spec: ResolvedSpec, { variant, details }: TrialResult): Convergence | undefined =>
@@ -20,7 +20,7 @@ export function rideReportOf({ spec, result }: RunRecord, written: Spec, known: 
   const best = bestTrial(result);
   if (best.test.kind !== "ride") return undefined;
   const { course, rider } = rideSettingOf(spec, best);
-  const given = variantOf(written, best.variant).environment.rider as Partial<Rider> | undefined;
+  const given = variantOf(written, withoutArm(best.variant)).environment.rider as Partial<Rider> | undefined;
   const findings = {
     ...known,
     guess: missingFigures(given) ?? windProblem(course, rider),

@@ -6,8 +6,9 @@ import { OPEN_SPRINT_V1, SPRINT_V1, SPRINT_V2 } from "../../../env/sprint/enviro
 import { rulesOf } from "../../../env/sprint/ids.ts";
 import type { SprintOptions } from "../../../env/sprint/options.ts";
 import type { OwnGame } from "../game.ts";
+import { actingOf } from "./acting.ts";
 import { SPRINT_RANKING } from "./boards/index.ts";
-import { SPRINT_RECIPES } from "./recipes.ts";
+import { FINE_TUNING, SPRINT_RECIPES } from "./recipes.ts";
 import { RIVAL_CODE, RIVAL_OPTION } from "./rival-option.ts";
 import { sprintScorer } from "./scores.ts";
 
@@ -16,6 +17,8 @@ export const SPRINT: OwnGame = {
   environments: [SPRINT_V1, SPRINT_V2, OPEN_SPRINT_V1],
   baselines: BASELINES.sprint,
   recipes: SPRINT_RECIPES,
+  fineTuning: FINE_TUNING,
+  actingOf,
   networkControls: sprintControls,
   duel: sprintDuel,
   families: { tactics: tacticsProblem },

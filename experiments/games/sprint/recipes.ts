@@ -21,6 +21,13 @@ const PPO = {
   entropy: 0.02,
 };
 
+/** PPO's critic begins at random, so it learns gently and from many races at once, or it would lose its start. */
+export const FINE_TUNING = {
+  ppo: {
+    agent: { copies: 64, rolloutSteps: 64, epochs: 3, batchSize: 512, lambda: 0.95, learningRate: 5e-4, entropy: 0.01 },
+  },
+};
+
 const DQN = {
   discount: 0.998,
   rewardScale: 2,

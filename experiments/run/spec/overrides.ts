@@ -1,6 +1,7 @@
 import { InputError } from "../../../env/core/errors.ts";
 import { checkDepth } from "../../../env/core/validate.ts";
 import { parseWrittenSpec, variantOf } from "../../store/spec.ts";
+import { flatArms } from "./arms.ts";
 
 export type WrittenSpec = ReturnType<typeof parseWrittenSpec>;
 
@@ -33,5 +34,10 @@ export function withOverride(spec: WrittenSpec, assignment: string): WrittenSpec
     return Object.fromEntries(Object.entries(axes).filter(([axis]) => !`${axis}.`.startsWith(`${path}.`)));
   };
   const study = spec.tune && { tune: { ...spec.tune, space: without(spec.tune.space, "the study") } };
-  return parseWrittenSpec(variantOf({ ...spec, grid: without(spec.grid, "the grid"), ...study }, { [path]: value }));
+  const arms = Object.entries(flatArms(spec.arms) ?? {}).map(([name, arm]) => [
+    name,
+    without(arm, `the arm "${name}"`),
+  ]);
+  const left = { grid: without(spec.grid, "the grid"), ...study, ...(spec.arms && { arms: Object.fromEntries(arms) }) };
+  return parseWrittenSpec(variantOf({ ...spec, ...left }, { [path]: value }));
 }

@@ -45,7 +45,7 @@ export function checkSpace(spec: ResolvedSpec): void {
   const first = firstSettings(spec);
   const axes = Object.entries(spec.tune?.space ?? {});
   for (const [path] of axes) {
-    if (/^(name|version|seeds|grid|plugins|recipes|tune|evaluation)(\.|$)/.test(path)) {
+    if (/^(name|version|seeds|grid|arms?|plugins|recipes|tune|evaluation)(\.|$)/.test(path)) {
       throw new InputError(`tune.space cannot vary "${path}", which belongs to the whole study`);
     }
     const outer = axes.find(

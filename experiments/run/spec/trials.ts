@@ -3,12 +3,13 @@ import { InputError, readingFrom } from "../../../env/core/errors.ts";
 import { definitionOf } from "../../../env/core/registry.ts";
 import { under, validate } from "../../../env/core/validate.ts";
 import type { CodePaths } from "../../host/code.ts";
-import { parseSpec, pointOf, type ResolvedSpec } from "../../store/spec.ts";
+import { parseSpec, pointOf, type ResolvedSpec, withoutArm } from "../../store/spec.ts";
 import type { Settings, Stage } from "../../store/study.ts";
 import { valueAt } from "../tuning/space.ts";
 import { rewardOf } from "./rewards.ts";
 
 const MAX_TRIALS = 10_000;
+const LONGEST_LABEL = 40;
 
 /** One seed at one point of the grid. It carries all that it needs. */
 export interface Trial {
@@ -26,7 +27,7 @@ export interface Trial {
 
 export function environmentWithDefaults({
   environment: { id, ...options },
-}: ResolvedSpec): ResolvedSpec["environment"] {
+}: Pick<ResolvedSpec, "environment">): ResolvedSpec["environment"] {
   return { id, ...(validate(definitionOf(id).options, options, under("environment")) as object) };
 }
 
@@ -37,15 +38,22 @@ export function agentWithDefaults({ agent: { type, ...settings } }: ResolvedSpec
 /** Checks the environment's options and the agent's settings by their own schemas, and fills in their defaults. */
 export function withDefaults(spec: ResolvedSpec): ResolvedSpec {
   if (spec.reward !== undefined) rewardOf(spec.reward);
-  return { ...spec, environment: environmentWithDefaults(spec), agent: agentWithDefaults(spec) };
+  const filled = { ...spec, environment: environmentWithDefaults(spec), agent: agentWithDefaults(spec) };
+  return spec.scoredOn ? { ...filled, scoredOn: environmentWithDefaults({ environment: spec.scoredOn }) } : filled;
 }
 
-export function variantsOf({ grid, seeds }: Pick<ResolvedSpec, "grid" | "seeds">): Record<string, unknown>[] {
-  const axes = Object.entries(grid);
+export function variantsOf({
+  arms,
+  grid,
+  seeds,
+}: Pick<ResolvedSpec, "arms" | "grid" | "seeds">): Record<string, unknown>[] {
+  const axes = Object.entries({ ...(arms && { arm: Object.keys(arms) }), ...grid });
   const count = axes.reduce((product, [, values]) => product * values.length, seeds.length);
   if (count > MAX_TRIALS) throw new InputError(`grid and seeds make ${count} trials; the limit is ${MAX_TRIALS}`);
-  const whole = axes.find(([path]) => /^(name|version|seeds|grid|plugins|recipes|tune)(\.|$)/.test(path));
-  if (whole) throw new InputError(`grid cannot vary "${whole[0]}", which belongs to the whole run`);
+  const whole = Object.keys(grid).find((path) =>
+    /^(name|version|seeds|grid|arms?|plugins|recipes|tune)(\.|$)/.test(path),
+  );
+  if (whole) throw new InputError(`grid cannot vary "${whole}", which belongs to the whole run`);
   return axes.reduce<Record<string, unknown>[]>(
     (variants, [path, values]) => variants.flatMap((variant) => values.map((value) => ({ ...variant, [path]: value }))),
     [{}],
@@ -56,6 +64,14 @@ export function labelOf(value: unknown): string {
   const named = value as { name?: unknown; type?: unknown } | null;
   const name = named?.name ?? named?.type ?? value;
   return typeof name === "string" ? name : JSON.stringify(name);
+}
+
+/** An arm goes by its name, and a list that is too long to read by its place on its axis. */
+function axisLabel(path: string, value: unknown, { grid }: ResolvedSpec): string {
+  if (path === "arm") return String(value);
+  const label = labelOf(value);
+  const isLong = value instanceof Object && label.length > LONGEST_LABEL && path in grid;
+  return `${path.split(".").at(-1)}=${isLong ? `[${grid[path].indexOf(value)}]` : label}`;
 }
 
 /** One point's spec, checked and with its defaults. A study's stored settings are anyone's, so they add no plug-in. */
@@ -74,10 +90,13 @@ export function trialsOf(spec: ResolvedSpec, code: CodePaths, best = firstSettin
   const taken = new Set<string>();
   return (spec.tune ? [best] : variantsOf(spec)).flatMap((variant, point) => {
     const check = (): ResolvedSpec => specAt(spec, variant);
-    const paths = Object.keys(variant).map((path) => JSON.stringify(path));
-    const source = spec.tune ? "in tune.space" : `in the grid over ${paths.join(", ")}`;
-    const pointSpec = paths.length > 0 ? readingFrom(source, check) : check();
-    const labels = Object.entries(variant).map(([path, value]) => `${path.split(".").at(-1)}=${labelOf(value)}`);
+    const paths = Object.keys(withoutArm(variant)).map((path) => JSON.stringify(path));
+    const places = [
+      ...(spec.arms ? [`the arm "${variant.arm}"`] : []),
+      ...(paths.length > 0 ? [spec.tune ? "tune.space" : `the grid over ${paths.join(", ")}`] : []),
+    ];
+    const pointSpec = places.length > 0 ? readingFrom(`in ${places.join(", in ")}`, check) : check();
+    const labels = Object.entries(variant).map(([path, value]) => axisLabel(path, value, spec));
     const label = spec.tune ? spec.name : [spec.name, ...labels].join(" ");
     const pointName = taken.has(label) ? `${label} (${point})` : label;
     taken.add(label);

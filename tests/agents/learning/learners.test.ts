@@ -179,7 +179,9 @@ describe.each([DQN, PPO])("$type", (agent) => {
       const wider = taskFor({ ...agent, hidden: [32] }, 1, undefined, parameters);
       await expect(train(wider)).rejects.toThrow("layers of 4, 16, 2, but this spec 4, 32, 2");
       const blinder = taskFor(agent, 1, () => selectObservations(make("CartPole-v1"), ["angle"]), parameters);
-      await expect(train(blinder)).rejects.toThrow("but this spec angle");
+      const kept = policyOf(await blinder.agent.start(blinder), blinder).parameters.network.weights;
+      const ofAngle = parameters.network.weights.filter((_, i) => i >= 4 * 16 || Math.floor(i / 16) === 2);
+      expect(farthest(kept, ofAngle)).toBeLessThan(1e-5);
     }
   });
 

@@ -85,7 +85,7 @@ test("a reward steers the training but not the score, and a stored policy is whe
   const startFrom = `${path("rewards/policies.mjs")}#toy reward=win-loss`;
   const still = { ...spec, agent: { ...network, sigma: 1e-9 }, budget: { steps: 8 }, reward: "contrary", startFrom };
   expect((await runIn(path("started"), still)).result.trials[0].test.score).toBe(3);
-  await expect(runIn(path("wide"), { ...still, observations: undefined })).rejects.toThrow("startFrom observes one");
+  await expect(runIn(path("other"), { ...still, observations: ["zero"] })).rejects.toThrow("startFrom observes one");
 });
 
 test("a reward that is no number is named", async () => {
