@@ -118,6 +118,19 @@ describe("in a season", () => {
   });
 });
 
+test("a policy for any legs rides only the open board, against its panel, each seed both ways round", async () => {
+  const byKind = (race) => sprint(race, race.observation.fullWPrime / race.observation.peakPower > 13 ? 400 : 200);
+  const code = `const sprint = ${sprint};${fileOf("mine", byKind).replace("Sprint-v1", "OpenSprint-v1")}`;
+  const options = { seeds: { first: 0, count: 1 }, board: "field", workers: 1, trust: true };
+  const [fair, open] = (await leaderboard([path("open.mjs", code)], options)).boards;
+  expect(fair.rows.map(({ entry }) => entry)).toEqual(PUBLISHED.boards[0].rows.map(({ entry }) => entry));
+  expect(rowOf(open, "open-champion").published).toBe(true);
+  expect(open.panel.ratings).toEqual(JSON.parse(readFileSync("results/open-panel-1.json", "utf8")).ratings);
+  const seed = drawn("open", "open panel 1: racer", sha256(code));
+  const margins = STARTS.map((start) => plainLoop(byKind, { rival: "racer", riders: "drawn", start, seed }).margin);
+  expect(rowOf(open, "mine").meetings.find(({ opponent }) => opponent === "racer").meanMargin).toBe(mean(margins));
+});
+
 const rate = async (files, seeds = TWO) =>
   (await leaderboard(files, { seeds, board: "field", workers: 1, trust: true })).boards[0];
 

@@ -330,7 +330,7 @@ test("pose freezes the engine's own state, and draws the same picture each time"
   await pose(30, "late-jump", 3);
   await pass(page, 2000);
   expect((await picture()) === first).toBe(true);
-  await expect(pose(1, "nobody")).rejects.toThrow('not "nobody"');
+  await expect(pose(1, "nobody")).rejects.toThrow('no entry "nobody"');
   await expect(pose(-1)).rejects.toThrow("from 0 up");
 });
 
@@ -345,7 +345,7 @@ test("the game opens on the fair rules, its menus follow the rules, and a link w
   await expect.poll(() => lineupIn(page).rules).toBe("original");
   expect((await offered()).filter((name) => fairOnly.includes(name))).toEqual([]);
   await page.evaluate(() => Object.assign(location, { hash: "rival=racer" }) && null);
-  await expect.poll(() => page.innerText("#problem")).toContain('not "racer"');
+  await expect.poll(() => page.innerText("#problem")).toContain('"racer" rides only the fair rules');
 });
 
 test("a name stays text, and a bad link, seed or policy gives its cause", async () => {
@@ -366,10 +366,10 @@ test("a name stays text, and a bad link, seed or policy gives its cause", async 
   const page = await openPage(file, { hash: "replay=nobody", script: clock(500) });
   await page.waitForSelector("#problem");
   const problem = () => page.innerText("#problem");
-  expect(await problem()).toMatch(/replay must be .* not "nobody"/);
+  expect(await problem()).toContain('no entry "nobody"');
   await page.getByLabel("Seed").fill("-1");
   await page.keyboard.press("Enter");
-  expect(await problem()).toContain("seed must be a whole number");
+  await expect.poll(problem).toContain("seed must be a whole number");
 
   await page.getByLabel("Seed").fill("1");
   await page.locator("[name=rival]").selectOption("broken");

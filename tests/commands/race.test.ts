@@ -63,6 +63,11 @@ test.each([
   [{ policy: `${mine}#peeks` }, /"peeks" failed on seed 5/],
   [{ policy: "lead-fast", rival: `${mine}#throws` }, /seed 5, the rival "throws" failed at 2\.00 s/],
   [{ policy: mine }, /add # and the name/],
+  [{}, /name a policy.*or give legs/],
+  [{ rider: "kiker" }, /--rider must be kicker, usual, long or a rider file/],
+  [{ "rival-w-prime": "18" }, /--rival-w-prime must be from 1000 .*20 kJ is 20000/],
+  [{ cp: "500", "peak-power": "400W" }, /--peak-power, 400 W, must be at least the CP/],
+  [{ policy: "late-jump", mass: "80", rules: "original" }, /riders who differ ride only the fair rules/],
   [{ policy: "fast" }, /unknown policy "fast"/],
   [{ policy: "lead-fast", seeds: "9..2" }, /--seeds must be/],
   [{ policy: "lead-fast", rival: "racer", rules: "original" }, /"racer" rides only the fair rules/],
@@ -103,4 +108,56 @@ test.each([
   const { json, text } = await race.run({ start: "lead", seeds: "7", ...flags });
   expect(json).toMatchObject({ rules, meanMargin: summary(plain).margin });
   expect(text).toMatch(new RegExp(`^Rules +${rules}`));
+});
+
+test("both starts name their worst race, and the telemetry has each rider's keys and refusals", async () => {
+  const file = path("weaver.mjs", "export const POLICIES = { up: ({ time }) => ({ ease: time < 1, lane: 1 }) };");
+  const flags = { policy: file, rival: "from-the-gun", rules: "fair", start: "both", csv: path("keys.csv") };
+  const { json, text } = await raceWith(flags);
+  const plain = ["lead", "follow"].flatMap((start) =>
+    [5, 6, 7, 8].map((seed) => {
+      const race = createRace({ rules: "fair", rival: "from-the-gun", start, seed });
+      while (!race.done) stepRace(race, DT, { ease: race.time < 1, lane: 1 });
+      return { seed, start, ...summary(race) };
+    }),
+  );
+  const [worst] = plain.toSorted((a, b) => a.margin - b.margin);
+  expect(json).toMatchObject({ races: 8, worstSeed: worst.seed, worstStart: worst.start, worstMargin: worst.margin });
+  expect(text).toMatch(new RegExp(`Worst race +seed ${worst.seed}, ${worst.start}`));
+
+  const [header, ...lines] = readFileSync(path("keys.csv"), "utf8").trim().split("\n");
+  const rows = lines.map((line) => Object.fromEntries(line.split(",").map((cell, i) => [header.split(",")[i], +cell])));
+  expect(rows[5]).toMatchObject({ you_effort: -1, you_steer: 1, rival_effort: 1, you_start: 1 });
+  expect(rows.at(-1)).toMatchObject({ seed: 8, you_effort: 0, you_start: 2 });
+  const refused = plain.reduce((total, { you }) => total + you.refusedMoves, 0);
+  expect([refused > 0, rows.filter((row) => row.you_refused).length]).toEqual([true, refused]);
+});
+
+test("every name in the game's menus rides", async () => {
+  const { entries, boards } = JSON.parse(readFileSync("results/leaderboard.json", "utf8"));
+  const names = boards.flatMap(({ panel }) => Object.keys(panel?.ratings ?? {}));
+  const byFile = new Map(entries.filter(({ game }) => game === "sprint").map(({ id, origin }) => [origin?.file, id]));
+  for (const rival of new Set([...names, ...byFile.values(), "random-actions"])) {
+    expect((await raceWith({ policy: "feint", rival, seeds: "0" })).json.races, rival).toBeGreaterThan(0);
+  }
+});
+
+test("given legs, the open champion rides both bikes from both starts; without, the seed draws them", async () => {
+  const { POLICIES: published } = await import("../../results/sprint-open-champion/policies.mjs");
+  const champion = published["open-champion"];
+  const marginOf = (options) => {
+    const plain = createRace({ seed: 3, ...options });
+    while (!plain.done) stepRace(plain, DT, champion(plain));
+    return summary(plain).margin;
+  };
+  const marginsIn = ({ starts }) => [starts.lead.meanMargin, starts.follow.meanMargin];
+  const bothStarts = (options) => ["lead", "follow"].map((start) => marginOf({ ...options, start }));
+
+  const me = path("me.json", { format: "derny-rider", version: 1, ftp: 300, wPrime: "19kJ", peakPower: 500 });
+  const { json } = await race.run({ seeds: "3", rider: me, "peak-power": "1500W", "rival-rider": "Long" });
+  const riders = { you: { cp: 300, wPrime: 19_000, peakPower: 1500 }, rival: { peakPower: 1348.5, wPrime: 26_000 } };
+  expect(marginsIn(json)).toEqual(bothStarts({ riders, rival: champion }));
+  const drawn = await race.run({ seeds: "3", policy: "open-champion" });
+  expect(marginsIn(drawn.json)).toEqual(bothStarts({ riders: "drawn", rival: "racer" }));
+  expect((await race.run({ seeds: "3", mass: "150" })).json.warnings[0]).toContain("your mass is not from");
 });

@@ -4,6 +4,7 @@ import { POLICIES } from "../../env/sprint/policies.ts";
 import { bankingAnswer, claimsOf } from "../../scripts/answers/claims.ts";
 import { measureAnswers } from "../../scripts/answers/measure.ts";
 import { markdownOf } from "../../scripts/answers/page.ts";
+import { meanOverBothSeeds, measureUnequal } from "../../scripts/answers/unequal.ts";
 import { execute, scratchFolder } from "../support/cli.ts";
 
 const path = scratchFolder();
@@ -43,11 +44,36 @@ test.each([
   expect(bankingAnswer(figures)).toContain(answer);
 });
 
+test("the kind that is written to go long is found, and sight counts only with its whole interval above zero", () => {
+  // Each keeps to a lane of its own, and never chases, so that nothing hides its jump.
+  const policy = ({ you, rival, observation: { fullWPrime } }) => ({
+    gas: you.distanceLeft < fullWPrime / 100,
+    ease: rival.position > you.position + 30,
+    lane: Math.sign(Math.round(4 * (fullWPrime / 5000 - 3 - you.lane))),
+  });
+  const byLegs = { name: "by legs", policy };
+  const arms = Array(3).fill([rider, { name: "idle", policy: () => ({ ease: true }) }]);
+  const unequal = measureUnequal(byLegs, arms, [0, 1, 2]);
+  const page = (marginGain) => markdownOf(answers, { ...unequal, sight: { ...unequal.sight, marginGain } });
+  expect(unequal.pairs[0][0].starts[0].jumpM.median).toBeCloseTo(260, -0.5);
+  expect(page(unequal.sight.marginGain)).toMatch(/The long sprinter goes longer than the kicker.*hidden information/s);
+  expect(page(between(-0.001, 0.3))).not.toContain("hidden information");
+});
+
+test("a mean over training seeds and races has the variance of both", () => {
+  // The rows' means are 1 to 5, with a variance of the mean of 0.5. The columns' are 1 and 5, with 4. t(4) is 2.776.
+  const { value, high } = meanOverBothSeeds([1, 2, 3, 4, 5].map((row) => [row - 2, row + 2]));
+  expect([value, high]).toEqual([3, expect.closeTo(3 + 2.776 * Math.sqrt(4.5), 2)]);
+});
+
 const run = (...args) => execute(process.execPath, ["dist/scripts/answers/index.js", "--out", path("docs"), ...args]);
 
 test("the command writes a page with every chart that it shows, even for a rider who never jumps", async () => {
   const file = path("idle.mjs", 'export const POLICIES = { "<b>idle": () => ({}) };');
-  expect(await run("--champion", file, "--flat", "none", "--seeds", "0..9")).toMatchObject({ status: 0, stderr: "" });
+  expect(await run("--champion", file, "--flat", "none", "--sighted", "none", "--seeds", "0..9")).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
   const page = readFileSync(path("docs/sprint-answers.md"), "utf8");
   expect(page).toContain("The leader jumps in 0.0%");
   expect(page).not.toMatch(/undefined|NaN|null|Infinity|<b>/);
