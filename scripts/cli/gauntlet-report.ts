@@ -1,21 +1,16 @@
 /** What `exploit` shows of a gauntlet: its tables, and a page that replays the worst attackers. */
 import { pathToFileURL } from "node:url";
-import { BASELINES } from "../../agents/baselines.ts";
 import { percent, signed } from "../../env/core/format.ts";
 import { SPRINT_IDS, sprintIdOf } from "../../env/sprint/ids.ts";
 
-import { SEEDED_RIVALS } from "../../env/sprint/seeded.ts";
-import { STARTS, type Start } from "../../env/sprint/setup.ts";
-import { distinctNames } from "../../experiments/games/contests.ts";
+import { STARTS } from "../../env/sprint/setup.ts";
 import type { Gauntlet, Outcome, PolicyPlace, StartResult } from "../../experiments/games/sprint/exploit/gauntlet.ts";
 import { JITTER } from "../../experiments/games/sprint/exploit/responses.ts";
-import { pageScriptOf } from "../../experiments/host/bundle.ts";
 import { claimOutput, type OverwriteOptions } from "../../experiments/store/outputs.ts";
-import { bundle } from "../../library/site/index.ts";
 import { linkTo } from "../../web/sprint-game/lineup.ts";
-import { sprintPage } from "../../web/sprint-game/page.ts";
 import type { Lineup } from "./exploit-jobs.ts";
 import { table } from "./table.ts";
+import { watchPage } from "./watch-page.ts";
 
 const seconds = (margin: number): string => `${signed(margin, 3)} s`;
 const wins = ({ wins, races }: StartResult): string => `${wins} of ${races}`;
@@ -65,47 +60,25 @@ This is a lower bound on exploitability: a longer or another search may take mor
 export async function writeWatchPage(
   path: string,
   worst: Gauntlet["worst"],
-  { target, rules, riders }: Lineup,
+  { target, rules, riders, delay }: Lineup,
   overwrite: OverwriteOptions,
 ) {
-  const keyOf = ({ name, path }: PolicyPlace): string => JSON.stringify([name, path]);
+  const about = { environment: sprintIdOf({ rules, riders }) };
   const placeOf = ({ response, file }: StartResult): PolicyPlace => ({ name: response, path: file ?? undefined });
   const places = [target, ...Object.values(worst).flatMap(({ starts }) => Object.values(starts).map(placeOf))];
-  const fromFiles = [...new Map(places.filter((place) => place.path).map((place) => [keyOf(place), place])).values()];
-  const files = [...new Set(fromFiles.map((place) => place.path as string))];
-  // The game's own riders keep their names.
-  const builtIn = [...Object.keys(BASELINES.sprint), ...SEEDED_RIVALS.fair].map((name) => ({ name }));
-  const ids = distinctNames([...builtIn, ...fromFiles]).slice(builtIn.length);
-  const contenders = fromFiles.map((place, i) => ({
-    id: ids[i],
-    module: files.indexOf(place.path as string),
-    policy: place.name,
-    about: { environment: sprintIdOf({ rules, riders }) },
-  }));
-  const modules = await Promise.all(files.map(async (file) => (await pageScriptOf(file)) ?? ""));
-  claimOutput(
-    path,
-    overwrite,
-  )(
-    sprintPage({ modules, contenders, courses: [] }, bundle("sprint-game"), {
-      isAlone: true,
-    }),
+  const watched = places.map((place) => ({ ...place, about, isOptional: true }));
+  const addresses: Record<string, Record<string, string>> = { margin: {}, wins: {} };
+  const page = await watchPage(watched, (idOf) =>
+    Object.entries(worst).flatMap(([measure, { starts }]) =>
+      STARTS.map((start) => {
+        const { attacker, medianSeed: seed } = starts[start];
+        const [replay, rival] = [placeOf(starts[start]), target].map(idOf);
+        const lineup = { rules, riders, delay, replay, rival, start, seed, jitter: JITTER };
+        addresses[measure][start] = pathToFileURL(path).href + linkTo(lineup);
+        return { label: `Worst by ${measure}: ${attacker}, to ${start}`, lineup };
+      }),
+    ),
   );
-
-  const idOf = (place: PolicyPlace): string => ids[fromFiles.map(keyOf).indexOf(keyOf(place))] ?? place.name;
-  function addressesOf({ starts }: Outcome): Record<Start, string> {
-    const [lead, follow] = STARTS.map((start) => {
-      const lineup = {
-        rules,
-        riders,
-        replay: idOf(placeOf(starts[start])),
-        rival: idOf(target),
-        start,
-        jitter: JITTER,
-      };
-      return pathToFileURL(path).href + linkTo({ ...lineup, seed: starts[start].medianSeed });
-    });
-    return { lead, follow };
-  }
-  return { margin: addressesOf(worst.margin), wins: addressesOf(worst.wins) };
+  claimOutput(path, overwrite)(page);
+  return addresses;
 }

@@ -17,14 +17,16 @@ export interface Watched {
   /** Without one, it is one of the game's own riders, or a member of a panel. */
   path?: string;
   about?: Policy["about"];
+  /** The page is written even if it cannot run this file. */
+  isOptional?: boolean;
 }
 
 /** The game's own riders keep their names. */
 const BUILT_IN = [...Object.keys(BASELINES.sprint), ...SEEDED_RIVALS.fair];
 
-async function scriptOf({ name, path }: Watched): Promise<string> {
+async function scriptOf({ name, path, isOptional }: Watched): Promise<string> {
   const script = path ? await pageScriptOf(path) : (await panelForPages([name])).script;
-  if (script) return script;
+  if (script || isOptional) return script ?? "";
   throw new InputError(`--watch cannot show ${path}: a page runs it in the sandbox, which lacks what it imports`);
 }
 
