@@ -116,6 +116,9 @@ class DernyVectorEnv(VectorEnv[Doubles, Any, Any]):
     def step(self, actions: ArrayLike) -> tuple[Doubles, Doubles, Flags, Flags, Info]:
         return self._unpack(*self._session.step(actions))
 
+    def __getstate__(self) -> None:
+        raise InputError("a vector environment cannot be copied or stored; use single ones")
+
     def close_extras(self, **kwargs: Any) -> None:
         self._session.server.close()
 
