@@ -62,7 +62,7 @@ export function withLegs(constants: SprintConstants, legs: Partial<Legs> = {}): 
 }
 
 /** The level that a rider's own legs suggest. In this mix of peak power and W′, its kind cancels. */
-const levelOf = ({ peakPower, wPrime, mass }: Legs): number =>
+export const levelOf = ({ peakPower, wPrime, mass }: Legs): number =>
   (pow(peakPower / CONSTANTS.peakPower, 0.634) * pow(wPrime / CONSTANTS.wPrime, 0.366)) /
   pow(mass / CONSTANTS.mass, 0.82);
 

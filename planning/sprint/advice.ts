@@ -5,7 +5,7 @@ import { type Estimate, quantile, wilson } from "../../env/core/statistics.ts";
 import { marginOf, type Race } from "../../env/sprint/race.ts";
 import type { Start } from "../../env/sprint/setup.ts";
 import type { RaceSample } from "../../env/sprint/telemetry.ts";
-import { rideOf, type Tactics, tacticsOf } from "./tactics.ts";
+import { RACE_M, rideOf, type Tactics, tacticsOf } from "./tactics.ts";
 
 /** The published policy for any legs. */
 export const OPEN_CHAMPION = "open-champion";
@@ -16,11 +16,12 @@ export interface Outcome extends Tactics {
 }
 
 /** Of a race that is done, and its telemetry. */
-export const outcomeOf = (race: Race, samples: readonly RaceSample[]): Outcome => ({
-  margin: marginOf(race),
-  ...tacticsOf(rideOf(race, samples, "you")),
-  rivalJumpM: tacticsOf(rideOf(race, samples, "rival")).jumpM,
-});
+export function outcomeOf(race: Race, samples: readonly RaceSample[]): Outcome {
+  const [you, rival] = (["you", "rival"] as const).map((rider) => tacticsOf(rideOf(race, samples, rider)));
+  // The follower starts behind the line, and its jump from the gun is no longer than the leader's.
+  const [jumpM, rivalJumpM] = [you, rival].map((tactics) => tactics.jumpM && Math.min(tactics.jumpM, RACE_M));
+  return { margin: marginOf(race), ...you, jumpM, rivalJumpM };
+}
 
 /** The median, and the range that holds four values in five. */
 export interface Spread {

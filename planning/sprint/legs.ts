@@ -1,9 +1,8 @@
 /** Two sprinters' legs as people give them, on the command line, in the game's form or in its link. */
 import { InputError } from "../../env/core/errors.ts";
-import { pow } from "../../env/core/math.ts";
 import { validate } from "../../env/core/validate.ts";
 import { CONSTANTS } from "../../env/sprint/constants.ts";
-import { drawLegs, KINDS, LEG_NAMES, type Legs, legsSchema } from "../../env/sprint/legs.ts";
+import { drawLegs, KINDS, LEG_NAMES, type Legs, legsSchema, levelOf } from "../../env/sprint/legs.ts";
 import { estimated, type Figures, overlaid, readFigures } from "../figures.ts";
 
 export const SIDES = ["you", "rival"] as const;
@@ -80,15 +79,11 @@ export const fieldsOfLegs = (riders: BothLegs): [field: string, value: number][]
 /** Enough draws to find nearly all of their range. */
 const DRAWS = 5000;
 
-/** Grows with what a rider can do in a sprint, whatever its kind and size. */
-const strengthOf = ({ peakPower, wPrime, mass }: Legs): number =>
-  (pow(peakPower, 0.634) * pow(wPrime, 0.366)) / pow(mass, 0.82);
-
 type Measure = [of: (own: Legs, other: Legs) => number, doubt: (low: number, high: number) => string];
 
 const MEASURES: Measure[] = [
   ...LEG_NAMES.map((name): Measure => {
-    const rounded = (value: number): string => legText(name, Number(value.toPrecision(2)));
+    const rounded = (value: number): string => legText(name, Number(value.toPrecision(3)));
     return [(own) => own[name], (low, high) => `${LEG_LABELS[name]} is not from ${rounded(low)} to ${rounded(high)}`];
   }),
   [
@@ -96,7 +91,7 @@ const MEASURES: Measure[] = [
     (low, high) => `W′ is not ${low.toFixed(0)} to ${high.toFixed(0)} s of peak power`,
   ],
   [
-    (own, other) => Math.max(strengthOf(own) / strengthOf(other), 1),
+    (own, other) => Math.max(levelOf(own) / levelOf(other), 1),
     (_, high) => `strength for its size is over ${(100 * (high - 1)).toFixed(0)}% above the other rider's`,
   ],
 ];

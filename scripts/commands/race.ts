@@ -60,7 +60,8 @@ async function lineupFrom(flags: Flags) {
   const text = textFlag(flags, "rival") ?? (given && OPEN_CHAMPION);
   const named = text === undefined || isSeeded(text) ? text : await sprinterFrom(text, trustFrom(flags), "rival");
   const policies = [you, named].flatMap((rider) => (typeof rider === "object" ? rider.policy : []));
-  const isDrawn = flags.riders ? flags.riders === "drawn" : policies.some(isForOpenSprint);
+  const isOpen = policies.some(isForOpenSprint);
+  const isDrawn = flags.riders ? flags.riders === "drawn" : isOpen;
   const riders = given?.riders ?? (isDrawn ? "drawn" : undefined);
   const rules = rulesFrom({ rules: flags.rules ?? (riders && "fair") }, named ? [you, named] : [you]);
   if (riders && rules !== "fair") throw new InputError("riders who differ ride only the fair rules; leave out --rules");
@@ -75,7 +76,6 @@ async function lineupFrom(flags: Flags) {
     riders,
     showsLegs: policies.some(readsOthersLegs) || undefined,
   };
-  const isOpen = policies.some(isForOpenSprint);
   const options: RaceOptions = {
     ...terms,
     riders: riders ?? (isOpen ? {} : undefined),
@@ -160,7 +160,8 @@ async function raceSeeds(flags: Flags) {
     ["Lowest speed", ...both.map(({ lowestSpeed }) => `${(3.6 * lowestSpeed).toFixed(1)} km/h`)],
     ["Highest lane", ...both.map(({ highestLane }) => `${highestLane.toFixed(1)} m`)],
   ];
-  const howItRides = `How ${table([[`${you.name} rides against ${riders[1].name}:`]])}\n${table(adviceRows(advice))}\n${ADVICE_KEY}`;
+  const title = table([[`How ${you.name} rides against ${riders[1].name}:`]]);
+  const howItRides = [title, table(adviceRows(advice)), ADVICE_KEY].join("\n");
   const parts = [given && legsText(given), table(headline, 2), (given || starts.length > 1) && howItRides, table(rows)];
   const json = {
     rules: terms.rules,

@@ -5,7 +5,7 @@ import type { GameData } from "../site/game-data.ts";
 import { lightPads, listenToControls, takeKeys } from "./controls.ts";
 import { showGauges, showNames } from "./gauges.ts";
 import { markBeaten, showLadder } from "./ladder.ts";
-import { commandFor, type Lineup, linkTo, loadEntry, raceOf } from "./lineup.ts";
+import { commandFor, isEven, type Lineup, linkTo, loadEntry, raceOf } from "./lineup.ts";
 import { introduction, type Sequel, sequelOf, winsMatch } from "./match.ts";
 import { ladderOf } from "./menus.ts";
 import { showDrawnLegs, showProblem, showResult } from "./panels.ts";
@@ -82,7 +82,7 @@ export class Game {
   #conclude(finish: Finish): void {
     const { lineup } = this;
     const margin = finish.result.margin ?? 0;
-    if (winsMatch(lineup, margin)) markBeaten(lineup);
+    if (winsMatch(lineup, margin) && isEven(lineup)) markBeaten(lineup);
     this.sequel = sequelOf(lineup, margin, ladderOf(this.#data, lineup.rules));
     showResult(finish, lineup, this.sequel, commandFor(this.#data, lineup));
     // A race that you have ridden counts, so a reload goes on from it.

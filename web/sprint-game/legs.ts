@@ -74,6 +74,11 @@ export async function takeChoice(form: HTMLFormElement, control: HTMLInputElemen
   setText(`${side}-notes`, [`From ${file.name}`, ...notes].map((note) => `${note}.`).join(" "));
 }
 
+function withSmallRange(cell: string): Html {
+  const [figure, range] = cell.split(/(?=\()/);
+  return html`${figure}${range && html`<small>${range}</small>`}`;
+}
+
 /** The legs that the advice is for, or is being ridden for. */
 let advised = "";
 
@@ -97,6 +102,7 @@ export async function showAdvice({ openChampion }: GameData, riders: BothLegs | 
     }
   }
   const rows = adviceRows({ lead: adviceFrom(outcomes.lead), follow: adviceFrom(outcomes.follow) });
-  byId("advice-figures").innerHTML = html`${htmlTable(rows)}<p class="muted">${ADVICE_KEY}</p>
+  byId("advice-figures").innerHTML =
+    html`${htmlTable(rows.map((row) => row.map(withSmallRange)))}<p class="muted">${ADVICE_KEY}</p>
 ${commandBlock(`derny race${flags} --seeds 0..${ADVICE_SEEDS - 1}`)}`.text;
 }

@@ -140,6 +140,9 @@ const handicapsOf = ({ rules, legs, delay = 0 }: Lineup) => ({
   delay: delay > (rules === "fair" ? FAIR.reactionSeconds : 0) ? delay : undefined,
 });
 
+/** Whether you have the same legs as your opponent, who has no handicap. */
+export const isEven = (lineup: Lineup): boolean => !lineup.riders && !Object.values(handicapsOf(lineup)).some(Boolean);
+
 export function linkTo(lineup: Lineup): string {
   const { replay, rules, rival, start, seed, jitter, coins, showsLegs, riders, won, lost } = lineup;
   const { races, lastSeed, meanMargin } = lineup;

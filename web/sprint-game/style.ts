@@ -58,7 +58,7 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
 #lineup label > * { color: #e9eef4; font-size: 1rem; width: 100%; }
 #drawn-legs, #legs, #legs > p, #legs fieldset p, #legs .file { grid-column: 1 / -1; margin: 0; }
 #drawn-legs:empty, #legs p:empty, #untrained:empty { display: none; }
-#legs:not([hidden]) { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(320px, 100%), 1fr)); gap: 8px; }
+#legs:not([hidden]) { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 8px; }
 #legs fieldset { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); align-content: start; gap: 8px; min-width: 0; margin: 0; padding: 8px; border: 1px solid var(--line); border-radius: 12px; }
 #legs fieldset :is(input, select) { padding: 0 8px; } #legs fieldset .file input { padding: 8px; }
 #legs .you legend { color: #ff9d8e; } #legs .rival legend { color: #96cbf8; }
@@ -82,7 +82,8 @@ kbd { font: 600 0.75rem ui-monospace, Menlo, Consolas, monospace; padding: 1px 6
   #replay-clock { display: none; }
   #result { grid-row: stage-start / pads-end; inset: auto 0 0; width: auto; max-height: 54%; padding: 8px 10px; }
   #lineup { grid-template-columns: 1fr 1fr; }
-  #advice table { font-size: 0.8rem; } #advice :is(th, td) { padding-inline: 0 4px; }
+  #legs:not([hidden]) { grid-template-columns: minmax(0, 1fr); }
+  #advice small { display: block; } #advice :is(th, td) { padding-inline: 0 4px; }
 }
 /* A phone on its side: a thumb at each edge. */
 @media (max-height: 480px) and (orientation: landscape) {
