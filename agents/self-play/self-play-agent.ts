@@ -39,6 +39,8 @@ const PAYOFF_SCALE = 0.15;
 const HIGHEST_PAYOFF = 0.3;
 /** Even an attacker that always loses is met now and then, so that the champion does not forget how to beat it. */
 const LEAST_WEIGHT = 0.15;
+/** The share of the budget over which the costs of actions rise from nothing. */
+const FULL_COSTS_FROM = 0.4;
 
 interface PoolMember {
   weights: Float32Array;
@@ -141,6 +143,8 @@ function trainingJobs(state: SelfPlayState, task: Task<Settings>, updates: numbe
   const { settings } = task;
   const { steps, champion, attack, pool } = state;
   const progress = steps / task.steps;
+  // A beginner who paid in full would learn to keep still before it had learned to play.
+  const charged = Math.min(progress / FULL_COSTS_FROM, 1);
   const attackLeft = 1 - attack.steps / settings.attackerSteps;
   const { actionRepeat } = formsOf(task);
   const attacker = attackerKind(task, state.attacks.length);
@@ -157,7 +161,7 @@ function trainingJobs(state: SelfPlayState, task: Task<Settings>, updates: numbe
       updates,
       learningRate: between(settings.learningRate, settings.finalLearningRate, progress),
       entropy: between(settings.entropy, settings.finalEntropy, progress),
-      costs: { change: settings.changeCost, refusal: settings.refusalCost },
+      costs: { change: charged * settings.changeCost, refusal: charged * settings.refusalCost },
       seed: deriveSeed(task.seed, "champion", steps),
       steps,
     },
@@ -294,7 +298,8 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
     return { steps: state.steps, metrics };
   },
 
-  export: (state, task) => sourceOf(state, task, state.soundest?.weights ?? meanWeights(state), true),
+  export: (state, task) =>
+    sourceOf(state, task, (state.soundest ?? state.candidate)?.weights ?? meanWeights(state), true),
 
   exportEarlier: (state, task) =>
     state.snapshots.map(({ share, weights }) => ({

@@ -33,6 +33,7 @@ function oneStepGame(payoffOf = (action, other, _seed) => PAYOFFS[action][other]
       ...arrays,
       privilegedWidth: 0,
       writePrivileged() {},
+      refusalsOf: () => 0,
       reset(slot, { options }) {
         seeds[slot] = options.raceSeed;
         arrays.observations.fill(seenIn(seeds[slot]), 2 * slot, 2 * slot + 2);
@@ -153,7 +154,15 @@ test.each([
 
 /** `Games`, with a function that plays one decision and gives what it wrote into the rollout. */
 function openGames(simulator, kinds, options = {}) {
-  const usual = { pool: [], actionRepeat: 1, usualDecisions: 1, noiseSteps: 1, winBonus: 0, seed: 0 };
+  const usual = {
+    pool: [],
+    actionRepeat: 1,
+    usualDecisions: 1,
+    noiseSteps: 1,
+    winBonus: 0,
+    seed: 0,
+    costs: { change: 0, refusal: 0 },
+  };
   const games = new Games({ simulator, kinds, first: 0, count: kinds.length, ...usual, ...options });
   function decide(...actions) {
     const rollout = { rewards: [], ended: [], skipped: [] };
@@ -203,6 +212,33 @@ test("a decision earns the rewards of all its steps, and a frozen opponent sees 
   expect(seen).toEqual([1, -0.5]);
 });
 
+test("each player pays for its own changes of action and refusals", () => {
+  const refusals = [0, 0];
+  const simulator = { ...oneStepGame()([false]), step() {}, refusalsOf: (row) => refusals[row] };
+  const { decide } = openGames(simulator, ["self"], { costs: { change: 0.25, refusal: 2 } });
+  expect(decide(PAPER, ROCK).rewards).toEqual([0, 0]);
+  refusals[1] = 3;
+  expect(decide(SCISSORS, ROCK).rewards).toEqual([-0.25, -6]);
+  refusals[0] = 1;
+  expect(decide(SCISSORS, PAPER).rewards).toEqual([-2, -0.25]);
+});
+
+test("a member of the pool decides for all its games at once, each from its own row", () => {
+  const simulator = oneStepGame()([false, false, false]);
+  const batches = [];
+  // It takes the action that it sees, less one.
+  function forward(inputs, rows) {
+    batches.push(rows);
+    return Float32Array.from({ length: 3 * rows }, (_, i) => (i % 3 === inputs[Math.floor(i / 3)] + 1 ? 0 : -99));
+  }
+  const { decide } = openGames(simulator, ["pool", "pool", "pool"], {
+    pool: [{ ...taking([]), network: { forward } }],
+  });
+  simulator.observations.set([0, 1, 0, -1, 0, 0]);
+  expect(decide(ROCK, ROCK, ROCK).rewards).toEqual([1, 0, -0.5]);
+  expect(batches).toEqual([3]);
+});
+
 test("the game's own rivals are asked for in the rivals' share of the slots", async () => {
   const asked = [];
   await train({ rivalShare: 0.25 }, 1, (againstRival) => {
@@ -236,9 +272,10 @@ test("only the second player suffers noise, and the learner skips those decision
 
 /**
  * Runs slices of 512 steps in which nothing is played. Each adds 1 to the champion's weights and 100 to the attacker's.
- * `payoffs` are the champion's against each member of the pool, and the attacker always earns 0.2 and scores 3.
+ * `payoffs` are the champion's against each member of the pool, and the attacker always earns 0.2.
+ * `scores` are the attacker's, slice by slice.
  */
-async function runSchedule(settings, slices, payoffs = []) {
+async function runSchedule(settings, slices, payoffs = [], scores = []) {
   const jobs = [];
   const shifted = ({ actor, critic }, by) => ({
     critic,
@@ -246,7 +283,11 @@ async function runSchedule(settings, slices, payoffs = []) {
   });
   const result = (job, by, payoffOf) => ({
     networks: shifted(job.networks, by),
-    againstPool: job.pool.map((_, i) => ({ games: 30, payoff: 30 * payoffOf(i), score: 90 })),
+    againstPool: job.pool.map((_, i) => ({
+      games: 30,
+      payoff: 30 * payoffOf(i),
+      score: 30 * (scores[jobs.length - 1] ?? 3),
+    })),
     againstRivals: { games: 0 },
   });
   const task = { ...(await train(settings, 1)).task, steps: 512 * slices };
@@ -287,7 +328,14 @@ test("attackers take turns, start where their kind says, and train against the c
 });
 
 test("the champion's copies, rates and exported mean follow the settings", async () => {
-  const shares = { copies: 32, selfShare: 0.375, noisyShare: 0.125, rivalShare: 0.1875, averagedShare: 0.25 };
+  const shares = {
+    copies: 32,
+    selfShare: 0.375,
+    noisyShare: 0.125,
+    rivalShare: 0.1875,
+    averagedShare: 0.5,
+    changeCost: 1,
+  };
   const rates = { learningRate: 1, finalLearningRate: 0.5, entropy: 0.25, finalEntropy: 0, attackerSteps: 256 };
   const { jobs, state, task } = await runSchedule({ ...shares, ...rates }, 4);
   const counts = ({ champion }) =>
@@ -297,8 +345,22 @@ test("the champion's copies, rates and exported mean follow the settings", async
     [6, 2, 6, 10],
   ]);
   expect(jobs[1].champion).toMatchObject({ learningRate: 0.875, entropy: 0.1875 });
-  // The last quarter begins as the third slice ends.
+  expect(jobs.map(({ champion }) => champion.costs.change)).toEqual([0, 0.625, 1, 1]);
+  expect(jobs[3].attacker.costs).toEqual({ change: 0, refusal: 0 });
+  // The mean of the last two slices, though no attacker has yet met it.
   expect(addedTo(compilePolicy(selfPlayAgent.export(state, task)).parameters.network)).toBe(3.5);
+  expect(selfPlayAgent.details(state).exported).toBeNull();
+});
+
+test("it exports the candidate that gave up least to its worst attacker, and never one that met none", async () => {
+  const settings = { attackers: [{ from: "warm" }, { from: "fresh" }], attackerSteps: 256, averagedShare: 1 };
+  // The first round comes before any candidate. The second candidate has the worse mean, but the better worst.
+  const scores = [-9, -9, 0.5, -2, 0.25, 0.125, -1, 0.375, -5];
+  const { jobs, state, task } = await runSchedule(settings, 9, [], scores);
+  expect(jobs.map(({ attacker }) => addedTo(attacker.pool[0]))).toEqual([0, 1, 1.5, 1.5, 3.5, 3.5, 5.5, 5.5, 7.5]);
+  expect(addedTo(jobs[4].attacker.networks.actor)).toBe(3.5);
+  expect(addedTo(compilePolicy(selfPlayAgent.export(state, task)).parameters.network)).toBe(3.5);
+  expect(selfPlayAgent.details(state).exported).toEqual({ steps: 2048, scores: [0.25, 0.125] });
 });
 
 test("it refuses a game that is not for two", () => {

@@ -1,8 +1,8 @@
 import type { Rules } from "../../../env/sprint/constants.ts";
 import { SPRINT_IDS } from "../../../env/sprint/ids.ts";
-import { SEEDED_RIVALS } from "../../../env/sprint/seeded.ts";
 import { STARTS } from "../../../env/sprint/setup.ts";
 import type { Recipes } from "../../store/recipes.ts";
+import { layered } from "../../store/recipes.ts";
 
 /** `racer` is the hardest to beat. With much more of it, a learner loses to the others. */
 const RACER_WEIGHT = 4;
@@ -57,10 +57,29 @@ const SELF_PLAY = {
   winBonus: 0.3,
 };
 
+/** The open champion's. It rides with a person's hands, and meets riders who go long, as its attackers seldom do. */
+const OPEN_SELF_PLAY = {
+  environment: {
+    ticksPerDecision: 24,
+    marginScale: 0.3,
+    rivals: fromBothStarts({ racer: 2, standard: 1, "long-sprint": 2, "from-the-gun": 1 }),
+  },
+  agent: {
+    changeCost: 0.0025,
+    refusalCost: 0.007,
+    attackerSteps: 600_000,
+    selfShare: 0.3,
+    noisyShare: 0.1,
+    rivalShare: 0.2,
+  },
+};
+
+function fromBothStarts(weights: Record<string, number>) {
+  return STARTS.flatMap((start) => Object.entries(weights).map(([rival, weight]) => ({ rival, start, weight })));
+}
+
 function recipesUnder(rules: Rules): Recipes[string] {
-  const rivals = STARTS.flatMap((start) =>
-    SEEDED_RIVALS[rules].map((rival) => ({ rival, start, weight: rival === "racer" ? RACER_WEIGHT : 1 })),
-  );
+  const rivals = fromBothStarts({ standard: 1, patient: 1, ...(rules === "fair" && { racer: RACER_WEIGHT }) });
   // These decide the score, so every agent gets the same. The fair rules always vary the start; without that, a rival
   // that is a fixed policy would ride one race on every seed.
   const races = { rivals, ...(rules === "original" && { jitter: 1 }) };
@@ -80,8 +99,10 @@ function recipesUnder(rules: Rules): Recipes[string] {
   };
 }
 
+const FAIR_RECIPES = recipesUnder("fair");
+
 export const SPRINT_RECIPES: Recipes = {
   [SPRINT_IDS.original]: recipesUnder("original"),
-  [SPRINT_IDS.fair]: recipesUnder("fair"),
-  [SPRINT_IDS.open]: recipesUnder("fair"),
+  [SPRINT_IDS.fair]: FAIR_RECIPES,
+  [SPRINT_IDS.open]: { ...FAIR_RECIPES, "self-play": layered(FAIR_RECIPES["self-play"], OPEN_SELF_PLAY) },
 };
