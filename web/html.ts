@@ -18,13 +18,24 @@ function render(content: Content): string {
 export const html = (parts: TemplateStringsArray, ...contents: Content[]): Html =>
   new Html(parts.map((part, i) => part + render(contents[i])).join(""));
 
-/** The first row is the header, and each row's first cell names it. */
-export function htmlTable([header, ...rows]: readonly (readonly Content[])[]): Html {
-  const line = ([name, ...cells]: readonly Content[]): Html =>
-    html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`;
-  return html`<div class="scroll"><table>
-<thead><tr>${header.map((cell) => html`<th scope="col">${cell}</th>`)}</tr></thead>
-<tbody>${rows.map(line)}</tbody></table></div>`;
+/** A phone has room for this many columns side by side. */
+const PHONE_COLUMNS = 3;
+
+/**
+ * The first row is the header, and each row's first cell names it. On a phone, each row of a wide table becomes a block
+ * whose cells carry their headings, so that a name and its results stay in view together.
+ *
+ * @param nameColumns How many columns, from the left, hold names, which wrap.
+ */
+export function htmlTable([header, ...rows]: readonly (readonly Content[])[], nameColumns = 1): Html {
+  const classOf = (column: number): Content => column < nameColumns && html` class="name"`;
+  const cellOf = (cell: Content, column: number): Html =>
+    column === 0
+      ? html`<th scope="row" class="name">${cell}</th>`
+      : html`<td${classOf(column)} data-heading="${header[column]}">${cell}</td>`;
+  return html`<div class="scroll"><table${header.length > PHONE_COLUMNS && html` class="stacking"`}>
+<thead><tr>${header.map((cell, column) => html`<th scope="col"${classOf(column)}>${cell}</th>`)}</tr></thead>
+<tbody>${rows.map((row) => html`<tr>${row.map(cellOf)}</tr>\n`)}</tbody></table></div>`;
 }
 
 /** Headline numbers, side by side. */

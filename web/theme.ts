@@ -42,8 +42,22 @@ figure svg { display: block; width: 100%; min-width: 560px; height: auto; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 10px; text-align: right; border-bottom: 1px solid var(--line); white-space: nowrap; }
 th:first-child { text-align: left; padding-left: 0; }
-thead th { color: var(--muted); font-size: 0.85rem; font-weight: 600; }
+thead th { color: var(--muted); font-size: 0.85rem; font-weight: 600; white-space: normal; vertical-align: bottom; }
 tbody th { font-weight: 400; }
+:is(th, td).name { text-align: left; white-space: normal; overflow-wrap: anywhere; }
+@media screen and (min-width: 761px) { :is(th, td).name { min-width: 7em; } }
+@media screen and (max-width: 760px) {
+  section { padding-inline: 12px; }
+  td[data-heading] { padding-right: 0; white-space: normal; }
+  .stacking thead { display: none; }
+  .stacking tr { display: flex; flex-wrap: wrap; gap: 2px 16px; padding: 8px 0; border-bottom: 1px solid var(--line); }
+  .stacking :is(th, td) { padding: 0; border: 0; text-align: left; overflow-wrap: anywhere; }
+  .stacking .name { flex-basis: 100%; }
+  .stacking th.name { font-weight: 600; }
+  .stacking td:empty { display: none; }
+  .stacking td::before { content: attr(data-heading) " "; color: var(--muted); font-size: 0.8rem; }
+}
+@media print { .stacking { font-size: 0.75rem; } .stacking :is(th, td) { padding-inline: 4px; font-size: inherit; white-space: normal; } }
 .payoffs { width: auto; border-collapse: separate; border-spacing: 1px; font-size: 0.7rem; line-height: 1.15; print-color-adjust: exact; }
 .payoffs :is(th, td) { padding: 5px 2px; border: 0; font-size: inherit; text-align: center; }
 .payoffs tr > :first-child { position: sticky; left: 0; min-width: min(30vw, 190px); padding: 0 6px 0 0; background: #fff; text-align: right; white-space: normal; overflow-wrap: anywhere; }
