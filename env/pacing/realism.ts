@@ -70,6 +70,16 @@ export function realisticRider(course: Course | string, given: Partial<Rider> = 
   return resolveRider({ ...rider, maxNp: rider.maxNp ?? enduranceCap(road, rider) });
 }
 
+/** The fewest fields from which `realisticRider` makes this rider. Undefined if it makes no such rider. */
+export function realisticChoices(course: Course, rider: Rider): Partial<Rider> | undefined {
+  const usual: Partial<Rider> = { ...DEFAULT_RIDER, ...RACE_DAY, temperature: MILD_CELSIUS };
+  const { maxNp, ...others } = rider;
+  if (maxNp === undefined) return undefined;
+  const own = Object.fromEntries(Object.entries(others).filter(([key, value]) => value !== usual[key as keyof Rider]));
+  const text = JSON.stringify(resolveRider(rider));
+  return [own, { ...own, maxNp }].find((fields) => JSON.stringify(realisticRider(course, fields)) === text);
+}
+
 /** The share of CP for each race. A triathlon's is a usual one for an age-grouper, who must still run. */
 export const RACE_INTENSITIES = { "time-trial": undefined, "half-triathlon": 0.8, "full-triathlon": 0.7 };
 export type Race = keyof typeof RACE_INTENSITIES;

@@ -115,7 +115,7 @@ test.each(["chromium", "firefox"])("in %s, rides and a course give the command l
   await page.reload();
   expect(await textOf(page, "#plan-note")).toContain(formatDuration(pace.time));
   expect(pace.steadyCpBreaksCap).toBe(true);
-  expect(await textOf(page, "#plan-note")).toContain("breaks your power cap");
+  expect(await textOf(page, "#plan-note")).toContain(". Steady CP itself is above your power cap.");
   for (const [selector, warnings] of [
     ["#fit", fit.warnings],
     ["#plan-facts", [...pace.warnings, ...pace.planWarnings]],

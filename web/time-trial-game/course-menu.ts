@@ -8,7 +8,7 @@ import type { Route } from "../../env/course/route.ts";
 import { byId, setText } from "../browser/page.ts";
 import { bindCheckbox, bindField, listen } from "./dom.ts";
 import type { Game } from "./game.ts";
-import { ROUTE_LABELS, type Road, roadOf } from "./setup.ts";
+import { ownRiderIn, ROUTE_LABELS, type Road, roadOf } from "./setup.ts";
 
 const nameAndShape = (course: Course): string => `${course.name} ${courseFingerprint(course)}`;
 
@@ -38,17 +38,21 @@ export function setUpCourseMenu(game: Game, siteCourses: readonly Course[]): (ro
   const menu = byId<HTMLSelectElement>("course");
   /** A course that is opened again takes the place of its older self. */
   const roads = new Map<string, Road>();
-  const offer = (road: Road): unknown =>
-    [...roads.values()].includes(road) || roads.set(nameAndShape(road.course), road);
+  const keys = new WeakMap<Road, string>();
+  function offer(road: Road): void {
+    const key = keys.get(road) ?? nameAndShape(road.course);
+    keys.set(road, key);
+    roads.set(key, road);
+  }
   const gameCourses = [...BUILT_IN_COURSES.map(builtInCourse), ...siteCourses];
-  [...gameCourses.map(roadOf), ...game.memory.roads].forEach(offer);
+  gameCourses.map(roadOf).forEach(offer);
   /** The user's own road gets a plan for a person, and any other the game's physics. */
   const isOwn = ({ course }: Road): boolean =>
     !course.generated && !gameCourses.some((other) => nameAndShape(other) === nameAndShape(course));
 
   function show(): void {
     const { course, rider, units } = game;
-    offer(game.setup.road);
+    [...game.memory.roads, game.setup.road].forEach(offer);
     const option = (road: Road) => new Option(road.course.name, undefined, false, road === game.setup.road);
     menu.replaceChildren(...[...roads.values()].map(option));
     const { length, ascent, maxGrade } = describeCourse(course);
@@ -60,11 +64,11 @@ export function setUpCourseMenu(game: Game, siteCourses: readonly Course[]): (ro
     const road = [...roads.values()][menu.selectedIndex];
     // The menu moves only if the game takes the course.
     show();
-    const isSameKind = isOwn(road) === isOwn(game.setup.road);
+    const isSameKind = !game.setup.setAside && isOwn(road) === isOwn(game.setup.road);
     game.change({
       road,
       route: {},
-      ...(!isSameKind && { realism: { ...game.setup.realism, realistic: isOwn(road) } }),
+      ...(!isSameKind && { realism: { ...ownRiderIn(game.setup).realism, realistic: isOwn(road) } }),
     });
   });
   game.onAndNow("setup", show);

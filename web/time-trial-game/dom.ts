@@ -72,6 +72,7 @@ export function bindField(field: Field, read: () => string, write: (value: unkno
     refusal.textContent = refused;
   }
   function enter(): void {
+    notify();
     try {
       write(valueIn(field));
       draw();

@@ -3,15 +3,17 @@ import { parseJson } from "../../env/core/validate.ts";
 import { checkFileSize } from "../../env/course/limits.ts";
 import { readCourse } from "../../env/course/read.ts";
 import { MOST_LISTED, SeveralCourses } from "../../env/course/tracks.ts";
-import { parseChallenge } from "../../env/pacing/challenge.ts";
+import { type Challenge, parseChallenge } from "../../env/pacing/challenge.ts";
 import { resolvePlan } from "../../env/pacing/plan.ts";
+import { realisticChoices } from "../../env/pacing/realism.ts";
 import { telemetryCsv } from "../../env/pacing/telemetry.ts";
-import { choicesIn } from "../../planning/given.ts";
+import type { Figures } from "../../planning/figures.ts";
+import { choicesIn, impliedBy } from "../../planning/given.ts";
 import { figuresInFile, riderFileJson } from "../../planning/rider-file.ts";
 import { byId, decodeUtf8, download } from "../browser/page.ts";
 import { attempt, listen, listenForFiles, notify, reveal } from "./dom.ts";
 import type { Game } from "./game.ts";
-import { FIRST_SETUP, type Road, roadOf, type Setup } from "./setup.ts";
+import { airIn, lastingIn, ownRiderIn, type RiderChoices, type Road, roadOf, type Setup } from "./setup.ts";
 
 const isJson = (fileName: string): boolean => /\.json$/i.test(fileName);
 
@@ -41,24 +43,44 @@ function roadIn(bytes: Uint8Array, fileName: string, offer: Offer): Road {
   return { course: shown.course, warnings: shown.warnings };
 }
 
-/** What a file changes, and the part of the page to scroll to. A course shows beside both of its buttons. */
-function contentOf(
-  game: Game,
-  bytes: Uint8Array,
-  fileName: string,
-  offer: Offer,
-): [changes: Partial<Setup>, shownIn?: string] {
+/** A challenge's rider, air and cap are for its own course. A user who has no rider yet keeps the lasting figures. */
+function setupOf({ course, rider, plan }: Challenge, own: RiderChoices): Setup {
+  const realistic = realisticChoices(course, rider);
+  const fields = realistic ? { mass: rider.mass, cp: rider.cp, ...realistic } : choicesIn(rider);
+  const realism = realistic ? { realistic: true } : {};
+  const setAside = Object.keys(own.fields).length > 0 ? own : { fields: lastingIn(fields), realism };
+  return { road: roadOf(course), route: {}, fields, realism, fit: undefined, plan, setAside };
+}
+
+/** The day's air stays, unless the file has its own. */
+function withRiderFile(figures: Figures, current: Figures): Figures {
+  const air = Object.keys(airIn(figures)).length > 0 ? {} : airIn(current);
+  return { ...impliedBy(air), ...air, ...figures };
+}
+
+/** Takes in a file, and scrolls to what it changed. A course shows beside both of its buttons. */
+function load(game: Game, bytes: Uint8Array, fileName: string, offer: Offer): void {
+  const own = ownRiderIn(game.setup);
   if (!isJson(fileName)) {
+    const road = roadIn(bytes, fileName, offer);
     // A course file is a real road, and gets a plan for a person.
-    return [{ road: roadIn(bytes, fileName, offer), route: {}, realism: { ...game.setup.realism, realistic: true } }];
+    game.change({ road, route: {}, realism: { ...own.realism, realistic: true } });
+    notify(road.warnings.map((warning) => `${fileName}: ${warning}`).join("\n"));
+    return;
   }
   const document = parseJson(decodeUtf8(bytes));
-  if (Array.isArray(document)) return [{ plan: resolvePlan(document, game.ride.length, game.rider) }, "planner"];
-  // Whatever has no course is taken for a rider file, whose reader then says what one looks like.
-  if (!Object.hasOwn(Object(document), "course"))
-    return [{ fields: figuresInFile(document), fit: undefined }, "rider-basics"];
-  const { course, rider, plan } = parseChallenge(document);
-  return [{ ...FIRST_SETUP, road: roadOf(course), fields: choicesIn(rider), fit: undefined, plan }, "planner"];
+  if (Array.isArray(document)) {
+    game.change({ plan: resolvePlan(document, game.ride.length, game.rider) });
+    reveal("planner");
+  } else if (Object.hasOwn(Object(document), "course")) {
+    game.change(setupOf(parseChallenge(document), own));
+    reveal("planner");
+  } else {
+    // Whatever has no course is taken for a rider file, whose reader then says what one looks like.
+    const figures = figuresInFile(document);
+    game.changeRider(({ fields }) => ({ fields: withRiderFile(figures, fields), fit: undefined }));
+    reveal("rider-basics");
+  }
 }
 
 async function open(game: Game, [file, ...others]: File[], offer: Offer): Promise<void> {
@@ -69,14 +91,7 @@ async function open(game: Game, [file, ...others]: File[], offer: Offer): Promis
     );
   readingFrom(file.name, () => checkFileSize(file.size));
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const { road } = game.setup;
-  readingFrom(file.name, () => {
-    const [changes, shownIn] = contentOf(game, bytes, file.name, offer);
-    game.change(changes);
-    if (shownIn) reveal(shownIn);
-  });
-  if (game.setup.road !== road)
-    notify(game.setup.road.warnings.map((warning) => `${file.name}: ${warning}`).join("\n"));
+  readingFrom(file.name, () => load(game, bytes, file.name, offer));
 }
 
 export function setUpFiles(game: Game, fitTo: (rides: File[]) => Promise<void>, offer: Offer): void {
@@ -90,6 +105,6 @@ export function setUpFiles(game: Game, fitTo: (rides: File[]) => Promise<void>, 
     notify();
     attempt(() => (areRides ? fitTo(files) : open(game, files, offer)));
   });
-  listen("save-rider", "click", () => download("rider.json", riderFileJson(game.setup.fields)));
+  listen("save-rider", "click", () => download("rider.json", riderFileJson(lastingIn(game.setup.fields))));
   listen("save-telemetry", "click", () => download("telemetry.csv", telemetryCsv(game.telemetry)));
 }

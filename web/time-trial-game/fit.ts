@@ -4,7 +4,7 @@ import { formatClock, kilojoules, percent } from "../../env/core/format.ts";
 import type { Units } from "../../env/core/units.ts";
 import type { Rider } from "../../env/pacing/rider.ts";
 import { estimated } from "../../planning/figures.ts";
-import { type FittedField, filledFrom, type RiderFit } from "../../planning/fit/fit-rider.ts";
+import { type FitOptions, type FittedField, filledFrom, type RiderFit } from "../../planning/fit/fit-rider.ts";
 import { setText } from "../browser/page.ts";
 import { warningsSection } from "../race-day/warnings.ts";
 import { windInWords } from "../review/wording.ts";
@@ -39,19 +39,23 @@ export function setUpFit(game: Game): (files: File[]) => Promise<void> {
     const { findings = [], warnings = [] } = game.setup.fit ?? {};
     showHtml("fit", [listOf(findings), warningsSection(warnings)]);
   });
-  return async (files) => {
+  function options(): FitOptions {
     // The form's weather is for the race, and says nothing of these rides' days.
     const { mass, crr, eta, crosswind } = estimated(game.setup.fields).fields;
-    if (mass === undefined) {
-      document.querySelector<HTMLElement>("[name=mass]")?.focus();
-      throw new InputError(`a fit needs ${labelOf("mass")}; enter it, and choose the rides again`);
-    }
-    const fit = await fitter.run("fit", { files, options: { mass, crr, eta, crosswind } });
+    if (mass !== undefined) return { mass, crr, eta, crosswind };
+    document.querySelector<HTMLElement>("[name=mass]")?.focus();
+    throw new InputError(`a fit needs ${labelOf("mass")}; enter it, and choose the rides again`);
+  }
+  return async function fitTo(files): Promise<void> {
+    const given = options();
+    const fit = await fitter.run("fit", { files, options: given });
     if (!fit) return;
-    const { fields, kept } = filledFrom(game.setup.fields, fit.rider);
-    game.change({
-      fields,
-      fit: { findings: findingsOf(fit, estimated(fields).fields, kept, game.units), warnings: fit.warnings },
+    // The drag area holds only for the mass that it was fitted with, and the user may have typed another meanwhile.
+    if (JSON.stringify(options()) !== JSON.stringify(given)) return fitTo(files);
+    game.changeRider((rider) => {
+      const { fields, kept } = filledFrom(rider.fields, fit.rider);
+      const findings = findingsOf(fit, estimated(fields).fields, kept, game.units);
+      return { fields, fit: { findings, warnings: fit.warnings } };
     });
     reveal("fit");
   };

@@ -18,8 +18,7 @@ export function setUpForecast(game: Game): void {
   });
   listen("drop-forecast", "click", () => {
     // A challenge brings its weather among the rider's fields.
-    const { weather: _weather, ...fields } = game.setup.fields;
-    game.change({ day: undefined, fields });
+    game.changeRider(({ fields: { weather: _weather, ...fields } }) => ({ fields }), { day: undefined });
   });
   const start = byId<HTMLInputElement>("race-start");
   const drawStart = bindField(

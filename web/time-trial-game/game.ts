@@ -10,7 +10,17 @@ import type { Rider } from "../../env/pacing/rider.ts";
 import { recordTelemetry, type Telemetry } from "../../env/pacing/telemetry.ts";
 import { type Briefing, briefingOf } from "../../planning/briefing.ts";
 import { impliedBy } from "../../planning/given.ts";
-import { blocksOf, FIRST_SETUP, isBuiltIn, limitedTo, type Road, type Setup, settingOf } from "./setup.ts";
+import {
+  blocksOf,
+  FIRST_SETUP,
+  isBuiltIn,
+  limitedTo,
+  ownRiderIn,
+  type RiderChoices,
+  type Road,
+  type Setup,
+  settingOf,
+} from "./setup.ts";
 
 /** A policy's ride as the blocks that it chose, which can be ridden again without it. */
 export interface Recording {
@@ -47,8 +57,11 @@ const FIRST_MEMORY: Memory = {
 };
 
 export type Control = "manual" | "plan" | "mixed";
-/** "setup" follows every change to what is shown, and "setting" only one that brings another course or rider. */
-type GameEvent = "setup" | "setting" | "memory" | "replay" | "start" | "finish";
+/**
+ * "setup" follows every change to what is shown, and "setting" only one that brings another course or rider.
+ * "memory" follows every change to what lasts, and "edit" only one that was made in this tab.
+ */
+type GameEvent = "setup" | "setting" | "memory" | "edit" | "replay" | "start" | "finish";
 
 /** Rides are comparable when this is equal. */
 export const settingKey = (fingerprint: string, rider: Rider): string => `${fingerprint} ${JSON.stringify(rider)}`;
@@ -59,7 +72,7 @@ const STALE_PLAN = "the plan was optimised for another course or rider; optimise
 /** All that the page shows, and the rules for changing it. It knows nothing of the DOM. */
 export class Game {
   memory: Memory;
-  /** The last of the memory's setups, unless a link shows another. */
+  /** The last of the memory's setups, unless a link or a ride under way keeps another. */
   setup!: Setup;
   course!: Course;
   rider!: Rider;
@@ -175,11 +188,27 @@ export class Game {
   change(changes: Partial<Setup>): void {
     const outdated = {
       ...(changes.plan && { search: undefined }),
-      ...(changes.road && { race: undefined, day: undefined }),
+      ...(changes.road && { race: undefined, day: undefined, ...ownRiderIn(this.setup), setAside: undefined }),
     };
     const setup = { ...this.setup, ...outdated, ...changes };
     this.show(setup);
     this.#keep([...this.memory.setups, setup]);
+  }
+
+  /** What the user says of the rider also goes to their own, if that is set aside. */
+  changeRider(edit: (rider: RiderChoices) => Partial<RiderChoices>, others: Partial<Setup> = {}): void {
+    const { setAside } = this.setup;
+    this.change({ ...edit(this.setup), setAside: setAside && { ...setAside, ...edit(setAside) }, ...others });
+  }
+
+  /** Takes over what another tab has stored. A link or a ride under way stays on the screen. */
+  catchUp(memory: Memory): void {
+    const follows = this.setup === this.ownSetup && (this.ride.time === 0 || this.ride.done);
+    const latest = memory.setups[memory.setups.length - 1];
+    const isChanged = latest !== this.ownSetup;
+    this.memory = memory;
+    if (isChanged) this.show(follows ? latest : { ...this.setup, setAside: ownRiderIn(latest) });
+    this.#emit("memory");
   }
 
   undo(): void {
@@ -192,12 +221,16 @@ export class Game {
   #keep(setups: Setup[]): void {
     const { road } = this.setup;
     const roads = this.memory.roads.filter((other) => other !== road);
-    this.memory = { ...this.memory, setups, roads: isBuiltIn(road) ? roads : [...roads, road] };
-    this.#emit("memory");
+    this.#edit({ setups, roads: isBuiltIn(road) ? roads : [...roads, road] });
   }
 
   prefer(changes: Partial<Preferences>): void {
-    this.memory = { ...this.memory, preferences: { ...this.preferences, ...changes } };
+    this.#edit({ preferences: { ...this.preferences, ...changes } });
+  }
+
+  #edit(changes: Partial<Memory>): void {
+    this.memory = { ...this.memory, ...changes };
+    this.#emit("edit");
     this.#emit("memory");
   }
 

@@ -9,7 +9,7 @@ import type { GameData } from "../site/game-data.ts";
 import { attempt } from "./dom.ts";
 import { loadEntry, recordRide } from "./entries.ts";
 import type { Game } from "./game.ts";
-import { FIRST_SETUP, roadOf, type Setup, settingOf } from "./setup.ts";
+import { FIRST_SETUP, ownRiderIn, roadOf, type Setup, settingOf } from "./setup.ts";
 
 const PARAMETERS = ["replay", "course", "rider", "seed"];
 
@@ -36,12 +36,12 @@ export function setUpLinks(game: Game, data: GameData): void {
     const setting = readingFrom("the link", () => settingOf(setup));
     const id = link.get("replay");
     const replay = id === null ? undefined : recordRide(id, await loadEntry(data, id), setting);
-    game.show(setup);
+    game.show({ ...setup, setAside: ownRiderIn(game.ownSetup) });
     game.watch(replay);
   }
 
   // Once the user has changed what a link showed, a reload must not bring the link back.
-  game.on("memory", () => {
+  game.on("edit", () => {
     if (game.setup === game.ownSetup && location.hash) history.replaceState(null, "", location.href.split("#")[0]);
   });
   addEventListener("hashchange", () => attempt(follow));

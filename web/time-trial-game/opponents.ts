@@ -43,17 +43,21 @@ export function setUpOpponents(game: Game, data: GameData, store: ResultStore, b
     watchMenu.value = game.replay?.name ?? "";
   }
 
+  let preferred = game.preferences.ghost;
   function refresh(): void {
+    preferred = game.preferences.ghost;
     fillMenus();
     attempt(chooseGhost);
   }
 
   function prefer(ghost: string): void {
+    preferred = ghost;
     game.prefer({ ghost });
     refresh();
   }
 
   game.on("setting", refresh);
+  game.on("memory", () => game.preferences.ghost !== preferred && refresh());
   game.on("finish", fillMenus);
   // A new best becomes the ghost only now, so that the finish is judged against the old one.
   game.on("start", () => ghostMenu.value === "best" && chooseGhost());

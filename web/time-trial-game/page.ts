@@ -91,6 +91,8 @@ const RIDER = html`
 <section id="rider"><div id="rider-basics"><h2>Your rider</h2>
 <p class="muted">Type your figures, or give your mass and fit the rest to rides with a power meter. A grey figure is assumed.
 You may type a unit, as in 165 lb or 10 mph. Your files stay in this browser.</p>
+<p id="guest-note" class="warning" hidden>These figures came with this course. Your own return with the next one.
+<button id="own-rider" type="button">Use my own now</button></p>
 <div class="row">
 ${filePicker("rides", "Fit to recorded rides", true)}
 ${filePicker("rider-file", "Open a rider file")}
@@ -195,7 +197,8 @@ export const timeTrialPage = (data: GameData, script: string): string =>
     name: "pacing",
     css: REPLAY_BAR_CSS + CUE_TABLE_CSS + ROUTE_MAP_CSS + CSS,
     body: html`<main><header><h1>Time trial</h1><p id="course-facts" class="muted"></p>
-<button id="to-rider" type="button">Plan your own race ↓</button></header>
+<button id="to-rider" type="button">Plan your own race ↓</button>
+<p id="intro">Ride a bicycle against the clock. Power above your critical power (CP) drains a small battery, W′, so choose where to spend it.</p></header>
 ${[STAGE, RIDER, PLANNER, RECORDS, EXPLANATION]}
 <div id="notice" hidden><p id="notice-text" role="alert"></p><button id="dismiss" type="button">Dismiss</button></div>
 </main>`,

@@ -30,9 +30,9 @@ const GOAL = "“Goal time”";
 
 function verdictOf({ briefing: { ride }, ride: { ghost }, rider: { cp, maxNp = Infinity } }: Game): string {
   if (ride.time === null) return `The rider stalls at ${kilometres(ride.distance)}.`;
-  const unfairness = maxNp < cp ? ", which breaks your power cap" : "";
-  const gap = `${signed(ride.time - ghostFinishTime(ghost), 2)} s on steady CP${unfairness}`;
-  return `${formatDuration(ride.time)}, ${gap}. W′ left: ${kilojoules(ride.wPrimeLeft)}. Depletions: ${ride.depletions}.`;
+  const unfairness = maxNp < cp ? " Steady CP itself is above your power cap." : "";
+  const gap = `${signed(ride.time - ghostFinishTime(ghost), 2)} s on steady CP`;
+  return `${formatDuration(ride.time)}, ${gap}.${unfairness} W′ left: ${kilojoules(ride.wPrimeLeft)}. Depletions: ${ride.depletions}.`;
 }
 
 function factsOf({ briefing: { ride, metrics, warnings }, setup: { search }, key }: Game): Content {
@@ -93,7 +93,7 @@ function setUpOptimiser(game: Game): void {
     () => String(game.preferences.steps ?? ""),
     (value) => game.prefer({ steps: validate(planFields.planSteps, value, () => "the steps") ?? null }),
   );
-  drawSteps();
+  game.onAndNow("memory", drawSteps);
 }
 
 function setUpRace(game: Game): void {

@@ -60,7 +60,9 @@ export function setUpResults(game: Game, store: ResultStore): void {
   /** The dates of finishes that had no name. They take the one that is typed before the next ride under it. */
   let unnamed: string[] = [];
   const nameField = byId<HTMLInputElement>("player");
-  nameField.value = game.preferences.player;
+  game.onAndNow("memory", () => {
+    nameField.value = game.preferences.player;
+  });
   listen("player", "input", () => {
     game.prefer({ player: nameField.value });
     store.rename(unnamed, nameField.value);

@@ -7,7 +7,7 @@ import { impliedBy } from "../../planning/given.ts";
 import { byId } from "../browser/page.ts";
 import { bindCheckbox, bindField, type Field, listen, listOf, showHtml } from "./dom.ts";
 import type { Game } from "./game.ts";
-import { labelOf } from "./setup.ts";
+import { labelOf, ownRiderIn } from "./setup.ts";
 
 const EXAMPLES: Partial<Record<Figure, string>> = {
   ftp: "",
@@ -24,10 +24,11 @@ function bindRiderField(game: Game, input: Field): void {
   const inForce = (): Figures => ({ units: game.units, ...game.setup.fields, ...game.rider });
   const read = (): string => (isMenu || field in game.setup.fields ? String(inForce()[field] ?? "") : "");
   const draw = bindField(input, read, (value) => {
-    const { [field]: _old, ...others } = game.setup.fields;
     const typed = value === undefined ? {} : { [field]: value };
     const figure = readFigures(typed, labelOf);
-    game.change({ fields: { ...impliedBy(figure), ...unitsOf(typed), ...underTypedAir(others, figure), ...figure } });
+    game.changeRider(({ fields: { [field]: _old, ...others } }) => ({
+      fields: { ...impliedBy(figure), ...unitsOf(typed), ...underTypedAir(others, figure), ...figure },
+    }));
   });
   game.onAndNow("setup", () => {
     const assumed = { ...(game.rider.cornering && { braking: DEFAULT_BRAKING }), ...inForce() };
@@ -42,7 +43,8 @@ function bindRiderField(game: Game, input: Field): void {
 
 export function setUpRiderForm(game: Game): void {
   for (const input of byId("rider").querySelectorAll<Field>("[name]")) bindRiderField(game, input);
-  const choose = (changes: RealismChoice): void => game.change({ realism: { ...game.setup.realism, ...changes } });
+  const choose = (changes: RealismChoice): void =>
+    game.changeRider(({ realism }) => ({ realism: { ...realism, ...changes } }));
   const drawRealistic = bindCheckbox(
     "realistic",
     () => game.setup.realism.realistic === true,
@@ -62,5 +64,14 @@ export function setUpRiderForm(game: Game): void {
   game.onAndNow("setup", () => showHtml("estimates", listOf(game.estimates)));
   game.onAndNow("setup", drawRealistic);
   game.onAndNow("setup", drawIntensity);
+  game.onAndNow("setup", () => {
+    const { setAside, fields } = game.setup;
+    byId("guest-note").hidden = !setAside || JSON.stringify(setAside.fields) === JSON.stringify(fields);
+  });
+  listen("own-rider", "click", () => {
+    // Whether the physics are realistic goes with the course.
+    const { realism, ...own } = ownRiderIn(game.setup);
+    game.change({ ...own, realism: { ...realism, realistic: game.setup.realism.realistic }, setAside: undefined });
+  });
   listen("to-rider", "click", () => byId("rider").scrollIntoView());
 }

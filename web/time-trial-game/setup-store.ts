@@ -20,16 +20,19 @@ const STORED_SETUPS = 10;
 
 const sentences = z.array(z.string());
 /** The game checks the values of the route, the fields and the intensity, as it does when they are typed. */
-const setupSchema = z.object({
-  /** A built-in course's name, or an index in `roads`. */
-  road: z.union([z.string(), z.int()]),
-  route: z.record(z.string(), z.unknown()),
+const riderSchema = z.object({
   fields: z.record(z.string(), z.unknown()),
   realism: z.object({
     realistic: z.boolean().optional(),
     intensity: z.number().optional(),
     race: z.enum(Object.keys(RACE_INTENSITIES) as Race[]).optional(),
   }),
+  fit: z.object({ findings: sentences, warnings: sentences }).optional(),
+});
+const setupSchema = riderSchema.extend({
+  /** A built-in course's name, or an index in `roads`. */
+  road: z.union([z.string(), z.int()]),
+  route: z.record(z.string(), z.unknown()),
   plan: z.union([z.enum(PRESET_NAMES), planSchema]),
   day: z
     .object({ forecast: z.object({ name: z.string(), text: z.string() }).optional(), start: z.string().optional() })
@@ -43,7 +46,7 @@ const setupSchema = z.object({
       goal: z.object({ seconds: z.number(), maxNp: z.number().optional() }).optional(),
     })
     .optional(),
-  fit: z.object({ findings: sentences, warnings: sentences }).optional(),
+  setAside: riderSchema.optional(),
 });
 const storeSchema = z.object({
   version: z.literal(VERSION),
@@ -93,11 +96,41 @@ function write(game: Game): void {
   }
 }
 
+/** As text that is equal where the courses and setups are, whichever tab wrote them. */
+function workIn(memory: Memory): string {
+  const { roads, setups } = validate(storeSchema, documentOf(memory));
+  return JSON.stringify([roads, setups]);
+}
+
+function catchUp(game: Game): void {
+  const text = localStorage.getItem(STORAGE_KEY);
+  if (text === null) return;
+  const stored = memoryIn(migrate("stored setup", storedJson(text)));
+  game.catchUp(workIn(stored) === workIn(game.memory) ? { ...game.memory, preferences: stored.preferences } : stored);
+}
+
+/** Each tab takes over what the others store, so that its next change is made to the latest work. */
+function share(game: Game): void {
+  let mayWrite = true;
+  function follow(): void {
+    try {
+      catchUp(game);
+    } catch (error) {
+      mayWrite = false;
+      tellUnkept(error);
+    }
+  }
+  game.on("edit", () => mayWrite && write(game));
+  addEventListener("storage", ({ key }) => key === STORAGE_KEY && follow());
+  // A page that waited in the Back button's cache heard of no change.
+  addEventListener("pageshow", ({ persisted }) => persisted && follow());
+}
+
 /** The game as the user left it. Each later change is stored, where the browser allows that. */
 export function storedGame(): Game {
   try {
     const game = read();
-    game.on("memory", () => write(game));
+    share(game);
     return game;
   } catch (error) {
     tellUnkept(error);

@@ -11,7 +11,7 @@ import { steadyCpGhost } from "../../env/pacing/ghost.ts";
 import type { Plan } from "../../env/pacing/plan.ts";
 import { type PresetName, presetPlan } from "../../env/pacing/presets.ts";
 import { chosenRider, intensitySchema, type RealismChoice } from "../../env/pacing/realism.ts";
-import type { Rider } from "../../env/pacing/rider.ts";
+import { AIR_FIELDS, type Rider } from "../../env/pacing/rider.ts";
 import type { Weather } from "../../env/pacing/weather.ts";
 import type { Findings } from "../../planning/briefing.ts";
 import {
@@ -38,14 +38,20 @@ export interface Setting {
   rider: Rider;
 }
 
-/** What the course and the rider follow from. */
-export interface SettingChoices {
-  road: Road;
-  route: Route;
-  /** The rider's figures that the user gave. */
+/** What the user has said of the rider. It holds nothing that is derived from a course, and so outlasts one. */
+export interface RiderChoices {
+  /** The figures that the user gave. */
   fields: Figures;
   /** As `--realistic`, `--intensity` and `--race`. */
   realism: RealismChoice;
+  /** What the fit to recorded rides said of the fields. */
+  fit?: { findings: string[]; warnings: string[] };
+}
+
+/** What the course and the rider follow from. */
+export interface SettingChoices extends RiderChoices {
+  road: Road;
+  route: Route;
   /** As `--weather` and `--start`. They are for one road. */
   day?: { forecast?: { name: string; text: string }; start?: string };
 }
@@ -57,9 +63,23 @@ export interface Setup extends SettingChoices {
   race?: { name?: string; goal?: string };
   /** What Optimise said of the plan, and the key of the setting that it was made for. An edit drops it. */
   search?: { key: string; warnings: string[]; fullPlan: FullPlan | null; goal?: { seconds: number; maxNp?: number } };
-  /** What the fit to recorded rides said of the fields. */
-  fit?: { findings: string[]; warnings: string[] };
+  /** The user's own rider, while that of a link or a challenge has its place. It comes back with the next road. */
+  setAside?: RiderChoices;
 }
+
+export function ownRiderIn(setup: Setup): RiderChoices {
+  const { fields, realism, fit } = setup.setAside ?? setup;
+  return { fields, realism, fit };
+}
+
+const isAir = ([field]: [string, unknown]): boolean => [...AIR_FIELDS, "weather"].includes(field);
+
+/** The figures of the day. */
+export const airIn = (fields: Figures): Figures => Object.fromEntries(Object.entries(fields).filter(isAir));
+
+/** The figures that hold for any race: neither the day's air, nor a cap, which suits one duration. */
+export const lastingIn = ({ maxNp: _cap, ...fields }: Figures): Figures =>
+  Object.fromEntries(Object.entries(fields).filter((entry) => !isAir(entry)));
 
 export const roadOf = (course: Course): Road => ({ course, warnings: [] });
 

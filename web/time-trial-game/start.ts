@@ -55,6 +55,7 @@ export function startPage(): void {
   setUpResults(game, store);
   setUpOpponents(game, data, store, bar);
   listen("dismiss", "click", notify);
+  game.on("setup", () => notify());
   const views = [
     setUpControls(game, bar),
     setUpPlanEditor(game),

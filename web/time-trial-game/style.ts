@@ -6,6 +6,8 @@ export const CSS = `
 main { max-width: 1080px; padding-top: 12px; }
 header { display: flex; flex-wrap: wrap; gap: 0 16px; align-items: baseline; }
 header p { margin: 0; }
+#intro { flex-basis: 100%; font-size: 0.9rem; }
+#guest-note { padding: 8px 12px; border-radius: 8px; }
 header #to-rider { margin-left: auto; padding: 0; border: 0; background: none; color: var(--rival); }
 canvas { display: block; width: 100%; }
 button, .button, select, input { font: inherit; color: inherit; }
@@ -126,7 +128,7 @@ summary { padding: 6px 0; }
 /* On paper the page is the plan. */
 @media print {
   body { background: #fff; font-size: 13px; }
-  nav, .menus, #play, #notice, main > section:not(#planner), .tools, .hint, #race, #plan-actions, #to-rider { display: none; }
+  nav, .menus, #play, #notice, main > section:not(#planner), .tools, .hint, #race, #plan-actions, #to-rider, #intro { display: none; }
   main, #planner { padding: 0; border: 0; }
   #plan { width: auto; max-width: 100%; height: auto; max-height: 200px; }
 }

@@ -9,6 +9,7 @@ import type { Course } from "../../../../env/course/course.ts";
 import type { PacingOptions } from "../../../../env/pacing/environment.ts";
 import { ridePlan } from "../../../../env/pacing/limits.ts";
 import { presetPlan } from "../../../../env/pacing/presets.ts";
+import { realisticChoices } from "../../../../env/pacing/realism.ts";
 import { summary } from "../../../../env/pacing/ride.ts";
 import { DEFAULT_RIDER, type Rider } from "../../../../env/pacing/rider.ts";
 import type { CourseBoard, GeneratedBoard, LongBoard, UncertainBoard } from "../../../store/leaderboard.ts";
@@ -51,9 +52,14 @@ export function trainedOn({ training }: PolicyFacts): { course: Course; rider: R
   };
 }
 
-function riderChanges(rider: Rider): string[] {
+/** What sets a board's rider apart, with one word for all that `--realistic` chooses. */
+function riderChanges(course: Course, rider: Rider): string[] {
+  const realistic = realisticChoices(course, rider);
   const changed = Object.entries(rider).filter(([field, value]) => value !== DEFAULT_RIDER[field as keyof Rider]);
-  return changed.map(([field, value]) => `${field}=${value}`);
+  const fields = (realistic ? Object.entries(realistic) : changed).map(([field, value]) =>
+    field === "weather" ? "forecast" : `${field}=${value}`,
+  );
+  return realistic ? ["realistic", ...fields] : fields;
 }
 
 /** A board holds no entry to a plan's limits, so the best known time keeps none. Nor is it slower than steady CP. */
@@ -86,7 +92,7 @@ function courseContests(entrants: readonly Entrant[]): Contest[] {
   });
   const ids = distinctNames(
     settings.map(({ road, rider, fingerprint, entry }) => ({
-      name: [`Pacing: ${road.name}`, ...riderChanges(rider)].join(", "),
+      name: [`Pacing: ${road.name}`, ...riderChanges(road, rider)].join(", "),
       qualifier: entry === null ? undefined : fingerprint,
     })),
   );
