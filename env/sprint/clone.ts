@@ -2,7 +2,7 @@
 import { InputError } from "../core/errors.ts";
 import { exp } from "../core/math.ts";
 import { createStream, indexByWeight, type Stream } from "../core/random.ts";
-import { DT, type SprintConstants } from "./constants.ts";
+import { DT, type SprintConstants, TICKS_PER_DECISION } from "./constants.ts";
 import { press } from "./input.ts";
 import { drawOpponents, withLegs } from "./legs.ts";
 import { placeRider } from "./physics.ts";
@@ -96,12 +96,12 @@ function redrawn(race: Race, setup: RaceSetup, trail: Trail, seed: number): Race
   const { wPrimeLeft, effort } = rideEfforts(efforts, legs, model);
   Object.assign(rival, { wPrimeLeft, hasComeDown: efforts.hasComeDown });
   if (rival.distanceLeft <= 0) rival.ledger = race.hidden.rival.ledger;
-  const yours = rideEfforts(effortsOf(trail, "you", Math.max(then - ticksIn(setup.delay), 0), model), legs, model);
-  Object.assign(rivalSide.matching, {
-    power: yours.power,
-    highestPower: yours.highestPower,
-    wPrimeLeft: yours.wPrimeLeft,
-  });
+  // What the rival would have made of your ride. The one look gives it your energy, from which its next look counts.
+  rivalSide.tick = then - (then % TICKS_PER_DECISION);
+  rivalSide.watch();
+  const yours = effortsOf(trail, "you", Math.max(rivalSide.tick - ticksIn(setup.delay), 0), model);
+  const { power, highestPower, overdrawn } = rideEfforts(yours, legs, model);
+  Object.assign(rivalSide.matching, { power, highestPower, wPrimeLeft: overdrawn });
   rivalSide.lastInput = press(effort, Math.sign(rival.lane - rival.laneAt(then - 1)));
   rivalSide.tick = copy.yourSide.tick = then;
   copy.trail = trail.slice(0, 6 * (efforts.wattsPerKg.length + 1));

@@ -58,6 +58,8 @@ const WEIGHT_OF_A_TENTH = 0.25;
 export function rideEfforts({ wattsPerKg, wattsPerCda }: Efforts, legs: Legs, { fade }: SprintModel) {
   const { peakPower, wPrime, cp, mass, cda } = legs;
   let [wPrimeLeft, power, limit, highestPower, fit] = [wPrime, 0, peakPower, 0, 0];
+  /** W′ as an observer reckons it, which may fall below zero. */
+  let overdrawn = wPrime;
   for (let i = 0; i < wattsPerKg.length; i++) {
     const balance = wattsPerKg[i] * mass + wattsPerCda[i] * cda;
     const share = wPrimeLeft / wPrime;
@@ -67,8 +69,9 @@ export function rideEfforts({ wattsPerKg, wattsPerCda }: Efforts, legs: Legs, { 
     const excess = (power / limit - 1) / GAS_TOLERANCE;
     fit += (excess > 0 ? 1 - excess : 1 / (1 - excess)) + 0.5 / (1 + square(balance / EASE_TOLERANCE_W));
     highestPower = Math.max(highestPower, power);
+    overdrawn += (cp - power) * TENTH * (power < cp ? 1 - overdrawn / wPrime : 1);
     wPrimeLeft = Math.max(wPrimeLeft + (cp - power) * TENTH * (power < cp ? 1 - share : 1), 0);
   }
   const effort = power > 0.9 * limit ? "gas" : wattsPerKg.length > 0 && power < 2 * EASE_TOLERANCE_W ? "ease" : "hold";
-  return { wPrimeLeft, power, highestPower, effort, logLikelihood: WEIGHT_OF_A_TENTH * fit } as const;
+  return { wPrimeLeft, overdrawn, power, highestPower, effort, logLikelihood: WEIGHT_OF_A_TENTH * fit } as const;
 }

@@ -101,6 +101,16 @@ describe("a redrawn clone", () => {
     }
   });
 
+  test.each([0, 7, 30, 1200, 1813, 3000])("leaves the rival seeing you as it did, at tick %i", (tick) => {
+    const options = { riders: { you: { wPrime: 30_000 }, rival: { wPrime: 9000, mass: 70 } }, rival: "feint", seed: 2 };
+    const race = rideUntil(createRace(options), POLICIES["from-the-gun"], (now) => now.tick === tick);
+    const [truth, guess] = [race, cloneRace(race, { redraw: 0 })].map((each) => {
+      stepRace(each, 0.2, KEYS[3]);
+      return each.rivalSide.observation;
+    });
+    for (const name of ["rivalPower", "rivalPeakPower", "rivalWPrime"]) expect(guess[name]).toBeCloseTo(truth[name], 1);
+  });
+
   test("judges drawn legs far better once they have sprinted", () => {
     const errorOf = (race) => {
       const [truth, guess] = [race, cloneRace(race, { redraw: 0 })].map(({ hidden }) => hidden.rival);
