@@ -92,6 +92,8 @@ export interface Agent<Settings = unknown, State = unknown> {
   /** Does a short slice of work, changing `state` in place. */
   advance(state: State, task: Task<Settings>, evaluate: Evaluate): Progress | Promise<Progress>;
   export(state: State, task: Task<Settings>): PolicySource;
+  /** Prepares a state that has spent its budget for the larger one that `task.steps` now holds. */
+  extend?(state: State, task: Task<Settings>): void;
   /** For agents that score populations. */
   cost?(task: Task<Settings>, context?: string): Cost;
   /** @internal How many threads `task.team` could keep busy. */

@@ -13,6 +13,7 @@ import { panelPath } from "../experiments/games/sprint/boards/panel.ts";
 import { runSpec } from "../experiments/run/run.ts";
 import { prettyJson, readJson, writeWhole } from "../experiments/store/files.ts";
 import { parseWrittenSpec, type Spec } from "../experiments/store/spec.ts";
+import { STATES_DIR } from "../experiments/store/trial-store.ts";
 import { warn } from "./cli/flags.ts";
 import { progressLine } from "./cli/progress.ts";
 import { leaderboard } from "./commands/leaderboard.ts";
@@ -43,6 +44,7 @@ async function regenerate(name: string, spec: Spec): Promise<void> {
   const progress = progressLine(name);
   const options = { out: fresh, baseDir: SPECS_DIR, onProgress: progress.update, onWarning: warn };
   const { digest } = await runSpec(spec, options).finally(progress.end);
+  remove(join(fresh, STATES_DIR));
 
   for (const dir of [RESULTS_DIR, join(STAGING_DIR, "old")]) mkdirSync(dir, { recursive: true });
   if (existsSync(published)) {

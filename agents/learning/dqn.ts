@@ -11,7 +11,7 @@ import { type NetworkState, randomWeights, stateOf } from "../networks/network.t
 import { fitsKernels, openDqnKernels } from "./dqn-kernels.ts";
 import { checkLoss, learnerFields, trainingScore } from "./learner.ts";
 import { createEnvSlots, type EnvSlot, playerOf } from "./player.ts";
-import { createMinibatch, createReplay, drawMinibatch, playAndStore, type Replay } from "./replay.ts";
+import { createMinibatch, createReplay, drawMinibatch, enlarged, playAndStore, type Replay } from "./replay.ts";
 
 const STEPS_PER_SLICE = 2000;
 
@@ -165,6 +165,11 @@ export const dqnAgent: Agent<Settings, DqnState> = {
       epsilon,
     };
     return { steps: state.replay.count, metrics };
+  },
+
+  extend(state, { settings, steps }) {
+    const capacity = Math.min(settings.replaySize, steps);
+    if (capacity > state.replay.actions.length) state.replay = enlarged(state.replay, capacity);
   },
 
   // Q is linear in a duelling head's outputs, so the head folds into a plain layer.

@@ -3,6 +3,7 @@ import { type LearnerSettings, scaledReward } from "./learner.ts";
 import type { Player } from "./player.ts";
 
 const [GOES_ON, TRUNCATED, TERMINATED] = [0, 1, 2];
+const COLUMNS = ["observations", "nextObservations", "actions", "rewards", "endings"] as const;
 
 /**
  * A ring of single steps, by time and within that by copy of the environment. Returns over several steps are summed
@@ -31,6 +32,21 @@ export function createReplay(capacity: number, width: number): Replay {
   };
 }
 
+/** The same steps in a longer ring. */
+export function enlarged(replay: Replay, capacity: number): Replay {
+  const [larger, before] = [createReplay(capacity, replay.width), replay.actions.length];
+  for (larger.count = 0; larger.count < replay.count; larger.count++) {
+    const [from, to] = [larger.count % before, larger.count % capacity];
+    for (const name of COLUMNS) {
+      const width = replay[name].length / before;
+      larger[name].set(replay[name].subarray(from * width, (from + 1) * width), to * width);
+    }
+    // A step that was overwritten has a later one in its place, which does not lead on to the next row.
+    if (larger.count < replay.count - before) larger.endings[to] ||= TRUNCATED;
+  }
+  return larger;
+}
+
 /** Plays one action in each of the player's slots, and stores the steps. */
 export function playAndStore(replay: Replay, player: Player, actions: Int32Array, settings: LearnerSettings): void {
   const capacity = replay.actions.length;
@@ -57,7 +73,7 @@ export function copyNewSteps(from: Replay, to: Replay): void {
   for (let count = Math.max(to.count, from.count - capacity); count < from.count; ) {
     const first = count % capacity;
     const end = Math.min(first + from.count - count, capacity);
-    for (const name of ["observations", "nextObservations", "actions", "rewards", "endings"] as const) {
+    for (const name of COLUMNS) {
       const width = from[name].length / capacity;
       to[name].set(from[name].subarray(first * width, end * width), first * width);
     }

@@ -298,6 +298,12 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
     return { steps: state.steps, metrics };
   },
 
+  // Attackers would otherwise keep to the last mean, and not to the policy that is learning again.
+  extend(state) {
+    state.candidate = state.soundest = undefined;
+    state.average = { total: state.average.total.fill(0), slices: 0 };
+  },
+
   export: (state, task) =>
     sourceOf(state, task, (state.soundest ?? state.candidate)?.weights ?? meanWeights(state), true),
 

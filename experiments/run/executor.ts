@@ -33,6 +33,7 @@ export type Executor = (trials: readonly Trial[], execution: Execution) => Promi
 export interface TrialControl extends Pick<TrialHost, "evaluate" | "startTeam"> {
   loadState(): TrialState | undefined | Promise<TrialState | undefined>;
   saveState(state: TrialState): void | Promise<void>;
+  saveLastState?(state: TrialState): void;
   checkpointSeconds: number;
   shouldStop(): boolean;
   /** `metrics` holds all of the trial's rows so far. */
@@ -54,6 +55,7 @@ export async function runResumable(trial: Trial, control: TrialControl): Promise
     startTeam: control.startTeam,
     async onAdvance(state) {
       await control.onAdvance?.(state);
+      if (state.canGoOn && !trial.stages) control.saveLastState?.(state);
       const stopping = control.shouldStop();
       if (stopping || performance.now() - savedMs >= 1000 * control.checkpointSeconds) {
         await control.saveState(state);

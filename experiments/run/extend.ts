@@ -1,14 +1,16 @@
 /**
- * Extends a finished run with more seeds or points of the grid. The larger run is made in a folder inside it, from the
- * stored trials and the new ones, and replaces it only when complete. It has the bytes that a new run would have.
+ * Extends a finished run with more seeds, arms, points of the grid or steps. The larger run is made in a folder inside
+ * it, from the stored trials and the new ones, and replaces it only when complete. It has the bytes that a new run of
+ * its stored spec would have.
  */
 
-import { readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../env/core/errors.ts";
+import { percent } from "../../env/core/format.ts";
 import { storeCode } from "../host/code-files.ts";
-import { sha256 } from "../store/files.ts";
+import { readBytes, sha256, writeWhole } from "../store/files.ts";
 import { dataPathOf, readSources } from "../store/policy-files.ts";
 import type { MetricsRow, RunRecord } from "../store/records.ts";
 import {
@@ -25,8 +27,16 @@ import {
   readSpec,
   specHash,
 } from "../store/run-folder.ts";
+import type { ResolvedSpec } from "../store/spec.ts";
 import type { Settings } from "../store/study.ts";
-import { type TrialOutcome, trialStore } from "../store/trial-store.ts";
+import {
+  lastStatePath,
+  STATES_DIR,
+  statesIn,
+  type TrialOutcome,
+  type TrialState,
+  trialStore,
+} from "../store/trial-store.ts";
 import { fillFolder } from "./fill.ts";
 import type { Resolved } from "./spec/resolve.ts";
 import { type Trial, trialsOf } from "./spec/trials.ts";
@@ -47,8 +57,14 @@ const extensionsIn = (dir: string): string[] =>
 /** Moves the files, which takes no room on the disk. The manifest goes last, so after a kill it can be done again. */
 function adopt(dir: string, extension: string): void {
   clearWork(extension);
-  const names = readdirSync(extension).filter((name) => name !== MANIFEST);
-  for (const name of [...names, MANIFEST]) renameSync(join(extension, name), join(dir, name));
+  const states = join(extension, STATES_DIR);
+  const names = readdirSync(extension).filter((name) => name !== MANIFEST && name !== STATES_DIR);
+  // The smaller run's states go, even if none takes their place.
+  if (names.length > 0) for (const name of statesIn(dir)) rmSync(join(dir, name));
+  if (existsSync(states)) makeFolder(join(dir, STATES_DIR));
+  for (const name of [...names, ...statesIn(extension)]) renameSync(join(extension, name), join(dir, name));
+  rmSync(states, { recursive: true, force: true });
+  renameSync(join(extension, MANIFEST), join(dir, MANIFEST));
   rmdirSync(extension);
 }
 
@@ -125,16 +141,51 @@ function renamed(outcome: TrialOutcome, { index, name, variant }: Trial): TrialO
   };
 }
 
+function copyLastState(from: string, to: string): void {
+  if (existsSync(from)) writeWhole(to, readBytes(from));
+}
+
 /** Copies into `extension` the work on `trials` that another extension had done when it was stopped. */
 function takeWork(extension: string, trials: readonly Trial[], other: string, itsTrials: readonly Trial[]): void {
   for (const [index, place] of placesIn(itsTrials, trials).entries()) {
     const [from, to] = [trialStore(other, place), trialStore(extension, index)];
     if (to.loadOutcome()) continue;
     const [outcome, state] = [from.loadOutcome(), from.loadState()];
-    if (outcome) to.saveOutcome(renamed(outcome as TrialOutcome, trials[index]));
-    else if (state && state.steps > (to.loadState()?.steps ?? 0))
-      to.saveState({ ...state, metrics: renumbered(state.metrics, index) });
+    if (outcome) {
+      copyLastState(lastStatePath(other, place), lastStatePath(extension, index));
+      to.saveOutcome(renamed(outcome as TrialOutcome, trials[index]));
+    } else if (state) goOnFrom(state, extension, index);
   }
+}
+
+function goOnFrom(state: TrialState, extension: string, index: number): void {
+  const store = trialStore(extension, index);
+  if (store.loadOutcome() || state.steps <= (store.loadState()?.steps ?? 0)) return;
+  store.saveState({ ...state, metrics: renumbered(state.metrics, index) });
+}
+
+/** The spec with the budgets that the run in `dir` has finished on the way to this one's. */
+export function withEarlierBudgets(dir: string, spec: ResolvedSpec): ResolvedSpec {
+  if (!isRunFolder(dir) || spec.tune) return spec;
+  const [{ budget }, { steps }] = [readSpec(dir), spec.budget];
+  if (steps === budget.steps) return { ...spec, budget };
+  if (steps < budget.steps || !isFinished(dir)) return spec;
+  return { ...spec, budget: { steps, earlier: [...(budget.earlier ?? []), budget.steps] } };
+}
+
+function longerRunNote(before: number, trials: readonly Trial[], stateless: number): string {
+  const { steps } = trials[0].spec.budget;
+  const [from, to] = [before, steps].map((count) => count.toLocaleString("en"));
+  const anneals = trials.some(({ spec: { agent } }) => "learningRate" in agent && agent.anneal !== false);
+  return [
+    `the run goes on from step ${from} to ${to}.`,
+    anneals &&
+      `Its learning rate had annealed to its end. It rises again, to where a run of ${to} steps has it ` +
+        `${percent(before / steps, 0)} of the way through, so the result is not that of a new run of ${to} steps.`,
+    stateless > 0 && `With no last state in ${STATES_DIR}/, ${stateless} of its trials first train those steps again.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** Gives false unless the locked folder `dir` holds a finished run of some of this spec's trials, and of no others. */
@@ -145,7 +196,12 @@ export async function extendIfLarger(dir: string, resolved: Resolved, options: T
   const run = readRun(dir);
   const { study } = run.result;
   const [stored, trials] = [trialsIn(dir, resolved, study?.best), trialsOf(spec, code, study?.best)];
-  if (!stored || trials.length === stored.length || !includesAll(trials, stored)) return false;
+  const { budget } = run.spec;
+  const isLonger = !study && spec.budget.steps > budget.steps;
+  // A grid's or an arm's own budget would leave it unclear which trials go on.
+  if (isLonger && !trials.every((trial) => isDeepStrictEqual(trial.spec.budget, spec.budget))) return false;
+  const asBefore = isLonger ? trials.map((trial) => ({ ...trial, spec: { ...trial.spec, budget } })) : trials;
+  if (!stored || (!isLonger && trials.length === stored.length) || !includesAll(asBefore, stored)) return false;
   if (!isOfThisRelease(run.manifest)) {
     const { derny, begunBy = derny } = run.manifest;
     throw new InputError(
@@ -161,10 +217,21 @@ export async function extendIfLarger(dir: string, resolved: Resolved, options: T
     .map((other) => ({ other, itsTrials: trialsOf(readSpec(other), code, study?.best) }));
   makeFolder(extension);
   claimFolder(extension, spec);
-  const places = placesIn(stored, trials);
+  const places = placesIn(stored, asBefore);
   const kept = trials.filter(({ index }) => places[index] >= 0);
-  for (const trial of kept)
-    trialStore(extension, trial.index).saveOutcome(renamed(outcomes[places[trial.index]], trial));
+  let stateless = 0;
+  for (const trial of kept) {
+    const [index, place] = [trial.index, places[trial.index]];
+    if (isLonger) {
+      const state = trialStore(dir, place).loadLastState();
+      if (state) goOnFrom(state, extension, index);
+      else stateless++;
+    } else {
+      copyLastState(lastStatePath(dir, place), lastStatePath(extension, index));
+      trialStore(extension, index).saveOutcome(renamed(outcomes[place], trial));
+    }
+  }
+  if (isLonger) options.onWarning?.(longerRunNote(budget.steps, trials, stateless));
   for (const { other, itsTrials } of others) takeWork(extension, trials, other, itsTrials);
   storeCode(dir, code);
   await fillFolder(extension, spec, code, options, study);

@@ -19,7 +19,7 @@ import {
   resumeAdvice,
 } from "../store/run-folder.ts";
 import type { ResolvedSpec, Spec } from "../store/spec.ts";
-import { extendIfLarger, hasSameTrials } from "./extend.ts";
+import { extendIfLarger, hasSameTrials, withEarlierBudgets } from "./extend.ts";
 import { fillFolder } from "./fill.ts";
 import { checkBudgets, preflight } from "./preflight.ts";
 import { type Resolved, resolveSpec } from "./spec/resolve.ts";
@@ -84,7 +84,8 @@ export async function runSpec(
     specWarnings.push(warning);
     options.onWarning?.(warning);
   };
-  const { dir, spec, code } = await findRun(written, { ...options, onWarning });
+  const { dir, code, ...found } = await findRun(written, { ...options, onWarning });
+  const spec = withEarlierBudgets(dir, found.spec);
   const trials = trialsOf(spec, code);
   await preflight(trials, options);
   if (!holdsRunOf(dir, spec)) checkBudgets(trials);

@@ -68,10 +68,13 @@ export async function train(trial: Trial, given: Task, host: TrialHost, referee?
   const { evaluation, budget } = trial.spec;
   const kernelsInUse = chooseKernels();
   const team = host.startTeam?.(host.resume) ?? ALONE;
-  const task = { ...given, team };
+  /** The budget that is under way after so many steps. */
+  const budgetAt = (steps: number): number =>
+    Math.min(...(budget.earlier ?? []).filter((earlier) => earlier > steps), budget.steps);
+  const task = { ...given, team, steps: budgetAt(host.resume?.steps ?? 0) };
   const agent = agentOf(trial.spec.agent.type);
   const scorer = scorerOf(await scoringEnvironmentOf(trial, task), trial.name);
-  const evaluate = host.evaluate ?? localEvaluator(trial, task);
+  const evaluate = host.evaluate ?? localEvaluator(trial, given);
   let compiled: { source: PolicySource; policy: Policy } | undefined;
   /** The last policy is kept, so that a scorer knows it again. */
   const compile = (source: PolicySource): Policy => {
@@ -108,15 +111,22 @@ export async function train(trial: Trial, given: Task, host: TrialHost, referee?
 
   if (trial.spec.startFrom && !host.resume)
     state.metrics.push({ trial: trial.index, steps: 0, validation: await check() });
-  while (!state.spent) {
+  while (!state.spent || (state.canGoOn && state.steps < budget.steps)) {
     const before = state.steps;
+    if (state.spent) {
+      // A copy, as from a checkpoint, so that nothing that an agent cached for the smaller budget is found again.
+      state.agent = structuredClone(state.agent);
+      task.steps = budgetAt(before);
+      agent.extend?.(state.agent, task);
+    }
     const { steps, converged = false, metrics } = await agent.advance(state.agent, task, evaluate);
     if (!(steps > before || converged))
       throw new Error(`the agent "${agent.type}" did not advance beyond step ${before}`);
     state.steps = steps;
-    state.spent = converged || steps >= budget.steps;
+    state.canGoOn = !converged && steps >= task.steps;
+    state.spent = converged || state.canGoOn;
     const isDue = (times: number): boolean =>
-      state.spent || Math.floor((steps * times) / budget.steps) > Math.floor((before * times) / budget.steps);
+      state.spent || Math.floor((steps * times) / task.steps) > Math.floor((before * times) / task.steps);
     const row: MetricsRow = { trial: trial.index, steps, ...metrics };
     if (isDue(evaluation.checks)) row.validation = await check();
     if (isDue(METRIC_ROWS) || "validation" in row) state.metrics.push(row);

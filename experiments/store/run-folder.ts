@@ -107,7 +107,7 @@ export function claimFolder(dir: string, spec: ResolvedSpec): void {
   const { derny, digest } = readManifest(dir);
   if (!holdsRunOf(dir, spec)) {
     const advice = digest
-      ? "A finished run can only be extended, by a spec that adds seeds, arms or points of the grid and changes nothing else"
+      ? "A finished run can only be extended, by a spec that adds steps, seeds, arms or points of the grid and changes nothing else"
       : resumeAdvice(dir);
     throw new InputError(`${dir} holds a different run, which is left as it is; choose another folder. ${advice}`);
   }

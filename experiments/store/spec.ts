@@ -41,6 +41,11 @@ const resolvedSchema = z.strictObject({
   agent: z.looseObject({ type: z.string() }).describe("The type of an agent, and its settings"),
   budget: z.strictObject({
     steps: z.int().min(1).describe("For each trial: environment steps for a learner, candidates for a search"),
+    earlier: z
+      .array(z.int().min(1))
+      .max(1000)
+      .optional()
+      .describe("Smaller budgets that the run finished first, and went on from. derny fills this in"),
   }),
   seeds: z
     .array(z.int().min(0))

@@ -18,6 +18,7 @@ export const run: Command = {
   examples: [
     ["derny run spec.json --out runs/first", "Run it; the same command resumes it"],
     ["derny run spec.json --out runs/first --set 'seeds=[0,1,2]'", "Add seeds, and keep the trials that it has"],
+    ["derny run spec.json --out runs/first --steps 2000000", "Train on from where the run ended"],
     ["derny run spec.json --steps 500 --set agent.sigma=0.5", "A short run with another setting"],
     ["derny run spec.json --queue redis://127.0.0.1:6379", "Run it on other machines; see derny worker"],
   ],

@@ -1,6 +1,6 @@
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { localPool } from "../../dist/experiments/run/local.js";
+import { localPool, thisThread } from "../../dist/experiments/run/local.js";
 import { Interrupted } from "../../dist/index.js";
 import { runIn, sprintSpec } from "../experiments/support.ts";
 import { CLI, execute, scratchFolder } from "../support/cli.ts";
@@ -30,6 +30,38 @@ test("a run grows by seeds, an axis and its points, trains only what is new, and
   expect(stored("grown/run.json").digest).toBe((await runIn(path("new"), spec)).digest);
   expect(readdirSync(path("grown"))).toEqual(readdirSync(path("new")));
   expect(warnings).toEqual([expect.stringContaining('"toy" is now "toy seed=3"'), expect.any(String)]);
+});
+
+const small = { hidden: [4], copies: 2, batchSize: 16 };
+const pole = { id: "CartPole-v1" };
+const rollouts = { ...small, rolloutSteps: 8, epochs: 1 };
+
+test.each([
+  ["ppo", pole, rollouts],
+  ["dqn", pole, { ...small, copies: 3, learningStarts: 20 }],
+  ["self-play", { id: "Sprint-v2" }, { ...rollouts, attackerSteps: 16, attackers: [{ from: "warm" }] }],
+])("%s goes on from its last state, to the bytes that its stored spec gives", async (type, environment, settings) => {
+  const [warnings, visited] = [[], []];
+  const executor = thisThread(({ steps }) => visited.push(steps));
+  const train = (folder, steps, seeds = [1]) => {
+    const spec = sprintSpec({ environment, agent: { type, ...settings }, budget: { steps }, seeds });
+    return runIn(path(folder), spec, { executor, onWarning: (warning) => warnings.push(warning) });
+  };
+  const first = await train(type, 64);
+  cpSync(path(type), path(`${type} stateless`), { recursive: true });
+  rmSync(path(`${type} stateless/states`), { recursive: true });
+  visited.length = 0;
+  const longer = await train(type, 256);
+  expect(Math.min(...visited)).toBeGreaterThan(first.result.trials[0].steps);
+  expect(longer.metrics.slice(0, first.metrics.length)).toEqual(first.metrics);
+  expect(longer.spec.budget).toEqual({ steps: 256, earlier: [64] });
+  expect(warnings).toEqual([expect.stringMatching(/from step 64 to 256\. Its learning rate .* 25% of the way/)]);
+  expect((await train(`${type} stateless`, 256)).digest).toBe(longer.digest);
+  expect(warnings[1]).toContain("first train those steps again");
+
+  const grown = await train(type, 320, [0, 1]);
+  expect((await train(type, 320, [0, 1])).digest).toBe(grown.digest);
+  expect((await runIn(path(`${type} anew`), grown.spec, { executor })).digest).toBe(grown.digest);
 });
 
 test("the smaller run stays whole until the larger is complete, even if the swap is cut short", async () => {
@@ -68,7 +100,10 @@ test("a second extension takes the trials that a stopped one had finished, and k
 test("a finished extension replaces the run without a write, so a full disk cannot leave it half done", async () => {
   await runIn(path("full"), sprintSpec());
   await runIn(path("full/.extension-1"), sprintSpec({ seeds: [0, 1] }));
-  const inodesIn = (dir) => readdirSync(path(dir)).map((name) => [name, statSync(path(`${dir}/${name}`)).ino]);
+  const inodesIn = (dir) =>
+    readdirSync(path(dir), { recursive: true })
+      .filter((name) => name !== "states")
+      .map((name) => [name, statSync(path(`${dir}/${name}`)).ino]);
   const written = inodesIn("full/.extension-1");
   await runIn(path("full"), sprintSpec({ seeds: [0, 1] }));
   expect(inodesIn("full")).toEqual(written);
@@ -152,7 +187,7 @@ test("a spec that would drop or change a trial is refused", async () => {
   const spec = sprintSpec({ seeds: [0, 1] });
   const { digest } = await runIn(path("kept"), spec);
   const seeds = [0, 1, 2];
-  for (const changes of [{ seeds: [0, 2, 3] }, { seeds, budget: { steps: 12 } }, { seeds, name: "other" }]) {
+  for (const changes of [{ seeds: [0, 2, 3] }, { seeds, budget: { steps: 4 } }, { seeds, name: "other" }]) {
     await expect(runIn(path("kept"), { ...spec, ...changes })).rejects.toThrow("holds a different run");
   }
   expect((await runIn(path("kept"), spec)).digest).toBe(digest);

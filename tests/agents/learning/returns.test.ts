@@ -2,18 +2,29 @@ import { describe, expect, test } from "vitest";
 import { distributionOver } from "../../../dist/agents/learning/distributions.js";
 import { createEnvSlots, playerOf } from "../../../dist/agents/learning/player.js";
 import { estimateAdvantages } from "../../../dist/agents/learning/ppo.js";
-import { createMinibatch, createReplay, drawMinibatch, playAndStore } from "../../../dist/agents/learning/replay.js";
+import {
+  createMinibatch,
+  createReplay,
+  drawMinibatch,
+  enlarged,
+  playAndStore,
+} from "../../../dist/agents/learning/replay.js";
 import { box, createStream, discrete } from "../../../dist/env/index.js";
 import { counter, farthest, taskFor } from "./support.ts";
 
 /** Every distinct row of a large batch: [episode, step] → [episode, step], return, discount. */
-function drawnRows(ending, { steps, capacity, returnSteps }) {
+function drawnRows(ending, { steps, capacity, returnSteps, larger = 0 }) {
   const task = taskFor({ type: "dqn" }, steps, () => counter([1, 2, 4, 8], ending));
   const player = playerOf(task, createEnvSlots(1));
   const replay = createReplay(capacity, 2);
   while (replay.count < steps) playAndStore(replay, player, Int32Array.of(0), task.settings);
   const batch = createMinibatch(200, 2);
-  drawMinibatch(replay, batch, { returnSteps, discount: 0.5, copies: 1 }, createStream(0, "batch"));
+  drawMinibatch(
+    larger ? enlarged(replay, larger) : replay,
+    batch,
+    { returnSteps, discount: 0.5, copies: 1 },
+    createStream(0, "batch"),
+  );
   const place = (from, row) => `${from[2 * row + 1]}.${from[2 * row]}`;
   const rows = Array.from(
     batch.returns,
@@ -27,6 +38,16 @@ test("3-step returns stop at a termination, with no value after it, and at the n
   expect(drawnRows("terminated", { steps: 6, capacity: 10, returnSteps: 3 })).toEqual([
     "0.0 → 0.3: 3 + 0.125V", // 1 + 2/2 + 4/4
     "0.1 → 0.4: 6 + 0V", // 2 + 4/2 + 8/4
+    "0.2 → 0.4: 8 + 0V",
+    "0.3 → 0.4: 8 + 0V",
+    "1.0 → 1.2: 2 + 0.25V",
+    "1.1 → 1.2: 2 + 0.5V",
+  ]);
+});
+
+test("a ring that is enlarged keeps its steps in order, and one that fills a gap leads no further", () => {
+  expect(drawnRows("terminated", { steps: 6, capacity: 5, returnSteps: 3, larger: 9 })).toEqual([
+    "0.1 → 0.4: 6 + 0V",
     "0.2 → 0.4: 8 + 0V",
     "0.3 → 0.4: 8 + 0V",
     "1.0 → 1.2: 2 + 0.25V",
