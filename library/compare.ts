@@ -1,16 +1,18 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { readRuns } from "../experiments/compare/folders.ts";
 import { compareRuns } from "../experiments/compare/index.ts";
 import type { Comparison } from "../experiments/compare/types.ts";
 import { prettyJson } from "../experiments/store/files.ts";
-import { claimOutputs, type OverwriteOptions } from "../experiments/store/outputs.ts";
+import { claimOutputs, type OverwriteOptions, removeOutputs } from "../experiments/store/outputs.ts";
 import { DIGESTED_FILES } from "../experiments/store/run-folder.ts";
+import { isFigureName, paperFiles } from "../web/comparison/files.ts";
 import { renderComparison } from "../web/comparison/page.ts";
 
 const [DATA, PAGE] = ["comparison.json", "comparison.html"];
 
 export interface CompareOptions extends OverwriteOptions {
-  /** A folder to write `comparison.html` and `comparison.json` to. Without it, nothing is written. */
+  /** A folder for `comparison.html`, `comparison.json`, each chart as SVG and each table as CSV. Without it, nothing is written. */
   out?: string;
 }
 
@@ -28,6 +30,13 @@ export async function compare(
   const inputs = found.flatMap((dir) => DIGESTED_FILES.map((name) => join(dir, name)));
   const write = claimOutputs(out, [DATA, PAGE], { force, inputs });
   const comparison = compareRuns(runs, warnings);
-  write({ [DATA]: prettyJson(comparison), [PAGE]: await renderComparison(comparison) });
+  const files = await paperFiles(comparison);
+  write({ [DATA]: prettyJson(comparison), [PAGE]: await renderComparison(comparison), ...files });
+  // A figure of an earlier comparison would pass for one of this.
+  const stale = readdirSync(out).filter((name) => isFigureName(name) && !(name in files));
+  removeOutputs(
+    stale.map((name) => join(out, name)),
+    { inputs },
+  );
   return { ...comparison, report: join(out, PAGE) };
 }

@@ -9,7 +9,7 @@ export const compare: Command = {
   summary: "Compare runs, or the points of a grid, across their seeds",
   positionals: { dirs: "Run folders, or folders of them" },
   options: {
-    out: valued("Write comparison.html, with the learning curves, and comparison.json to this folder"),
+    out: valued("Write a page with the learning curves, each chart as SVG and each table as CSV to this folder"),
     ...forceOption,
   },
   examples: [
@@ -27,7 +27,9 @@ export const compare: Command = {
       ...(standing.pairs.length > 0 ? [table(pairRows(standing), 2)] : []),
     ]);
     for (const warning of json.warnings) warn(warning);
-    const ending = json.report ? `Report: ${json.report}` : "For a report with the learning curves, add --out DIR.";
+    const ending = json.report
+      ? `Report: ${json.report}, with its figures (SVG) and tables (CSV) beside it`
+      : "For a report, figures and tables, add --out DIR.";
     return { json, text: [...blocks, ending].join("\n\n") };
   },
 };

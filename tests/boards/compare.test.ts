@@ -1,4 +1,5 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { SaxesParser } from "saxes";
 import { beforeAll, describe, expect, test } from "vitest";
 import { compare, run } from "../../dist/index.js";
 import { runIn, toySpec } from "../experiments/support.ts";
@@ -102,6 +103,36 @@ test("the files name no folder of the machine, and no position", async () => {
     const text = readFileSync(path(`shared/${name}`), "utf8");
     for (const secret of [path(), "51.2345", "3.6789"]) expect(text).not.toContain(secret);
   }
+});
+
+test("each chart is also a figure for one column, and each table a sheet, and names stay text in both", async () => {
+  const arms = { '=SUM(1), "a"': {}, "<b>&": { budget: { steps: 7 } } };
+  const { dir } = await runIn(path("arms"), toySpec({ name: "@toy", seeds: [4, 2], arms }));
+  await compare([dir, path("richer")], { out: path("paper") });
+  const read = (name) => readFileSync(path(`paper/${name}`), "utf8");
+  expect(read("seeds.csv").split("\n").slice(0, 4)).toEqual([
+    "group,seed,score",
+    `"'@toy =SUM(1), ""a""",4,3`,
+    `"'@toy =SUM(1), ""a""",2,3`,
+    `"'@toy <b>&",4,3`,
+  ]);
+  expect(read("scores.csv")).toContain("\nrich,Choice-v0 prize=9,9,,,1,true,5\n");
+  expect(read("pairs.csv")).toMatch(/,0\.5,0\.\d+,0\.\d+,cannot tell\n$/);
+  expect(read("curves.csv")).toContain(`"'@toy <b>&",count,7,7,7,7\n`);
+  for (const name of ["scores.svg", "curve-count.svg"]) {
+    const texts = [];
+    const parser = new SaxesParser();
+    parser.on("text", (text) => texts.push(text));
+    parser.write(read(name)).close();
+    expect(texts).toEqual(expect.arrayContaining(Object.keys(arms)));
+    expect(read(name)).toContain('width="3.30in"');
+  }
+  expect(read("curve-count.svg")).toContain('stroke-dasharray="5,2"');
+
+  const mine = path("paper/curve-mine.svg", "<svg/>");
+  expect(existsSync(path("paper/scores.2.svg"))).toBe(true);
+  await compare([dir], { out: path("paper") });
+  expect([mine, path("paper/scores.2.svg")].map(existsSync)).toEqual([true, false]);
 });
 
 test("scores on different environments are not ranked together", async () => {

@@ -8,27 +8,30 @@ const KNOWN_METRICS: Record<string, Pick<Panel, "title" | "better">> = {
   cost: { title: "Training cost", better: "lower" },
   trainingScore: { title: "Median training score", better: "higher" },
   exploitability: { title: "Last response's margin (s)" },
+  valueLoss: { title: "Value loss" },
+  entropy: { title: "Entropy" },
+  clipped: { title: "Share of samples clipped" },
   sigma: { title: "Step size σ" },
 };
 
-/**
- * A panel for each metric that was logged more than once, with validation first. If none was, the first is shown all
- * the same. `names` fixes the order of the colours.
- */
-export function metricCharts(
+/** A panel for each metric that was logged more than once, with validation first. If none was, the first is shown. */
+export function metricPanels(metrics: readonly string[], seriesOf: (metric: string) => Series[]) {
+  const panels = metrics
+    .toSorted((a, b) => Number(b === "validation") - Number(a === "validation"))
+    .map((metric): Panel & { metric: string } => {
+      const series = seriesOf(metric).filter(({ x }) => x.length > 0);
+      return { ...{ title: metric }, ...KNOWN_METRICS[metric], metric, series, height: 170 };
+    });
+  const curves = panels.filter(({ series }) => series.some(({ x }) => x.length > 1));
+  return curves.length > 0 ? curves : panels.slice(0, 1);
+}
+
+/** `names` fixes the order of the colours. */
+export const metricCharts = (
   metrics: readonly string[],
   seriesOf: (metric: string) => Series[],
   names?: string[],
-): Promise<Html> {
-  const panels = metrics
-    .toSorted((a, b) => Number(b === "validation") - Number(a === "validation"))
-    .map((metric): Panel => {
-      const series = seriesOf(metric).filter(({ x }) => x.length > 0);
-      return { ...{ title: metric }, ...KNOWN_METRICS[metric], series, height: 170 };
-    });
-  const curves = panels.filter(({ series }) => series.some(({ x }) => x.length > 1));
-  return lineChart("Steps of the budget", curves.length > 0 ? curves : panels.slice(0, 1), names);
-}
+): Promise<Html> => lineChart("Steps of the budget", metricPanels(metrics, seriesOf), names);
 
 /** A panel for each metric, and a line for each trial. The seeds of one point of the grid share a colour. */
 export function learningCurves({ metrics, result }: RunRecord, only?: readonly string[]): Promise<Html> {

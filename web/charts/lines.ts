@@ -36,7 +36,7 @@ function thinned({ x, y }: Series): number[] {
   return [...kept].sort((a, b) => a - b);
 }
 
-function pointsOf({ series }: Panel, edge: Edge) {
+export function pointsOf({ series }: Panel, edge: Edge) {
   return series.flatMap((one, line) =>
     thinned(one).map((i) => ({
       name: one.name,
@@ -51,16 +51,20 @@ function pointsOf({ series }: Panel, edge: Edge) {
 }
 
 /** Only the layers that have something to show, since each takes time to compile. */
-function layersOf({ title, shape, better }: Panel, points: ReturnType<typeof pointsOf>): object[] {
+export function layersOf(
+  { title, shape, better }: Panel,
+  points: ReturnType<typeof pointsOf>,
+  axis: object = { minExtent: 44 },
+) {
   const y = (field: string) => ({
     field,
     type: "quantitative",
     scale: { zero: false },
     stack: null,
     title,
-    axis: { minExtent: 44 },
+    axis,
   });
-  const layer = (values: object[], mark: object, encoding: object = { y: y("y") }): object[] =>
+  const layer = (values: object[], mark: Record<string, unknown>, encoding: object = { y: y("y") }) =>
     values.length > 0 ? [{ data: { values }, mark, encoding }] : [];
   if (shape === "ground") return layer(points, { type: "area", color: COLORS.ground });
   const banded = points.filter((point) => "low" in point);
@@ -78,6 +82,9 @@ function layersOf({ title, shape, better }: Panel, points: ReturnType<typeof poi
   ];
 }
 
+export const edgeOfPanel = ({ series, better }: Panel): Edge =>
+  edgeOf(better ? series.flatMap(({ y, band }) => [...y, ...(band?.low ?? []), ...(band?.high ?? [])]) : [], better);
+
 const namesIn = (panels: readonly Panel[]): string[] => [
   ...new Set(panels.flatMap(({ shape, series }) => (shape === "ground" ? [] : series.map(({ name }) => name)))),
 ];
@@ -87,9 +94,7 @@ export async function lineChart(xTitle: string, panels: readonly Panel[], names 
   const ends = panels.flatMap(({ series }) => series.flatMap(({ x }) => [x[0], x[x.length - 1]]));
   const xScale = { domain: [Math.min(...ends), Math.max(...ends)], nice: false };
   const color = { field: "name", type: "nominal", scale: { domain: names, range: PALETTE }, legend: null };
-  const edges = panels.map(({ series, better }) =>
-    edgeOf(better ? series.flatMap(({ y, band }) => [...y, ...(band?.low ?? []), ...(band?.high ?? [])]) : [], better),
-  );
+  const edges = panels.map(edgeOfPanel);
   const vconcat = panels.map((panel, row) => ({
     width: WIDTH,
     height: panel.height ?? 130,

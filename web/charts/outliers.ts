@@ -39,10 +39,15 @@ export function edgeOf(values: readonly number[], better?: Better): Edge {
 }
 
 /** Says what a chart leaves out, if anything. */
-export function outlierNote(title: string, { excludes, worst }: Edge): Html | false {
+export function outlierText(title: string, { excludes, worst }: Edge): string | false {
   const text = worst?.toLocaleString("en", { maximumSignificantDigits: 3 });
   return (
     excludes(worst) &&
-    html`<p class="muted">${title}: values far worse than the rest, as far as ${text}, are drawn at the edge of the axis. Triangles mark them.</p>`
+    `${title}: values far worse than the rest, as far as ${text}, are drawn at the edge of the axis. Triangles mark them.`
   );
+}
+
+export function outlierNote(title: string, edge: Edge): Html | false {
+  const text = outlierText(title, edge);
+  return text !== false && html`<p class="muted">${text}</p>`;
 }

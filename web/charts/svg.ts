@@ -7,7 +7,7 @@ import { COLORS, FONT } from "../theme.ts";
 export const WIDTH = 820;
 const PHONE_WIDTH = 250;
 
-const config: TopLevelSpec["config"] = {
+const ON_PAGE: TopLevelSpec["config"] = {
   font: FONT,
   aria: false,
   view: { stroke: null },
@@ -24,14 +24,14 @@ const config: TopLevelSpec["config"] = {
 };
 
 /** The libraries take a while to load, so only a command that draws pays for them. */
-async function viewOf(spec: TopLevelSpec): Promise<View> {
+async function viewOf(spec: TopLevelSpec, config = ON_PAGE): Promise<View> {
   const [vega, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
   return new vega.View(vega.parse(compile({ ...spec, config }).spec), { renderer: "none" });
 }
 
 /** A chart as the text of an SVG file. */
-export async function svgOf(spec: TopLevelSpec): Promise<string> {
-  const view = await viewOf(spec);
+export async function svgOf(spec: TopLevelSpec, config?: TopLevelSpec["config"]): Promise<string> {
+  const view = await viewOf(spec, config);
   const svg = await view.toSVG();
   view.finalize();
   return svg;

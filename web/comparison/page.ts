@@ -1,54 +1,34 @@
-import type { ComparedGroup, Comparison } from "../../experiments/compare/types.ts";
+import type { Comparison } from "../../experiments/compare/types.ts";
 import { metricCharts } from "../charts/curves.ts";
 import { intervalChart } from "../charts/intervals.ts";
-import { PALETTE } from "../charts/legend.ts";
 import { type Html, html, htmlTable, page } from "../html.ts";
 import { BASE_CSS } from "../theme.ts";
+import { chartedOf, linesOf, MOST_CHARTED_STANDINGS, metricsOf, seriesOf } from "./charted.ts";
 import { groupRows, pairRows, type Standing, standingsOf } from "./tables.ts";
 
-/** Charts take a while to draw, so further standings only get their tables. */
-const MOST_CHARTED_STANDINGS = 8;
+const CHARACTERS_ON_A_PHONE = 30;
 
-/** Cells stay on one line, except the names in the first few columns, which grow with a grid's fields. */
-const wrappingTable = (rows: string[][], nameColumns: number): Html =>
-  htmlTable(
-    rows.map((row) =>
-      row.map((cell, column) =>
-        column < nameColumns ? html`<div style="white-space:normal;text-align:left">${cell}</div>` : cell,
-      ),
-    ),
-  );
-
-function curvesSection(groups: readonly ComparedGroup[]): Promise<Html> {
-  const metrics = [...new Set(groups.flatMap(({ curves }) => Object.keys(curves)))];
-  return metricCharts(
-    metrics,
-    (metric) =>
-      groups.flatMap(({ name, curves, seeds }) => {
-        if (!Object.hasOwn(curves, metric)) return [];
-        const { steps, value, low, high } = curves[metric];
-        return [{ name, x: steps, y: value, ...(seeds.length > 1 && { band: { low, high } }) }];
-      }),
-    groups.map(({ name }) => name),
-  );
-}
-
-async function chartsOf({ groups }: Standing): Promise<Html> {
-  const shown = groups.slice(0, PALETTE.length);
-  const rows = shown.map(({ name, iqm, scores }) => ({ name, ...iqm, samples: scores }));
+async function chartsOf(standing: Standing): Promise<Html> {
+  const [{ groups }, shown] = [standing, chartedOf(standing)];
+  const names = shown.map(({ name }) => name);
+  const rows = shown.map(({ name, iqm, scores }) => ({
+    name: linesOf(name, CHARACTERS_ON_A_PHONE),
+    ...iqm,
+    samples: scores,
+  }));
   const hasBands = shown.some(({ seeds }) => seeds.length > 1);
   return html`${shown.length < groups.length && html`<p class="muted">The charts show the first ${shown.length} of ${groups.length} groups.</p>`}
 ${hasBands && html`<h3>Test scores</h3><p class="muted">Each ring is a seed, and each bar an IQM's interval.</p>${await intervalChart("Test score", rows)}`}
 <h3>Learning curves</h3>
 ${hasBands && html`<p class="muted">Each line is the IQM across seeds, and its band is the 95% interval at each step.</p>`}
-${await curvesSection(shown)}`;
+${await metricCharts(metricsOf(shown), (metric) => seriesOf(shown, metric), names)}`;
 }
 
 async function standingSection(standing: Standing, withCharts: boolean): Promise<Html> {
   return html`<section><h2>${standing.title}</h2>
 <p class="muted">The interquartile mean (IQM) of the seeds' test scores. Higher is better.</p>
-${wrappingTable(groupRows(standing), 1)}
-${standing.pairs.length > 0 && html`<h3>Probability of improvement</h3>${wrappingTable(pairRows(standing), 2)}`}
+${htmlTable(groupRows(standing))}
+${standing.pairs.length > 0 && html`<h3>Probability of improvement</h3>${htmlTable(pairRows(standing), 2)}`}
 ${withCharts && (await chartsOf(standing))}</section>`;
 }
 

@@ -59,6 +59,10 @@ export function groupRows({ groups }: Standing): string[][] {
   return [columns.map(([heading]) => heading), ...groups.map((group) => columns.map(([, cell]) => cell(group)))];
 }
 
+/** From the interval of a probability of improvement. */
+export const verdictOf = ({ low, high }: { low: number; high: number }): string =>
+  low > 0.5 ? "better" : high < 0.5 ? "worse" : "cannot tell";
+
 /** The header, and a row for each pair. */
 export const pairRows = ({ pairs }: Standing): string[][] => [
   ["A seed of", "Beats one of", "Probability", "95% interval", "Verdict"],
@@ -67,6 +71,6 @@ export const pairRows = ({ pairs }: Standing): string[][] => [
     b,
     percent(value, 0),
     `${percent(low, 0)} to ${percent(high, 0)}`,
-    low > 0.5 ? "better" : high < 0.5 ? "worse" : "cannot tell",
+    verdictOf({ low, high }),
   ]),
 ];

@@ -1,9 +1,7 @@
-import Papa from "papaparse";
+import { csvText } from "../csv.ts";
 import type { Table } from "./tables.ts";
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
-/** Papa Parse's own pattern misses a formula that has a line break in it. */
-const FORMULA = /^\s*[=+\-@]|^[\t\r]/;
 
 export const markdownText = (text: string): string =>
   text
@@ -28,6 +26,5 @@ export function csvOf(tables: readonly Pick<Table, "id" | "rules" | "rows">[]): 
   const records = tables.flatMap(({ id, rules = "", rows }) =>
     rows.map((row) => Object.assign({ board: id }, ...row.map(({ values }) => values), rules && { rules })),
   );
-  const columns = [...new Set(records.flatMap(Object.keys))];
-  return `${Papa.unparse(records, { columns, escapeFormulae: FORMULA, newline: "\n" })}\n`;
+  return csvText(records);
 }
