@@ -38,6 +38,8 @@ const exportSchema = z.strictObject({
   sizes: z.array(z.int().min(1)).min(2),
   activation: z.enum(ACTIVATIONS).optional(),
   samples: z.boolean().optional(),
+  /** Divides each observation by this, in place of the usual scaling. */
+  spread: z.array(z.number().positive()).optional(),
 });
 const requestSchema = z.discriminatedUnion("op", [
   z.strictObject({ op: z.literal("step") }),
@@ -101,7 +103,10 @@ export function createSession(): (request: Required<Frame>) => Promise<Frame> {
         if (request.op === "setState") made.single.setState?.(request.state);
         return { message: { state: made.single.getState?.() } };
       }
-      const source = networkSource(made.task, { ...request, weights: numbers });
+      const { observationSpace: space, actionSpace } = made.task.makeEnv();
+      const typical = request.spread?.map((spread) => [0, spread] as const) ?? space.typical;
+      const spaces = { observationSpace: { ...space, typical }, actionSpace };
+      const source = networkSource(made.task, { ...request, weights: numbers }, spaces);
       return { message: policyFiles([{ name: request.name, source }]) };
     } catch (error) {
       return { message: { error: messageOf(error), badInput: error instanceof InputError } };

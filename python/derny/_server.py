@@ -9,7 +9,11 @@ import subprocess
 import sys
 import weakref
 from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
 from typing import IO, Any, cast
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,8 +36,19 @@ class InputError(DernyError, ValueError):
     """derny refused an option, an action or a network. The environment is as it was."""
 
 
+def _own_command() -> Path | None:
+    """The command beside the folder that this package lies in, or that it was installed from (PEP 610)."""
+    folders = [Path(__file__).resolve().parents[1]]
+    for distribution in metadata.distributions(name="derny"):
+        source = urlparse(json.loads(distribution.read_text("direct_url.json") or "{}").get("url", ""))
+        if source.scheme == "file":
+            folders.append(Path(url2pathname(source.path)))
+    commands = (folder.parent / "dist/scripts/derny.js" for folder in folders)
+    return next((command for command in commands if command.is_file()), None)
+
+
 def _arguments(command: Command | None) -> list[str]:
-    command = command or os.environ.get("DERNY_COMMAND") or "derny"
+    command = command or os.environ.get("DERNY_COMMAND") or _own_command() or "derny"
     if not isinstance(command, str | os.PathLike):
         return list(command)
     path = os.path.expanduser(command)

@@ -1,4 +1,4 @@
-"""Trains Stable-Baselines3's PPO on the sprint, and writes its network as a policy for `derny leaderboard`."""
+"""Trains Stable-Baselines3's PPO on the fair sprint, and writes its network as a policy for `derny leaderboard`."""
 
 import argparse
 from pathlib import Path
@@ -72,11 +72,10 @@ class ScaledVecEnv(VecEnv):
 def train(steps: int, seed: int, out: Path) -> PPO:
     # A network this small is slower on several threads.
     torch.set_num_threads(1)
-    envs = derny.DernyVectorEnv("Sprint-v1", COPIES, autoreset_mode="SameStep", **SPRINT)
+    envs = derny.DernyVectorEnv("Sprint-v2", COPIES, autoreset_mode="SameStep", **SPRINT)
     model = PPO(
         "MlpPolicy",
         VecMonitor(ScaledVecEnv(envs)),
-        policy_kwargs={"net_arch": [32, 32], "activation_fn": torch.nn.ReLU},
         learning_rate=lambda share_left: LEARNING_RATE * share_left,
         n_steps=64,
         batch_size=512,
@@ -90,9 +89,7 @@ def train(steps: int, seed: int, out: Path) -> PPO:
     )
     model.learn(steps, log_interval=10)
     envs.close()
-    actor = [*model.policy.mlp_extractor.policy_net, model.policy.action_net]
-    layers = [(layer.weight.tolist(), layer.bias.tolist()) for layer in actor if isinstance(layer, torch.nn.Linear)]
-    derny.export_policy(envs, layers, out, name="sb3-ppo")
+    derny.export_sb3(envs, model, out, name="sb3-ppo")
     return model
 
 

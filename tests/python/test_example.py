@@ -1,37 +1,88 @@
+import json
 import re
 import runpy
 from pathlib import Path
 from typing import Any
 
+import gymnasium
 import numpy as np
 import pytest
 import torch
-from support import ROOT, derny_json
+from stable_baselines3 import DQN, PPO
+from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
+from support import ROOT, derny_json, in_node
 from train_sprint import SPRINT, STEPS, ScaledVecEnv, train
 
 import derny
 
 
-def test_the_exported_policy_races_as_the_model_does(tmp_path: Path) -> None:
-    policies = tmp_path / "policies.mjs"
-    # The export computes in doubles, on weights of five digits. Otherwise two nearly equal actions can change places.
-    network = train(steps=8192, seed=0, out=policies).policy.double()
+def rounded(model: PPO) -> Any:
+    """The export computes in doubles, on weights of five digits. Otherwise two nearly equal actions can swap."""
+    network = model.policy.double()
     for weights in network.parameters():
         weights.data.apply_(lambda weight: float(f"{weight:.5g}"))
-    margins, actions_used = [], set()
-    with derny.DernyEnv("Sprint-v1", ticksPerDecision=SPRINT["ticksPerDecision"]) as env:
+    return network
+
+
+def race_in_python(model: PPO, *, scaled: bool, **options: Any) -> float:
+    """The mean margin over three races, from the lead."""
+    network, margins, actions_used = rounded(model), [], set()
+    with derny.DernyEnv("Sprint-v2", rivals=[{"rival": "racer", "start": "lead"}], **options) as env:
         for race_seed in range(3):
             observation, info = env.reset(options={"raceSeed": race_seed})
             while "score" not in info:
-                hidden = network.mlp_extractor.forward_actor(torch.from_numpy(env.scaling(observation)))
-                action = int(network.action_net(hidden).argmax())
+                seen = torch.from_numpy(env.scaling(observation) if scaled else observation)
+                action = int(network.action_net(network.mlp_extractor.forward_actor(seen)).argmax())
                 actions_used.add(action)
                 observation, *_, info = env.step(action)
             margins.append(info["score"])
     assert len(actions_used) > 1
+    return float(np.mean(margins))
 
-    race = derny_json("race", f"{policies}#sb3-ppo", "--rival", "standard", "--seeds", "0..2")
-    assert race["meanMargin"] == pytest.approx(np.mean(margins), abs=1e-9)
+
+def race_in_derny(policies: Path) -> Any:
+    return derny_json("race", policies, "--rival", "racer", "--start", "lead", "--seeds", "0..2")["meanMargin"]
+
+
+def test_a_default_model_races_the_same_in_derny(tmp_path: Path) -> None:
+    torch.set_num_threads(1)
+    with gymnasium.make("Sprint-v2") as env:
+        model = PPO("MlpPolicy", env, seed=0).learn(1)
+        derny.export_sb3(env, model, tmp_path / "policies.mjs", "default")
+    assert race_in_derny(tmp_path / "policies.mjs") == pytest.approx(race_in_python(model, scaled=False), abs=1e-9)
+
+
+def test_a_model_of_continuous_actions_asks_for_the_same_watts(tmp_path: Path) -> None:
+    with derny.DernyEnv("Pacing-v1", actions="watts") as env:
+        model = PPO("MlpPolicy", env, seed=0)
+        action_net: Any = model.policy.action_net
+        action_net.bias.data += 230
+        action_net.weight.data *= 5000
+        observation, _ = env.reset(seed=0)
+        derny.export_sb3(env, model, tmp_path / "policies.mjs", "watts")
+        seen = json.dumps(dict(zip(env.observation_names, observation, strict=True)))
+    asked = in_node(
+        f"import {{ POLICIES }} from {json.dumps((tmp_path / 'policies.mjs').as_uri())};"
+        f"console.log(POLICIES.watts({{ observation: {seen} }}).power)"
+    )
+    (watts,) = model.predict(observation, deterministic=True)[0]
+    assert abs(watts - 230) > 1
+    assert asked == pytest.approx(watts, abs=0.1)
+
+
+def test_a_model_that_cannot_be_exported_is_refused(tmp_path: Path) -> None:
+    with derny.DernyEnv("Sprint-v2") as env:
+        normalised = PPO("MlpPolicy", VecNormalize(DummyVecEnv([lambda: env])))
+        for model, cause in [(DQN("MlpPolicy", env, buffer_size=1), "PPO or A2C"), (normalised, "as they are")]:
+            with pytest.raises(derny.InputError, match=cause):
+                derny.export_sb3(env, model, tmp_path / "policies.mjs", "refused")
+
+
+def test_the_examples_policy_races_as_its_model_does(tmp_path: Path) -> None:
+    policies = tmp_path / "policies.mjs"
+    model = train(steps=8192, seed=0, out=policies)
+    margin = race_in_python(model, scaled=True, ticksPerDecision=SPRINT["ticksPerDecision"])
+    assert race_in_derny(policies) == pytest.approx(margin, abs=1e-9)
     boards = derny_json("leaderboard", policies, "--seeds", "0..2", "--board", "field")["boards"]
     (entry,) = (row for row in boards[0]["rows"] if row["entry"] == "sb3-ppo")
     assert entry["rating"]["low"] < entry["rating"]["value"] < entry["rating"]["high"]
@@ -40,7 +91,7 @@ def test_the_exported_policy_races_as_the_model_does(tmp_path: Path) -> None:
 def test_the_example_wins(tmp_path: Path) -> None:
     policies = tmp_path / "policies.mjs"
     train(steps=STEPS, seed=0, out=policies)
-    assert derny_json("race", policies, "--rival", "standard", "--seeds", "0..99")["wins"] > 50
+    assert derny_json("race", policies, "--rival", "racer", "--seeds", "0..99")["wins"] > 50
 
 
 def test_an_episode_that_is_cut_short_gives_its_last_observation() -> None:

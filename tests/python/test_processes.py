@@ -1,4 +1,6 @@
+import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -7,7 +9,7 @@ from pathlib import Path
 import gymnasium
 import psutil
 import pytest
-from support import CLI
+from support import CLI, ROOT
 
 import derny
 
@@ -62,16 +64,31 @@ def test_a_dead_node_is_a_clear_error() -> None:
                 env.step(0)
 
 
-def test_the_command_comes_from_the_argument_or_path(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+def test_the_command_comes_from_the_argument_or_the_package_or_path(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
     with pytest.raises(derny.DernyError, match="cannot find the program 'no-derny'.*DERNY_COMMAND"):
         gymnasium.make("Sprint-v1", command="no-derny")
-    script = tmp_path / "derny"
-    script.write_text(f'#!/bin/sh\nexec node "{CLI}" "$@"\n')
-    script.chmod(0o755)
     monkeypatch.delenv("DERNY_COMMAND")
+    gymnasium.make("Sprint-v1").close()
+
+    # As pip leaves it: a copy elsewhere, with a record of its source.
+    site = tmp_path / "site"
+    shutil.copytree(ROOT / "python/derny", site / "derny")
+    record = site / "derny-0.dist-info/direct_url.json"
+    record.parent.mkdir()
+    record.write_text(json.dumps({"url": (ROOT / "python").as_uri(), "dir_info": {}}))
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    program = [sys.executable, "-c", "import derny; derny.DernyEnv('Sprint-v2')"]
+    subprocess.run(program, check=True)
+
+    record.unlink()
+    script = tmp_path / "derny"
+    script.write_text(f'#!/bin/sh\ntouch "{tmp_path}/used"\nexec node "{CLI}" "$@"\n')
+    script.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    with gymnasium.make("Sprint-v1") as env:
-        assert env.action_space == gymnasium.spaces.Discrete(9)
+    subprocess.run(program, check=True)
+    assert (tmp_path / "used").exists()
 
 
 def test_another_protocol_or_program_is_refused() -> None:
