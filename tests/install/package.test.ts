@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFi
 import { delimiter, join, resolve } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { execute, scratchFolder } from "../support/cli.ts";
+import { examplesIn, runInProject } from "../support/examples.ts";
 import { provideFiles, readmeCommands } from "./readme.ts";
 
 const path = scratchFolder();
@@ -54,6 +55,16 @@ describe.each([
     expect(await succeeds(command)).not.toBe("");
   });
 
+  test.runIf(name === "tarball")("the researcher's guide runs", async () => {
+    const endings = await runInProject(
+      examplesIn("docs/for-researchers.md"),
+      cwd,
+      join(cwd, "node_modules/.bin/derny"),
+    );
+    for (const { code, status, stderr } of endings) expect(status, `${code}\n${stderr}`).toBe(0);
+    for (const file of ["worst.html", "figures/scores.svg"]) expect(existsSync(join(cwd, file))).toBe(true);
+  });
+
   test("derny paces a GPX file", async () => {
     const { time, baselines } = await json("derny pace some.gpx --cp 265 --mass 74");
     expect(time).toBeLessThan(baselines.bestConstant);
@@ -79,6 +90,19 @@ describe.each([
     expect(portable).toMatchObject({ digest: widest.digest, kernels: ["wasm"] });
     if (process.env.DERNY_EXPECT_NATIVE === "1") expect(widest.kernels[0]).toMatch(/^avx/);
   });
+
+  test.skipIf(!process.env.DERNY_PYTHON)(
+    "pip installs the Python package from it, which finds its command",
+    async () => {
+      const python = process.env.DERNY_PYTHON;
+      await succeeds(
+        `${python} -m pip install --no-deps --no-build-isolation --target site ./node_modules/derny/python`,
+      );
+      const program = "import derny; print(derny.DernyEnv('Sprint-v2').action_space)";
+      const options = { cwd: path(), env: { ...process.env, PYTHONPATH: join(cwd, "site") } };
+      expect(await execute(python, ["-c", program], options)).toMatchObject({ status: 0, stdout: "Discrete(9)\n" });
+    },
+  );
 
   test("TensorFlow.js is not installed, and the command that its absence names makes it train", async () => {
     expect(existsSync(join(cwd, "node_modules/@tensorflow/tfjs-core"))).toBe(false);

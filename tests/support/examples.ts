@@ -21,7 +21,12 @@ export async function runExamples(examples, dir) {
   symlinkSync(resolve("."), join(dir, "node_modules/derny"));
   symlinkSync(resolve("node_modules/zod"), join(dir, "node_modules/zod"));
   copyFileSync("tests/fixtures/plans/hairpin.gpx", join(dir, "race.gpx"));
-  const shellPrelude = `derny() { "${process.execPath}" "${CLI}" "$@"; }\n`;
+  return runInProject(examples, dir, CLI);
+}
+
+/** Runs examples in a project's folder, with `cli` as their `derny`. */
+export async function runInProject(examples, dir, cli) {
+  const shellPrelude = `derny() { "${process.execPath}" "${cli}" "$@"; }\n`;
   const endings = [];
   for (const { kind, name = "example.mjs", code } of examples) {
     if (kind !== "script") writeFileSync(join(dir, name), code);
