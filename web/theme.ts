@@ -23,8 +23,8 @@ a { color: var(--rival); }
 code, pre { font: 0.85em ui-monospace, Menlo, Consolas, monospace; overflow-wrap: anywhere; white-space: pre-wrap; }
 section { background: #fff; border: 1px solid var(--line); border-radius: 10px; padding: 16px 20px; margin: 16px 0; }
 summary { cursor: pointer; font-weight: 600; }
-figure { margin: 0; overflow-x: auto; }
-figure svg { display: block; width: 100%; min-width: 560px; height: auto; }
+figure { margin: 0; }
+figure svg { display: block; width: 100%; height: auto; }
 .narrow-chart { display: none; }
 .narrow-chart svg { display: block; width: 100%; max-width: 440px; height: auto; margin: 0 auto; }
 @media screen and (max-width: 640px) { .wide-chart { display: none; } .narrow-chart { display: block; } }
@@ -45,6 +45,7 @@ th:first-child { text-align: left; padding-left: 0; }
 thead th { color: var(--muted); font-size: 0.85rem; font-weight: 600; white-space: normal; vertical-align: bottom; }
 tbody th { font-weight: 400; }
 :is(th, td).name { text-align: left; white-space: normal; overflow-wrap: anywhere; }
+td .list { white-space: normal; overflow-wrap: break-word; }
 @media screen and (min-width: 761px) { :is(th, td).name { min-width: 7em; } }
 @media screen and (max-width: 760px) {
   section { padding-inline: 12px; }

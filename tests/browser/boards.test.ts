@@ -2,6 +2,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { formatDuration } from "../../env/core/format.ts";
+import { realisticRider } from "../../env/pacing/realism.ts";
 import { derny, dernyJson, scratchFolder } from "../support/cli.ts";
 import { downloadCard, runBeside } from "./cards-support.ts";
 import { downloadBy, openPage } from "./support.ts";
@@ -16,7 +17,7 @@ const KNOTS = [...Array(100).keys()];
 const HILL = { name: "<i>hill", distance: KNOTS.map((i) => 20 * i), elevation: KNOTS.map((i) => 9 * Math.sin(i / 12)) };
 const SPEC = {
   name: "it's mine",
-  environment: { id: "Pacing-v1", course: HILL, rider: { cp: 301 } },
+  environment: { id: "Pacing-v1", course: HILL, rider: realisticRider(HILL, { cp: 301 }) },
   agent: { type: "cma-es" },
   budget: { steps: 100 },
 };
@@ -109,7 +110,9 @@ describe("the page", () => {
   test("leads from an entry to the very file of its policy", async () => {
     const page = await openPage(site.index);
     await shownTable(page).getByRole("link", { name: "a|b", exact: true }).click();
-    expect(readFileSync((await downloadBy(page, ":target a[download]")).path, "utf8")).toBe(POLICIES);
+    expect(readFileSync((await downloadBy(page, ".run:has(:target) a[download]")).path, "utf8")).toBe(POLICIES);
+    expect(await page.textContent(".riding:has(:target) .command")).toContain("'mine.mjs#a|b'");
+    expect(await page.textContent("#run-mine")).not.toContain("broken");
   });
 
   test("gives commands that need only a card's downloads, and that train to the digest shown", async () => {
@@ -160,7 +163,7 @@ describe("replays", () => {
 
   test("of a plan for a run's own course and rider end with the board's time", async () => {
     const page = await openPage(site.index);
-    await page.getByRole("link", { name: HILL.name }).click();
+    await page.getByRole("link", { name: `${HILL.name}, realistic, cp=301`, exact: true }).click();
     await page.getByLabel(`Replay ${SPEC.name}`).click();
     await page.locator("#replay-scrub:visible").press("End");
     const { rows } = boards.find(({ course }) => course?.name === HILL.name);

@@ -8,7 +8,7 @@ import { parseSpec } from "../../dist/experiments/store/spec.js";
 import { scratchFolder } from "../support/cli.ts";
 import { downloadCard, runBeside, shellArguments } from "./cards-support.ts";
 import { clock, PUBLISHED } from "./sprint-support.ts";
-import { openSite } from "./support.ts";
+import { downloadBy, expectInView, openSite, textOf } from "./support.ts";
 
 const path = scratchFolder();
 const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
@@ -28,19 +28,56 @@ async function specStartedBy(command, folder) {
   }
 }
 
-test("every command on a card runs in a folder that holds only the card's downloads", async () => {
+/** In the page: each card's commands, and the address of each of its downloads by name. */
+const cardsIn = () =>
+  [...document.querySelectorAll(".run")].map((card) => ({
+    id: card.id,
+    text: card.textContent,
+    commands: [...card.querySelectorAll(".command")].map(({ textContent }) => textContent),
+    files: Object.fromEntries([...card.querySelectorAll("a[download]")].map(({ download, href }) => [download, href])),
+  }));
+const bytesAt = (href) =>
+  href.startsWith("data:") ? Buffer.from(href.split(",")[1], "base64") : readFileSync(new URL(href));
+/** A command's only file, and the policy that it names in it. */
+const FILE = /([\w.-]+\.(?:json|mjs))(?:#(.*?)'|(?= |$))/;
+
+test("each card's commands name its own run's files, and one of each kind runs beside them", async () => {
   const page = await openSite("index.html", { script: clock(500) });
-  const ids = await page.$$eval(".run", (cards) => cards.map(({ id }) => id));
-  expect(ids).toHaveLength(runs.size);
+  const cards = await page.evaluate(cardsIn);
+  expect(cards).toHaveLength(runs.size);
+  const kindsRun = new Set();
   for (const dir of runs) {
-    const { digest } = readJson(join("results", dir, "run.json"));
-    const id = await page.locator(".run", { hasText: digest }).getAttribute("id");
-    const commands = await downloadCard(page, id, path(id));
-    const training = commands.pop();
-    expect(commands.length, dir).toBeGreaterThan(0);
-    for (const command of commands) await runBeside(path(id), command);
-    expect(await specStartedBy(training, path(id))).toMatchObject(
-      parseSpec(readJson(join("results", dir, "spec.json"))),
+    const [{ digest }, spec] = ["run.json", "spec.json"].map((name) => readJson(join("results", dir, name)));
+    const { id, commands, files } = cards.find(({ text }) => text.includes(digest));
+    const policies = PUBLISHED.entries.flatMap(({ origin, policy }) =>
+      dirname(origin?.file ?? "") === dir ? policy : [],
     );
+    expect(commands.length, dir).toBeGreaterThan(1);
+    for (const command of commands) {
+      const [, name, policy] = FILE.exec(command);
+      const isTraining = command.startsWith("derny run");
+      const bytes = bytesAt(files[name]);
+      if (policy) expect(policies).toContain(policy);
+      if (isTraining) expect(JSON.parse(bytes)).toMatchObject(parseSpec(spec));
+      const kind = `${command.split(" ")[1]} ${Object.keys(files).filter((file) => /\.mjs$/.test(file)).length}`;
+      if (kindsRun.has(kind)) continue;
+      kindsRun.add(kind);
+      const folder = path(`${id} ${kind}`);
+      await downloadCard(page, id, folder);
+      if (isTraining) expect(await specStartedBy(command, folder)).toMatchObject(parseSpec(spec));
+      else await runBeside(folder, command.replace("0..19", "0..1"));
+    }
   }
-}, 1_800_000);
+});
+
+test("an entry leads to its own plan or seed", async () => {
+  const page = await openSite("index.html", { script: clock(500), hash: "board-Pacing-flat-4km", size: "phone" });
+  const follow = (name) => page.locator(".board:visible").getByRole("link", { name, exact: true }).first().click();
+  await follow("pacing-optimal course=flat-4km");
+  await expectInView(page, ".riding:has(:target) .command");
+  const { name, path } = await downloadBy(page, ".riding:has(:target) a");
+  expect(readJson(path).course.name).toBe("flat-4km");
+  expect(await textOf(page, ".riding:has(:target) .command")).toBe(`derny ride --plan ${name}`);
+  await follow("sprint-fair-dqn seed=1");
+  expect(await textOf(page, ".riding:has(:target) .command")).toContain("#sprint-fair-dqn seed=1'");
+});

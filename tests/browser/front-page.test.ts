@@ -95,8 +95,35 @@ test("a board has a link, and Back steps through the boards that were chosen", a
   await expect.poll(titles).toEqual(atFirst);
 });
 
-test("each column of figures is explained", async () => {
-  const page = await openBoards();
+test("a sort outlasts Back and a reload, and a grid of pairings is one stop for Tab", async () => {
+  const page = await openBoards({ hash: FINALS_TAB.slice(1) });
+  const order = () => page.locator(`${SHOWN} .sortable tbody th`).allTextContents();
+  const ranked = await order();
+  for (const _ of ["up", "down"]) await page.click(`${SHOWN} .sortable thead button`);
+  const sorted = await order();
+  expect(sorted.at(-1)).toBe(ranked[0]);
+  await page.click("nav a[href='time-trial.html']");
+  await page.waitForSelector("#intro");
+  await page.goBack();
+  await expect.poll(order).toEqual(sorted);
+  await page.click("a[href='#get']");
+  await page.reload();
+  await expect.poll(order).toEqual(sorted);
+
+  const { rows } = boardOf("finals");
+  await page.focus(`${SHOWN} .payoffs a`);
+  for (const key of ["ArrowDown", "ArrowLeft", "Tab", "Shift+Tab"]) await page.keyboard.press(key);
+  const pairing = fieldsOf(await page.evaluate(() => document.activeElement.href));
+  expect(pairing).toMatchObject({ replay: rows[2].entry, rival: rows[0].entry });
+  await page.keyboard.press("Tab");
+  expect(await page.locator(".payoffs :focus").count()).toBe(0);
+});
+
+test("the page says what derny is and how to get it, and explains each column of figures", async () => {
+  const page = await openBoards({ size: "phone" });
+  await expectInView(page, ".about");
+  expect(await textOf(page, ".hero")).toMatch(/bicycles.*derny simulates/s);
+  expect(await textOf(page, "#get")).toContain("npm install");
   const boards = await page.$$eval(".board", (all) =>
     all.map((board) =>
       [".sortable thead th:not(.text)", ".key dt"].map((selector) =>

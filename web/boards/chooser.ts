@@ -19,7 +19,7 @@ function show(id: string): void {
 function followHistory(): void {
   const remembered: string[] = history.state?.boards ?? [];
   for (const id of [...remembered, location.hash.slice(1)]) show(id);
-  history.replaceState({ boards: tabsIn(document, "[aria-current=true]").map(({ id }) => id) }, "");
+  history.replaceState({ ...history.state, boards: tabsIn(document, "[aria-current=true]").map(({ id }) => id) }, "");
 }
 
 export function setUpChoosers(): void {
@@ -28,7 +28,7 @@ export function setUpChoosers(): void {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       // Following the link would scroll the page under the pointer.
       event.preventDefault();
-      if (location.hash !== tab.hash) history.pushState(null, "", tab.hash);
+      if (location.hash !== tab.hash) history.pushState(history.state, "", tab.hash);
       followHistory();
     });
   }

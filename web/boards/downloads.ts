@@ -1,8 +1,8 @@
 /** What a card offers to download, and commands that need nothing but those files. */
 import { challengeJson } from "../../env/pacing/challenge.ts";
-import { bestTrial, rideSettingOf } from "../../experiments/store/records.ts";
+import { rideSettingOf } from "../../experiments/store/records.ts";
 import { shellWord } from "./commands.ts";
-import type { PublishedCode, PublishedFile } from "./publication.ts";
+import type { PublishedCode, PublishedEntry, PublishedFile } from "./publication.ts";
 
 export interface Download {
   label: string;
@@ -25,11 +25,18 @@ function savedName(code: PublishedCode, file: PublishedFile): string {
   return [policyName(file), ...earlier].includes(code.name) ? `${shortHash(code)}-${code.name}` : code.name;
 }
 
+/** Distinct, and safe in a link, a file's name and a shell. */
+export const entrySlug = ({ slug, entries }: PublishedFile, entry: PublishedEntry): string =>
+  entries.length > 1 ? `${slug}.${entries.indexOf(entry) + 1}` : slug;
+
 /** A fixed plan rides only its own course, which its policy names but does not hold. */
-function challengeOf({ run, entries }: PublishedFile): string | undefined {
-  const trial = run && bestTrial(run.result);
-  if (!run || trial?.test.kind !== "ride" || !entries.some(({ about }) => about?.course)) return undefined;
-  return challengeJson({ ...rideSettingOf(run.spec, trial), plan: trial.test.plan });
+function planOf(file: PublishedFile, entry: PublishedEntry): Download | undefined {
+  const { run } = file;
+  const trial = run?.result.trials.find(({ name }) => name === entry.policy);
+  if (!run || trial?.test.kind !== "ride" || !entry.about?.course) return undefined;
+  const name = `${entrySlug(file, entry)}.challenge.json`;
+  const content = challengeJson({ ...rideSettingOf(run.spec, trial), plan: trial.test.plan });
+  return { label: "Download plan", name, siteName: name, content };
 }
 
 export function downloadsOf(file: PublishedFile): Download[] {
@@ -38,7 +45,6 @@ export function downloadsOf(file: PublishedFile): Download[] {
     content === undefined ? [] : [{ label, name, siteName: name, content }];
   return [
     ...own("Download policy", policyName(file), text),
-    ...own("Download plan", `${slug}.challenge.json`, challengeOf(file)),
     ...own("Download spec", `${slug}.json`, run && `${JSON.stringify(run.spec)}\n`),
     ...file.code.map((code) => ({
       label: `Download ${code.name}`,
@@ -49,23 +55,31 @@ export function downloadsOf(file: PublishedFile): Download[] {
   ];
 }
 
-/** Commands that ride the downloaded policy. */
-export function ridingCommands(file: PublishedFile): string[] {
-  const { slug, entries, code, run } = file;
-  const policies = shellWord(policyName(file));
-  const plugins = code.filter(({ sha256 }) => run?.spec.plugins.some((plugin) => plugin.sha256 === sha256));
+/** A command that rides these entries, and any download that only it needs. */
+export interface Riding {
+  entries: PublishedEntry[];
+  command: string;
+  plan?: Download;
+}
+
+function boardsCommand(file: PublishedFile, entries: readonly PublishedEntry[]): string {
+  const plugins = file.code.filter(({ sha256 }) => file.run?.spec.plugins.some((plugin) => plugin.sha256 === sha256));
   const pluginFlags = plugins.map((plugin) => ` --plugin ${shellWord(savedName(plugin, file))}`).join("");
-  const sprinters = entries.filter(({ game }) => game === "sprint");
-  const sprinter = sprinters.find(({ about }) => about?.champion) ?? sprinters[0];
-  const hasPlan = challengeOf(file) !== undefined;
-  const needsBoards = entries.some(({ game, about }) => game !== "sprint" && !(hasPlan && about?.course));
   // The other boards of a general pacer keep the solver busy for much longer.
   const board = entries.some(({ game, about }) => game === "pacing" && !about?.course) ? " --board generated" : "";
-  return [
-    sprinter && `derny race ${shellWord(`${policyName(file)}#${sprinter.policy}`)} ${QUICK_SEEDS}`,
-    hasPlan && `derny ride --plan ${slug}.challenge.json`,
-    needsBoards && `derny leaderboard ${policies}${pluginFlags}${board} ${QUICK_SEEDS}`,
-  ].filter((line) => typeof line === "string");
+  return `derny leaderboard ${shellWord(policyName(file))}${pluginFlags}${board} ${QUICK_SEEDS}`;
+}
+
+/** A sprinter and a fixed plan have a command each, and the other entries share one. */
+export function ridingsOf(file: PublishedFile, entries: readonly PublishedEntry[]): Riding[] {
+  const single = entries.flatMap((entry): Riding[] => {
+    const plan = planOf(file, entry);
+    if (plan) return [{ entries: [entry], command: `derny ride --plan ${plan.name}`, plan }];
+    const command = `derny race ${shellWord(`${policyName(file)}#${entry.policy}`)} ${QUICK_SEEDS}`;
+    return entry.game === "sprint" ? [{ entries: [entry], command }] : [];
+  });
+  const others = entries.filter((entry) => !single.some((riding) => riding.entries.includes(entry)));
+  return others.length > 0 ? [...single, { entries: others, command: boardsCommand(file, others) }] : single;
 }
 
 /** Commands that train the run again from its spec. */

@@ -56,11 +56,13 @@ const RACE = html`<div id="feature">${GAUGES_HTML}
 ${replayBarHtml([0.25, 1, 2, 4], 2)}</div>`;
 
 export function hero({ leaderboard, reused }: Publication, feature: Feature | null): Html {
-  return html`<header class="hero"><h1>Watch the agents race.<br>Then try to beat them.</h1>
+  return html`<header class="hero"><div class="title"><h1>Watch the agents race bicycles.<br>Then try to beat them.</h1>
+<p class="about">derny simulates a velodrome sprint and a time trial, trains agents for both, and plans your own race.</p></div>
 ${feature ? RACE : TRACK_ART}
 <div class="pitch">${feature && html`<p>${invitation(feature)}</p>`}
 <a class="button" href="${PAGES.sprint}">Race the sprint</a> <a class="button" href="${PAGES.pacing}">Ride the time trial</a>
 <p>${leaderboard.entries.length} entries on ${leaderboard.boards.length} boards follow.
-${reused && html`<a href="#method">They are reused from an earlier ride.</a>`}</p>
+${reused && html`<a href="#method">They are reused from an earlier ride.</a>`}
+derny is a TypeScript library and a command: <a href="#get">get it</a>.</p>
 </div></header>`;
 }

@@ -10,7 +10,7 @@ import { commandBlock, quoted, shellWord } from "./commands.ts";
 import { featureOf, hero } from "./hero.ts";
 import type { Publication } from "./publication.ts";
 import { fileOf, meetingLink, replayLink } from "./replays.ts";
-import { type Attach, cardId, runCard } from "./runs.ts";
+import { type Attach, cardLink, runCard } from "./runs.ts";
 import { BOARDS_CSS } from "./style.ts";
 import { columnKey, type NameViews, sortableTable } from "./table.ts";
 
@@ -35,7 +35,9 @@ function namesOn(board: Board, publication: Publication): NameViews {
         ? html`<a class="replay" href="${link}" aria-label="Replay ${id}" title="Replay"></a>`
         : html`<span class="replay"></span>`;
       const kind = board.rows.some(({ entry, published }) => entry === id && published) ? "published" : "baseline";
-      const name = file ? html`<a href="#${cardId(file)}">${id}</a>` : html`<span>${id}</span> <small>${kind}</small>`;
+      const name = file
+        ? html`<a href="${cardLink(file, publication.leaderboard.boards, id)}">${id}</a>`
+        : html`<span>${id}</span> <small>${kind}</small>`;
       const credit = file?.entries[0].credit;
       const author = credit && html` <small>${credit.author}</small>`;
       const edited = file?.hasChanged && html`<mark>changed since</mark>`;
@@ -57,7 +59,7 @@ function heatMapOf(board: Board, publication: Publication): Content {
   if (board.kind !== "finals" && board.kind !== "round-robin" && board.kind !== "fair-round-robin") return null;
   const names = board.rows.map(({ entry }) => entry);
   const payoffs = board.rows.map(({ margins }) => margins);
-  return html`<h4>Every pairing</h4><p class="muted">Red is a win for the row. Choose a cell to watch that pairing.</p>
+  return html`<h4>Every pairing</h4><p class="muted">Red is a win for the row. Choose a cell to watch that pairing; the arrow keys move between them.</p>
 ${payoffHeatMap(names, payoffs, (row, column) => meetingLink(publication, board, names[row], names[column]))}
 <h4>Ranking</h4>`;
 }
@@ -83,6 +85,12 @@ ${heatMapOf(board, publication)}${explained(table, namesOn(board, publication))}
   return html`<section id="${isPlayable(game) ? game : `game-${game}`}"><h2>${title}</h2>
 <div class="chooser" role="group" aria-label="${title} boards">${tabs}</div>${contents}</section>`;
 }
+
+const GETTING = html`<section id="get"><h2>Get derny</h2>
+<p>It needs a current Node.js. In a clone of its repository, this builds it and plans a first race:</p>
+${commandBlock("npm install && npm start")}
+<p>This gives another project the library, and the command as <code>npx derny</code>. The clone's README leads to the manual.</p>
+${commandBlock("npm install git+file:///path/to/derny")}</section>`;
 
 function provenance({ leaderboard, paths, plugins, board, reused }: Publication): Html {
   const { season } = leaderboard;
@@ -115,9 +123,10 @@ export async function boardsPage(publication: Publication, attach: Attach, scrip
 <main>
 ${games.map((game) => gameSection(game, tables, publication))}
 ${others.map((table) => html`<section><h2>${table.title}</h2>${explained(table, { entry: (id) => id })}</section>`)}
+${GETTING}
 ${provenance(publication)}
 ${files.length > 0 && html`<h2 class="part">Runs and policies</h2>`}
-${await Promise.all(files.map((file) => runCard(file, attach)))}
+${await Promise.all(files.map((file) => runCard(file, leaderboard.boards, attach)))}
 </main>`;
   return sitePage({ name: "boards", css: REPLAY_BAR_CSS + GAUGES_CSS + BOARDS_CSS, body, data: feature, script });
 }

@@ -1,11 +1,12 @@
 /** A card for each run or file of policies. */
+import type { Board } from "../../experiments/store/leaderboard.ts";
 import { type MetricsRow, type RunRecord, rideSettingOf } from "../../experiments/store/records.ts";
 import { learningCurves } from "../charts/curves.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { leagueSections } from "../report/league.ts";
 import { commandBlock } from "./commands.ts";
-import { type Download, downloadsOf, ridingCommands, trainingCommands } from "./downloads.ts";
-import type { PublishedFile } from "./publication.ts";
+import { type Download, downloadsOf, entrySlug, type Riding, ridingsOf, trainingCommands } from "./downloads.ts";
+import type { PublishedEntry, PublishedFile } from "./publication.ts";
 
 /** Puts a file on the site, and gives the address that downloads it. */
 export type Attach = (name: string, content: string | Uint8Array) => string;
@@ -17,7 +18,20 @@ const LONGEST_SHOWN_LIST = 24;
 const PROGRESS_METRICS = ["validation", "modelTime", "trainingScore", "cost"];
 const MOST_CHARTS = 4;
 
-export const cardId = ({ slug }: PublishedFile): string => `run-${slug}`;
+const cardId = ({ slug }: PublishedFile): string => `run-${slug}`;
+const entryId = (file: PublishedFile, entry: PublishedEntry): string => `entry-${entrySlug(file, entry)}`;
+
+/** A policy that failed on every board gets no command. */
+const rankedIn = ({ entries }: PublishedFile, boards: readonly Board[]): PublishedEntry[] =>
+  entries.filter(({ id, game }) =>
+    boards.some((board) => board.game === game && board.rows.some(({ entry }) => entry === id)),
+  );
+
+/** Leads to the entry's own command on its card. */
+export function cardLink(file: PublishedFile, boards: readonly Board[], id: string): string {
+  const entry = rankedIn(file, boards).find((other) => other.id === id);
+  return `#${entry ? entryId(file, entry) : cardId(file)}`;
+}
 
 /** Times on different courses share no scale, so a few courses get a chart each. */
 const curves: RunSection = async (run) => {
@@ -61,24 +75,27 @@ function facts({ run, entries, path }: PublishedFile): string {
 }
 
 /** Anyone can write records that match their digest, and one run's must not stop the site. */
-export const runCard = (file: PublishedFile, attach: Attach): Promise<Html> =>
-  cardOf(file, attach).catch(() =>
-    cardOf({ ...file, run: undefined, fault: "they are not as derny writes them" }, attach),
+export const runCard = (file: PublishedFile, boards: readonly Board[], attach: Attach): Promise<Html> =>
+  cardOf(file, boards, attach).catch(() =>
+    cardOf({ ...file, run: undefined, fault: "they are not as derny writes them" }, boards, attach),
   );
 
-async function cardOf(file: PublishedFile, attach: Attach): Promise<Html> {
+async function cardOf(file: PublishedFile, boards: readonly Board[], attach: Attach): Promise<Html> {
   const { title, run, runsInPage, hasChanged, fault } = file;
   const { credit } = file.entries[0];
   const sections = await Promise.all(run ? RUN_SECTIONS.map(async (section) => section(run, file)) : []);
   const button = ({ label, name, siteName, content }: Download): Html =>
     html`<a class="button" download="${name}" href="${attach(siteName, content)}">${label}</a>`;
+  const riding = ({ entries, command, plan }: Riding): Html =>
+    html`<div class="riding"><p>${entries.map((entry) => html`<span id="${entryId(file, entry)}">${entry.id}</span>`)}${plan && button(plan)}</p>${commandBlock(command)}</div>`;
+  const ridings = ridingsOf(file, rankedIn(file, boards));
   return html`<section class="run" id="${cardId(file)}">
 <header><div><h3>${title}</h3><p class="muted">${facts(file)}</p></div>${downloadsOf(file).map(button)}</header>
 ${credit && html`<p>${credit.description} <span class="muted">By ${credit.author} · Licence: ${credit.licence}</span></p>`}
 ${hasChanged && html`<p class="note warning">This file has changed since the boards were ridden. Its scores are those of the old one, and its replays and download are the new one.</p>`}
 ${fault && html`<p class="note warning">Its records cannot be shown: ${fault}</p>`}
 ${!runsInPage && html`<p class="note warning">It has no replay, since it imports what the sandbox does not give.</p>`}
-<h4>Ride it</h4>${commandBlock(...ridingCommands(file))}
+${ridings.length > 0 && html`<h4>Ride it</h4>${ridings.map(riding)}`}
 ${sections}
 </section>`;
 }

@@ -9,16 +9,33 @@ function compare(a: SortKey, b: SortKey, direction: number): number {
   return direction * String(a).localeCompare(String(b), "en", { numeric: true });
 }
 
-export function makeSortable(table: HTMLTableElement): void {
-  const [body] = table.tBodies;
-  const rankedRows = [...body.rows];
+type Sort = [column: number, direction: number];
+
+function sortBy(table: HTMLTableElement, rankedRows: HTMLTableRowElement[], [column, direction]: Sort): void {
   const headings = [...table.rows[0].cells];
-  for (const [column, heading] of headings.entries()) {
-    heading.addEventListener("click", () => {
-      const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      for (const other of headings) other.removeAttribute("aria-sort");
-      heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-      body.append(...rankedRows.toSorted((a, b) => compare(keyOf(a.cells[column]), keyOf(b.cells[column]), direction)));
-    });
+  for (const other of headings) other.removeAttribute("aria-sort");
+  headings[column].setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+  table.tBodies[0].append(
+    ...rankedRows.toSorted((a, b) => compare(keyOf(a.cells[column]), keyOf(b.cells[column]), direction)),
+  );
+}
+
+/** Each step of the history keeps the sorts, by their tables' titles, so that Back and reload find them again. */
+export function setUpSorting(): void {
+  const sorts: Record<string, Sort> = { ...history.state?.sorts };
+  const remember = (): void => history.replaceState({ ...history.state, sorts }, "");
+  for (const table of document.querySelectorAll<HTMLTableElement>("table.sortable")) {
+    const title = table.ariaLabel as string;
+    const rankedRows = [...table.tBodies[0].rows];
+    const headings = [...table.rows[0].cells];
+    if (headings[sorts[title]?.[0]]) sortBy(table, rankedRows, sorts[title]);
+    for (const [column, heading] of headings.entries()) {
+      heading.addEventListener("click", () => {
+        sorts[title] = [column, heading.getAttribute("aria-sort") === "ascending" ? -1 : 1];
+        sortBy(table, rankedRows, sorts[title]);
+        remember();
+      });
+    }
   }
+  addEventListener("popstate", remember);
 }

@@ -19,8 +19,10 @@ h4 { margin: 16px 0 4px; }
 .part { margin-top: 36px; }
 .hero { display: grid; grid-template: "title race" auto "pitch race" auto / minmax(0, 2fr) minmax(0, 3fr); gap: 0 32px;
   padding: 8px max(16px, 50% - 684px) 12px; background: var(--ink); color: #fff; }
-.hero h1 { grid-area: title; align-self: end; font-size: clamp(1.25rem, 2.5vw, 2.2rem); }
+.title { grid-area: title; align-self: end; }
+.hero h1 { font-size: clamp(1.25rem, 2.5vw, 2.2rem); }
 .pitch { grid-area: pitch; }
+.hero .about { margin: 4px 0 0; }
 .pitch p, .pitch p a { margin: 8px 0; color: #c9d2de; }
 .hero > svg { grid-area: race; justify-self: end; width: min(360px, 100%); }
 #feature { grid-area: race; }
@@ -80,7 +82,12 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
 .interval::before { left: var(--low); right: calc(100% - var(--high)); top: 2px; height: 6px; opacity: 0.4; }
 .interval::after { left: calc(var(--value) - 4px); top: 1px; width: 8px; height: 8px; }
 .off-scale { display: block; text-align: left; font-size: 0.7rem; line-height: 10px; color: var(--muted); }
-.run:target { border-color: var(--rival); box-shadow: 0 0 0 1px var(--rival); }
+.riding p { display: flex; flex-wrap: wrap; gap: 4px 16px; align-items: center; margin-top: 10px; font-size: 0.9rem; }
+.riding span { scroll-margin-top: 55vh; }
+.riding .button { padding-block: 4px; }
+.riding :target { padding: 0 6px; border-radius: 4px; background: #fff6dd; font-weight: 700; }
+.riding:has(:target) .command { outline: 3px solid var(--rival); }
+.run:is(:target, :has(:target)) { border-color: var(--rival); box-shadow: 0 0 0 1px var(--rival); }
 .run header { display: flex; flex-wrap: wrap; gap: 8px; align-items: start; }
 .run header div { flex: 1 1 280px; min-width: 0; }
 .run p { margin: 4px 0; overflow-wrap: anywhere; }
@@ -94,6 +101,7 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
   main { padding-inline: 8px; }
   .hero { grid-template: "title" "race" "pitch" / minmax(0, 1fr); gap: 4px; padding-top: 0; }
   .hero > svg { display: none; }
+  .hero .about { font-size: 0.85rem; line-height: 1.3; }
   .hero .button { padding-inline: 12px; }
   #scene { height: clamp(150px, 100svh - 400px, 300px); }
   section { padding: 14px 10px; }
@@ -112,7 +120,8 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
 @media print {
   @page { size: landscape; margin: 12mm; }
   body { background: none; }
-  nav, .hero, .chooser, .replay, .run .button, .sortable thead button::after { display: none; }
+  .hero { display: block; padding: 0; background: none; color: inherit; }
+  nav, .hero > :not(.title), .chooser, .replay, .run .button, .sortable thead button::after { display: none; }
   main { max-width: none; padding: 0; }
   section { border: 0; padding: 0; }
   h2, h3, h4 { break-after: avoid; }

@@ -37,17 +37,20 @@ export async function svgOf(spec: TopLevelSpec, config?: TopLevelSpec["config"])
   return svg;
 }
 
-/** A chart as inline SVG. */
-export async function drawChart(description: string, spec: TopLevelSpec): Promise<Html> {
-  return html`<figure role="img" aria-label="${description}">${new Html(await svgOf(spec))}</figure>`;
-}
+/** The page's style shows one of the two. */
+const inBothLayouts = (description: string, wide: string, narrow: string): Html =>
+  html`<figure class="wide-chart" role="img" aria-label="${description}">${new Html(wide)}</figure>
+<div class="narrow-chart" role="img" aria-label="${description}">${new Html(narrow)}</div>`;
 
-/** Panels one above the other, laid out twice: at `WIDTH`, and for a phone. The page's style shows one of the two. */
+/** A chart as inline SVG, with its layout for a phone. */
+export const drawChart = async (description: string, wide: TopLevelSpec, narrow: TopLevelSpec): Promise<Html> =>
+  inBothLayouts(description, await svgOf(wide), await svgOf(narrow));
+
+/** Panels one above the other, laid out twice: at `WIDTH`, and for a phone. */
 export async function drawPanels(description: string, vconcat: object[]): Promise<Html> {
   const view = await viewOf({ vconcat } as TopLevelSpec);
   const wide = await view.toSVG();
   const narrow = await (await view.signal("width", PHONE_WIDTH).resize().runAsync()).toSVG();
   view.finalize();
-  return html`<figure class="wide-chart" role="img" aria-label="${description}">${new Html(wide)}</figure>
-<div class="narrow-chart" role="img" aria-label="${description}">${new Html(narrow)}</div>`;
+  return inBothLayouts(description, wide, narrow);
 }

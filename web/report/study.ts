@@ -14,6 +14,8 @@ import { doubtAbout, settingText } from "../study-text.ts";
 const ENDINGS = ["finished", "stopped", "failed"];
 const PANEL = { width: 250, height: 130, columns: 3 };
 
+const list = (items: string[]): Html => html`<span class="list">${items.join(", ")}</span>`;
+
 function axisText(axis: Axis): string {
   if (Array.isArray(axis)) return axis.map(settingText).join(", ");
   return `${axis.low} to ${axis.high}${axis.log ? ", log" : ""}${axis.integer ? ", whole" : ""}`;
@@ -27,7 +29,7 @@ function ranksChart(
   ranks: number[],
   order: string[],
 ): Promise<Html> {
-  const concat = order.map((path, panel) => {
+  const panelOf = (path: string, hasTitle: boolean) => {
     const axis = space[path];
     const values = sampled.map(({ settings, ending, candidate }, i) => ({
       x: Array.isArray(axis) ? settingText(settings[path]) : settings[path],
@@ -46,7 +48,7 @@ function ranksChart(
           scale: { type: axis.log ? "log" : "linear", domain: [axis.low, axis.high], nice: false },
           axis: { tickCount: 4, format: "~g", labelSeparation: 6 },
         };
-    const title = panel % PANEL.columns === 0 ? "Share of trials beaten" : null;
+    const title = hasTitle ? "Share of trials beaten" : null;
     const color = { field: "ending", type: "nominal", scale: { domain: ENDINGS, range: PALETTE }, legend: null };
     return {
       width: PANEL.width,
@@ -64,9 +66,10 @@ function ranksChart(
         },
       ],
     };
-  });
-  const spec = { columns: PANEL.columns, concat };
-  return drawChart("Each trial's rank against each of its settings", spec as TopLevelSpec);
+  };
+  const inColumns = (columns: number) =>
+    ({ columns, concat: order.map((path, panel) => panelOf(path, panel % columns === 0)) }) as TopLevelSpec;
+  return drawChart("Each trial's rank against each of its settings", inColumns(PANEL.columns), inColumns(1));
 }
 
 async function settingsSection(
@@ -78,7 +81,7 @@ async function settingsSection(
   const rows = importances.axes.map(({ path, importance }) => [
     path,
     settingText(study.best[path]),
-    axisText(plan.space[path]),
+    list([axisText(plan.space[path])]),
     html`${percent(importance, 0)} <meter value="${importance}"></meter>`,
   ]);
   const order = importances.axes.map(({ path }) => path);
@@ -110,22 +113,23 @@ async function searchSection(
   sampled: SearchTrial[],
   ranks: number[],
 ): Promise<Html> {
-  const paths = Object.keys(space);
-  const values = ({ settings }: SearchTrial): string[] => paths.map((path) => settingText(settings[path]));
+  // In one cell that wraps, since a study may have any number of axes.
+  const values = ({ settings }: SearchTrial): Html =>
+    list(Object.keys(space).map((path) => `${path}=${settingText(settings[path])}`));
   const score = ({ scores }: SearchTrial): string => scores.at(-1)?.toFixed(3) ?? "failed";
   const finalists = study.finalists.map(({ candidate, score: mean }) => [
     candidate,
     mean?.toFixed(3) ?? "none",
-    study.trials.flatMap((trial) => (trial.candidate === candidate ? score(trial) : [])).join(", "),
-    ...values(study.trials[candidate]),
+    list(study.trials.flatMap((trial) => (trial.candidate === candidate ? score(trial) : []))),
+    values(study.trials[candidate]),
   ]);
   const rows = sampled
     .toSorted((a, b) => ranks[b.candidate] - ranks[a.candidate])
-    .map((trial) => [trial.candidate, trial.ending, trial.steps, score(trial), ...values(trial)]);
+    .map((trial) => [trial.candidate, trial.ending, trial.steps, score(trial), values(trial)]);
   return html`<section><h2>The search</h2>${await bestSoFar(sampled)}
-${htmlTable([["Finalist", "Mean validation", "On each seed", ...paths], ...finalists])}
+${htmlTable([["Finalist", "Mean validation", "On each seed", "Settings"], ...finalists])}
 <details><summary>All ${sampled.length} trials, best first</summary>
-${htmlTable([["Trial", "Ending", "Steps", "Validation", ...paths], ...rows])}</details></section>`;
+${htmlTable([["Trial", "Ending", "Steps", "Validation", "Settings"], ...rows])}</details></section>`;
 }
 
 /** Nothing for a run that is no study. */
