@@ -31,7 +31,7 @@ import { legFlags } from "./lineup.ts";
 const ADVICE_SEEDS = 200;
 /** So few races take under a frame, and the game goes on between them. */
 const RACES_AT_ONCE = 4;
-const KIND_LABELS: Record<Kind, string> = { kicker: "Kicker", usual: "Usual", long: "Long sprinter" };
+const KIND_LABELS: Record<Kind, string> = { kicker: "Kicker", usual: "Usual", long: "Long" };
 
 const sideHtml = (side: Side): Html => html`<fieldset class="${side}">
 <legend>${side === "you" ? "Your legs" : "The opponent's legs"}</legend>

@@ -42,7 +42,7 @@ const FORM = html`<form id="lineup" autocomplete="off" novalidate>
 <label>Opponent <select name="rival"></select></label>
 <label>Start <select name="start"><option value="lead">In front</option><option value="follow">Behind</option></select></label>
 <label>Seed <input name="seed" type="number" min="0" value="0"></label>
-<label>Legs <select name="riders"><option value="equal">Equal</option><option value="drawn">Drawn by the seed</option><option value="given">Your own</option></select></label>
+<label>Legs <select name="riders"><option value="equal">Equal</option><option value="drawn">Drawn</option><option value="given">Your own</option></select></label>
 <p id="drawn-legs" class="muted"></p>${LEGS_HTML}
 </form>`;
 
