@@ -20,7 +20,7 @@ function method({ name, seeds }: Answers): string[] {
   return [
     "# What the champion's races say",
     `\`npm run answers\` writes this page, and \`-- --help\` lists its options. It races the policy "${markdownText(name)}" against itself under the
-[fair rules](fair-sprint.md), on seeds ${seeds.first} to ${seeds.first + seeds.count - 1}. The leader and the follower
+[fair rules](sprint.md#the-fair-rules), on seeds ${seeds.first} to ${seeds.first + seeds.count - 1}. The leader and the follower
 are named for their places at the start. A changed rider meets the unchanged champion from both starts on each seed,
 where no change would give exactly 0 s and 50%. A positive margin is a win.`,
     `Figures are means or shares, with 95% intervals in brackets: Wilson's for a share of single races, and otherwise a

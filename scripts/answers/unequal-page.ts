@@ -39,7 +39,7 @@ function whoGoesLong({ name, pairs }: Unequal): string[] {
     "## Who should go long?",
     [...findings, gun].join("\n"),
     table([["Rider", "Jump, leading", "Wins", "Jump, following", "Wins", "Gain from the gun"], ...rows]),
-    `Here the policy "${markdownText(name)}" rides both bikes, with [legs that differ](fair-sprint.md#riders-who-differ):
+    `Here the policy "${markdownText(name)}" rides both bikes, with [legs that differ](sprint.md#riders-who-differ):
 ${kinds.join(", ")}. A jump is the median of the metres to go, with the range of four races in five. The last column is the
 change in margin, over both starts, when the rider holds full power from the start and only its steering is the policy's.
 \`derny race --rider long --rival-rider kicker\` gives any pair in full.`,

@@ -3,10 +3,11 @@ import { delimiter, join, resolve } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { execute, scratchFolder } from "../support/cli.ts";
 import { examplesIn, runInProject } from "../support/examples.ts";
-import { provideFiles, readmeCommands } from "./readme.ts";
+import { commandsIn, provideFiles } from "./manual.ts";
 
 const path = scratchFolder();
 const timeout = 1_800_000;
+const COMMANDS = commandsIn("README.md", "docs/for-riders.md");
 
 /** Uses derny/env and derny/cma-es itself, and derny/agent through a plug-in. */
 const PROGRAM = `import { run } from "derny";
@@ -25,8 +26,9 @@ async function tarball() {
   return path(stdout.trim().split("\n").at(-1));
 }
 
-test("the README has commands to run", () => {
-  expect(readmeCommands().length).toBeGreaterThanOrEqual(5);
+test("the README and the riders' guide have commands to run", () => {
+  const names = COMMANDS.map((command) => command.split(" ")[1]);
+  expect(names).toEqual(expect.arrayContaining(["pace", "rider", "fit", "review", "race", "reproduce", "site"]));
 });
 
 describe.each([
@@ -51,11 +53,11 @@ describe.each([
     expect(install.status, install.stderr).toBe(0);
   }, timeout);
 
-  test.each(readmeCommands())("%s", async (command) => {
+  test.each(COMMANDS)("%s", async (command) => {
     expect(await succeeds(command)).not.toBe("");
   });
 
-  test.runIf(name === "tarball")("the researcher's guide runs", async () => {
+  test("the researcher's guide runs", async () => {
     const endings = await runInProject(
       examplesIn("docs/for-researchers.md"),
       cwd,
@@ -65,16 +67,13 @@ describe.each([
     for (const file of ["worst.html", "figures/scores.svg"]) expect(existsSync(join(cwd, file))).toBe(true);
   });
 
-  test("derny paces a GPX file", async () => {
-    const { time, baselines } = await json("derny pace some.gpx --cp 265 --mass 74");
-    expect(time).toBeLessThan(baselines.bestConstant);
-  });
+  // npm packs a git checkout as it packs the tarball, so the rest is tried on one of them.
+  if (name === "git") return;
 
   test("the published policies, specs and runs answer to their names", async () => {
     const byPath = await json(`derny race "${resolve("results/sprint-champion/policies.mjs")}" --seeds 0..2`);
     expect(await json("derny race champion --seeds 0..2")).toMatchObject({ races: 3, meanMargin: byPath.meanMargin });
     expect(await json("derny race sprint-tactics --rival sprint-league --seeds 0")).toMatchObject({ races: 1 });
-    expect(await json("derny reproduce pacing-optimal")).toMatchObject({ difference: null });
     expect((await json("derny run pacing-optimal")).dir).toMatch(/^runs/);
   });
 

@@ -1,11 +1,12 @@
-/** The README's commands, and the files that they expect a user to have. */
+/** The commands of the README and the riders' guide, and the files that they expect a user to have. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { DEGREE_M, fitFile, fitRecord, gpx, tcx, tcxTrack, track } from "../support/device-files.ts";
 
 /** Each `derny` line of a code block, and each span of code that gives a command an argument, in order. */
-export function readmeCommands() {
-  const code = readFileSync("README.md", "utf8").matchAll(/^```.*\n([\s\S]*?)^```$|`([^`]+)`/gm);
+export function commandsIn(...pages) {
+  const text = pages.map((page) => readFileSync(page, "utf8")).join("\n");
+  const code = text.matchAll(/^```.*\n([\s\S]*?)^```$|`([^`]+)`/gm);
   const lines = [...code].flatMap(([, block, span]) =>
     block === undefined
       ? [span.replace(/\s+/g, " ")].filter((line) => /derny \S+ \S/.test(line))
