@@ -28,7 +28,7 @@ const anchorsIn = (page) =>
       .replaceAll(" ", "-"),
   );
 
-test.each(["README.md", ...docs])("the links in %s lead somewhere", (page) => {
+test.each(["README.md", "CHANGELOG.md", ...docs])("the links in %s lead somewhere", (page) => {
   const dead = linksIn(page).filter(
     ({ file, anchor }) => !existsSync(file) || (anchor !== undefined && !anchorsIn(file).includes(anchor)),
   );
@@ -42,6 +42,6 @@ test("the README links to every page", () => {
 
 test("the page of commands lists those that derny has", () => {
   const built = JSON.parse(readFileSync("dist/scripts/cli/commands.json", "utf8"));
-  const listed = [...proseOf("docs/commands.md").matchAll(/^\| \[`(\w+)`\]/gm)].map(([, name]) => name);
+  const listed = [...proseOf("docs/commands.md").matchAll(/\[`(\w+)`\]/g)].map(([, name]) => name);
   expect(listed.sort()).toEqual(built.map(({ usage }) => usage.split(" ")[0]).sort());
 });
