@@ -17,18 +17,28 @@ const STEPS_PER_SLICE = 2000;
 
 const settingsSchema = z.strictObject({
   ...learnerFields,
-  learningRate: z.number().positive().default(1e-3),
-  maxGradientNorm: z.number().positive().default(10),
-  copies: z.int().min(1).max(256).default(1).describe("Environments played side by side"),
+  learningRate: z.number().positive().default(1e-3).describe("Adam's step size"),
+  maxGradientNorm: z.number().positive().default(10).describe("A longer gradient is scaled down to this length"),
+  copies: z
+    .int()
+    .min(1)
+    .max(256)
+    .default(1)
+    .describe("Environments played side by side. Each one's step counts, so more copies give as many updates"),
   double: z.boolean().default(true).describe("The online network picks the next action; the target one values it"),
   duelling: z.boolean().default(true).describe("Learns a state's value apart from each action's advantage"),
-  returnSteps: z.int().min(1).max(1000).default(3).describe("The n of n-step returns"),
-  replaySize: z.int().min(1).max(2_000_000).default(100_000),
+  returnSteps: z
+    .int()
+    .min(1)
+    .max(1000)
+    .default(3)
+    .describe("The n of n-step returns, which stop at the end of an episode"),
+  replaySize: z.int().min(1).max(2_000_000).default(100_000).describe("Steps kept. Each checkpoint holds them all"),
   learningStarts: z.int().min(0).default(1000).describe("Steps before the first update"),
   trainEvery: z.int().min(1).default(4).describe("Steps between updates"),
   targetEvery: z.int().min(1).default(500).describe("Steps between copies to the target network"),
   startEpsilon: z.number().min(0).max(1).default(1).describe("The share of random actions, at first"),
-  finalEpsilon: z.number().min(0).max(1).default(0.02),
+  finalEpsilon: z.number().min(0).max(1).default(0.02).describe("The share of random actions, at last"),
   explorationShare: z.number().positive().max(1).default(0.2).describe("Of the budget, until epsilon is final"),
 });
 type Settings = z.output<typeof settingsSchema>;

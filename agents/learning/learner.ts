@@ -7,11 +7,17 @@ import { BACKENDS } from "../networks/backends.ts";
 export const learnerFields = {
   backend: z.enum(BACKENDS).default("simd").describe("What computes the networks"),
   hidden: z.array(z.int().min(1).max(1024)).max(6).default([64, 64]).describe("The sizes of the hidden layers"),
-  discount: z.number().min(0).max(1).default(0.99),
-  batchSize: z.int().min(1).max(8192).default(64),
+  discount: z.number().min(0).max(1).default(0.99).describe("The factor on each later step's reward"),
+  batchSize: z.int().min(1).max(8192).default(64).describe("Rows in an update"),
   anneal: z.boolean().default(true).describe("Lowers the learning rate in a straight line, to zero at the budget"),
-  rewardScale: z.number().positive().default(1).describe("A factor on each reward"),
-  rewardLimit: z.number().positive().optional().describe("Holds each scaled reward within ± this"),
+  rewardScale: z.number().positive().default(1).describe("A factor on each reward. It enters no score"),
+  rewardLimit: z
+    .number()
+    .positive()
+    .optional()
+    .describe(
+      "Holds each scaled reward within ± this. In pacing, keep it well above the cost of emptying W′, or the policy can learn to stop. In a sprint use marginScale, since clipped rewards no longer add up to the margin",
+    ),
 };
 export type LearnerSettings = z.output<z.ZodObject<typeof learnerFields>>;
 

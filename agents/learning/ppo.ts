@@ -24,13 +24,17 @@ import { addTotals, type Learner, noTotals, shardCount } from "./shards.ts";
 
 const settingsSchema = z.strictObject({
   ...learnerFields,
-  learningRate: z.number().positive().default(3e-4),
-  maxGradientNorm: z.number().positive().default(0.5).describe("For each of the two networks"),
+  learningRate: z.number().positive().default(3e-4).describe("Adam's step size"),
+  maxGradientNorm: z
+    .number()
+    .positive()
+    .default(0.5)
+    .describe("A longer gradient is scaled down to this length, in each of the two networks"),
   copies: z.int().min(1).max(256).default(8).describe("Environments played side by side"),
   rolloutSteps: z.int().min(1).max(16_384).default(256).describe("Steps of each copy between updates"),
-  epochs: z.int().min(1).max(100).default(10),
+  epochs: z.int().min(1).max(100).default(10).describe("Passes over each rollout"),
   lambda: z.number().min(0).max(1).default(0.95).describe("Of generalised advantage estimation"),
-  clip: z.number().positive().default(0.2),
+  clip: z.number().positive().default(0.2).describe("How far the probability ratio may move from 1"),
   entropy: z.number().min(0).default(0).describe("The weight of the entropy bonus, annealed like the learning rate"),
   spread: z.number().positive().default(0.5).describe("Of continuous actions at first, where their bounds are ±1"),
   samples: z.boolean().optional().describe("In the sprint: the exported policy draws its actions, as in training"),

@@ -8,9 +8,20 @@ import { problemFields } from "./settings.ts";
 const settings = z.strictObject({
   ...problemFields,
   sigma: z.number().positive().default(1).describe("The first step size; 1 suits each family of policies"),
-  populationSize: z.int().min(2).max(100_000).optional(),
+  populationSize: z
+    .int()
+    .min(2)
+    .max(100_000)
+    .optional()
+    .describe("Candidates in a generation; by default, what suits the policy"),
   diagonal: z.boolean().optional().describe("Learn no correlations, which is much cheaper"),
-  restarts: z.int().min(0).default(0),
+  restarts: z
+    .int()
+    .min(0)
+    .default(0)
+    .describe(
+      "Times to begin again with twice the population. The attempts' means then meet the same 128 or more new episodes, and the best is exported",
+    ),
 });
 type Settings = z.output<typeof settings>;
 

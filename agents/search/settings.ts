@@ -18,7 +18,12 @@ export const problemFields = {
     .string()
     .optional()
     .describe('The family of policies: "network", or one of the game\'s own, such as "plan" or "tactics", the default'),
-  episodes: z.int().min(1).max(10_000).default(16).describe("For each candidate; a plan needs only one"),
+  episodes: z
+    .int()
+    .min(1)
+    .max(10_000)
+    .default(16)
+    .describe("For each candidate. All those of a generation meet the same ones, and a plan needs only one"),
   hidden: z.array(z.int().min(1).max(256)).max(4).default([8]).describe("The sizes of a network's hidden layers"),
 };
 export type ProblemSettings = z.output<z.ZodObject<typeof problemFields>>;

@@ -26,17 +26,21 @@ export const settingsSchema = z
       .describe("Further inputs: observations once more, each on a scale that shows a threshold"),
     copies: count(256, 64).describe("Players that a learner controls side by side"),
     rolloutSteps: count(16_384, 64).describe("Steps of each copy between updates"),
-    epochs: count(100, 3),
-    batchSize: count(8192, 512),
+    epochs: count(100, 3).describe("Passes over each rollout"),
+    batchSize: count(8192, 512).describe("Rows in an update"),
     lambda: share(0.95).describe("Of generalised advantage estimation"),
-    clip: z.number().positive().default(0.2),
+    clip: z.number().positive().default(0.2).describe("How far the probability ratio may move from 1"),
     learningRate: z.number().positive().default(1.5e-3).describe("At first; it falls in a straight line"),
-    finalLearningRate: z.number().min(0).default(5e-5),
+    finalLearningRate: z.number().min(0).default(5e-5).describe("At the end of the budget"),
     entropy: z.number().min(0).default(0.04).describe("The weight of the entropy bonus at first"),
-    finalEntropy: z.number().min(0).default(0.005),
+    finalEntropy: z.number().min(0).default(0.005).describe("Its weight at the end of the budget"),
     selfShare: share(0.25).describe("Of the copies, those that play the policy itself"),
-    noisyShare: share(0.15).describe("Those in games where one player now and then holds a random action"),
-    rivalShare: share(0.2).describe("Those that play the environment's rivals. The rest play the attackers"),
+    noisyShare: share(0.15).describe(
+      "Of the copies, those in games where one player now and then holds a random action",
+    ),
+    rivalShare: share(0.2).describe(
+      "Of the copies, those that play the environment's rivals. The rest play the attackers",
+    ),
     winBonus: z
       .number()
       .min(0)
@@ -54,12 +58,20 @@ export const settingsSchema = z
         { from: "warm", actionRepeat: 3 },
       ])
       .describe("The kinds of attacker, which are trained by turns"),
-    attackerSteps: count(1e9, 1_000_000).describe("The training of each attacker"),
-    attackerLearningRate: z.number().positive().default(7e-4),
-    freshLearningRate: z.number().positive().default(2e-3).describe("Of an attacker that starts from random weights"),
-    attackerEntropy: z.number().min(0).default(0.005),
-    changeCost: z.number().min(0).default(0).describe("What the policy pays for each change of action"),
-    refusalCost: z.number().min(0).default(0).describe("And for each step in which the rules refuse its action"),
+    attackerSteps: count(1e9, 1_000_000).describe("Steps for which each attacker trains"),
+    attackerLearningRate: z.number().positive().default(7e-4).describe("An attacker's at first; it falls to zero"),
+    freshLearningRate: z
+      .number()
+      .positive()
+      .default(2e-3)
+      .describe("The learning rate of an attacker that starts from random weights"),
+    attackerEntropy: z.number().min(0).default(0.005).describe("The weight of an attacker's entropy bonus at first"),
+    changeCost: z.number().min(0).default(0).describe("What the policy pays in training for each change of action"),
+    refusalCost: z
+      .number()
+      .min(0)
+      .default(0)
+      .describe("What it pays for each step in which the rules refuse its action"),
     averagedShare: share(0.4).describe(
       "In this last share of the budget, means of the weights meet every kind of attacker. The least beaten is exported",
     ),

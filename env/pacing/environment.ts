@@ -25,21 +25,43 @@ const lengthSchema = z.number().min(MIN_COURSE_M).max(MAX_COURSE_M);
 
 export const pacingOptionsSchema = z
   .strictObject({
-    course: z.union([z.enum([...BUILT_IN_COURSES, "generated"]), courseSchema]).default("rolling-12km"),
-    rider: z.union([z.literal("generated"), riderSchema]).prefault({}),
-    blocks: blocksSchema,
-    actions: z.enum(["levels", "watts"]).default("levels"),
+    course: z
+      .union([z.enum([...BUILT_IN_COURSES, "generated"]), courseSchema])
+      .default("rolling-12km")
+      .describe(
+        'A built-in name, a course, or "generated" for a new road each episode. In a spec, also a file, or {file, smooth, track, from, to, outAndBack, laps}',
+      ),
+    rider: z
+      .union([z.literal("generated"), riderSchema])
+      .prefault({})
+      .describe('The fields that differ from the default rider, or "generated" for a new rider each episode'),
+    blocks: blocksSchema.describe("Equal blocks of road, each ridden at one power"),
+    actions: z
+      .enum(["levels", "watts"])
+      .default("levels")
+      .describe("An index into levels, or [watts] up to the rider's maxPower (1800 for generated riders)"),
     levels: z
       .array(z.number().min(0).max(10))
       .refine((levels) => levels.includes(0) && levels.includes(1), "are multiples of CP, and must include 0 and 1")
-      .prefault(DEFAULT_LEVELS),
-    stepSeconds: stepSchema,
-    shaping: z.union([z.boolean(), z.strictObject({ discount: z.number().positive().max(1) })]).default(false),
+      .prefault(DEFAULT_LEVELS)
+      .describe("Multiples of CP, which must include 0 and 1"),
+    stepSeconds: stepSchema.describe(
+      "The engine's step. Coarser steps are for training; reported results use the default",
+    ),
+    shaping: z
+      .union([z.boolean(), z.strictObject({ discount: z.number().positive().max(1) })])
+      .default(false)
+      .describe(
+        "Pays the change in 0.6 × (W′ left + kinetic energy) / CP. Give {discount} for a learner that discounts",
+      ),
     lengthRange: z
       .tuple([lengthSchema, lengthSchema])
       .refine(([shortest, longest]) => shortest <= longest, "is the shortest length in metres, and then the longest")
-      .optional(),
-    uncertainty: uncertaintySchema.optional(),
+      .optional()
+      .describe("Of generated courses: [shortest, longest] in metres, even in their logarithm. By default 4 to 15 km"),
+    uncertainty: uncertaintySchema
+      .optional()
+      .describe("Makes the rider a forecast, around which each seed draws the true day: true, or spreads of your own"),
   })
   .refine(({ course, lengthRange }) => course === "generated" || !lengthRange, {
     path: ["lengthRange"],

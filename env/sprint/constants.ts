@@ -8,7 +8,8 @@ export const KMH = 1 / 3.6;
 /** No reaction time or delay is longer. */
 export const MAX_DELAY_SECONDS = 1;
 
-const within = (low: number, high: number, fallback: number) => z.number().min(low).max(high).default(fallback);
+const within = (low: number, high: number, fallback: number, meaning: string) =>
+  z.number().min(low).max(high).default(fallback).describe(meaning);
 
 /** `original` is the source's game. `fair` is the same track and legs under rules that a commissaire would accept. */
 export const RULES = ["original", "fair"] as const;
@@ -25,35 +26,35 @@ export const LEG_RANGES = {
 
 /** In SI units, but for the bank angles. docs/sprint.md gives the origin of each. */
 const constantFields = z.strictObject({
-  laps: within(0.5, 20, 2),
-  lapLength: within(150, 500, 250),
-  turnRadius: within(10, 70, 23),
-  straightBankDeg: within(0, 60, 13),
-  turnBankDeg: within(0, 60, 42),
-  blendLength: within(1, 20, 5.67),
-  trackWidth: within(2, 10, 7),
-  mass: within(...LEG_RANGES.mass, 83),
-  cp: within(...LEG_RANGES.cp, 340),
-  wPrime: within(...LEG_RANGES.wPrime, 20_000),
-  peakPower: within(...LEG_RANGES.peakPower, 1550),
-  fadeExponent: within(0.5, 2, 0.6),
-  rho: within(0.4, 1.6, 1.21),
-  cda: within(...LEG_RANGES.cda, 0.26),
-  crr: within(0, 0.05, 0.0028),
-  eta: within(0.5, 1, 0.98),
-  draftShare: within(0, 0.9, 0.4),
-  draftLength: within(0.5, 20, 4.48),
-  draftWidth: within(0.1, 3, 0.5735),
-  laneSpeed: within(0.1, 5, 1.58),
-  startSpeed: within(2, 25, 40 * KMH),
-  followingGap: within(0.6, 2, 1.1),
-  reactionSeconds: within(0.05, MAX_DELAY_SECONDS, 0.25),
-  lowestSpeed: within(0.5, 10, 2),
-  timeLimit: within(10, 1200, 120),
-  riderLength: within(0.25, 0.45, 0.3),
-  riderWidth: within(0.1, 0.7, 0.5),
-  holdLineFrom: within(0, 10_000, 200),
-  holdLineGap: within(0, 20, 2),
+  laps: within(0.5, 20, 2, "Laps in a race"),
+  lapLength: within(150, 500, 250, "Metres along the inner edge"),
+  turnRadius: within(10, 70, 23, "Metres, at the inner edge"),
+  straightBankDeg: within(0, 60, 13, "Degrees of banking on a straight"),
+  turnBankDeg: within(0, 60, 42, "Degrees of banking in a turn"),
+  blendLength: within(1, 20, 5.67, "Metres over which a straight becomes a turn"),
+  trackWidth: within(2, 10, 7, "Metres up the surface"),
+  mass: within(...LEG_RANGES.mass, 83, "Rider and bike, in kg"),
+  cp: within(...LEG_RANGES.cp, 340, "Critical power, in W"),
+  wPrime: within(...LEG_RANGES.wPrime, 20_000, "The work available above CP, in J"),
+  peakPower: within(...LEG_RANGES.peakPower, 1550, "With a full W′, in W"),
+  fadeExponent: within(0.5, 2, 0.6, "By which the highest power fades with W′"),
+  rho: within(0.4, 1.6, 1.21, "Air density, in kg/m³"),
+  cda: within(...LEG_RANGES.cda, 0.26, "Drag area, in m²"),
+  crr: within(0, 0.05, 0.0028, "Rolling resistance coefficient"),
+  eta: within(0.5, 1, 0.98, "Drivetrain efficiency"),
+  draftShare: within(0, 0.9, 0.4, "Of the drag, what a wheel spares at no gap"),
+  draftLength: within(0.5, 20, 4.48, "Metres behind at which the shelter falls to 1/e"),
+  draftWidth: within(0.1, 3, 0.5735, "Metres across at which the shelter falls to 1/e"),
+  laneSpeed: within(0.1, 5, 1.58, "Up or down the track, in m/s"),
+  startSpeed: within(2, 25, 40 * KMH, "In m/s"),
+  followingGap: within(0.6, 2, 1.1, "Metres, at the start and when holding a wheel"),
+  reactionSeconds: within(0.05, MAX_DELAY_SECONDS, 0.25, "Of a rider who holds a wheel"),
+  lowestSpeed: within(0.5, 10, 2, "In m/s"),
+  timeLimit: within(10, 1200, 120, "Seconds, after which a race is ended"),
+  riderLength: within(0.25, 0.45, 0.3, "Metres, for contact between riders"),
+  riderWidth: within(0.1, 0.7, 0.5, "Metres, for contact between riders"),
+  holdLineFrom: within(0, 10_000, 200, "Metres from the line at which riders must hold their lines"),
+  holdLineGap: within(0, 20, 2, "Metres within which that rule applies"),
 });
 
 type Checked = Record<"cp" | "peakPower" | "lapLength" | "turnRadius" | "blendLength", number>;

@@ -20,10 +20,17 @@ const policyReference = z.strictObject({ file: z.string(), sha256: z.string(), p
 
 const lineupSchema = (rules: Rules) =>
   z.strictObject({
-    rival: z.union([rivalSchema(rules), policyReference]).default(rules === "fair" ? "racer" : "standard"),
-    start: raceFields.start,
-    legs: raceFields.legs,
-    weight: z.number().positive().default(1),
+    rival: z
+      .union([rivalSchema(rules), policyReference])
+      .default(rules === "fair" ? "racer" : "standard")
+      .describe('A seeded rival, a script, or in a spec "policies.mjs#name"'),
+    start: raceFields.start.describe("Your place at the start"),
+    legs: raceFields.legs.describe("A factor on the rival's CP and peak power"),
+    weight: z
+      .number()
+      .positive()
+      .default(1)
+      .describe("How often this line-up is drawn, and how much it counts in the score"),
   });
 
 const lineupsSchema = (rules: Rules, usual: object[]) =>
@@ -40,11 +47,11 @@ const rewardFields = {
 
 export const sprintOptionsSchema = z.strictObject({
   rivals: lineupsSchema("original", [{}]),
-  jitter: raceFields.jitter,
-  delay: raceFields.delay,
-  ticksPerDecision: z.int().min(1).max(240).default(TICKS_PER_DECISION),
+  jitter: raceFields.jitter.describe("How much the seed varies the start's gap, speeds and lanes"),
+  delay: raceFields.delay.describe("Seconds by which the other rider is seen late"),
+  ticksPerDecision: z.int().min(1).max(240).default(TICKS_PER_DECISION).describe("Ticks of 1/120 s in a step"),
   ...rewardFields,
-  constants: constantsSchema.optional(),
+  constants: constantsSchema.optional().describe("Changes to the sprint's constants"),
 });
 
 export const fairOptionsSchema = z.strictObject({
@@ -52,15 +59,23 @@ export const fairOptionsSchema = z.strictObject({
     "fair",
     STARTS.map((start) => ({ start })),
   ),
-  delay: z.number().min(FAIR.reactionSeconds).max(MAX_DELAY_SECONDS).default(FAIR.reactionSeconds),
+  delay: z
+    .number()
+    .min(FAIR.reactionSeconds)
+    .max(MAX_DELAY_SECONDS)
+    .default(FAIR.reactionSeconds)
+    .describe("Seconds by which the other rider is seen late"),
   ticksPerDecision: z
     .int()
     .min(TICKS_PER_DECISION)
     .max(240)
     .multipleOf(TICKS_PER_DECISION, `must be a multiple of ${TICKS_PER_DECISION}: keys are read ten times a second`)
-    .default(TICKS_PER_DECISION),
+    .default(TICKS_PER_DECISION)
+    .describe("Ticks of 1/120 s in a step: a multiple of 12, since keys are read ten times a second"),
   ...rewardFields,
-  constants: fairConstantsSchema.optional(),
+  constants: fairConstantsSchema
+    .optional()
+    .describe("Changes to the sprint's constants, but for those that the fair rules fix"),
 });
 
 export const openOptionsSchema = fairOptionsSchema.extend({

@@ -56,7 +56,7 @@ const resolvedSchema = z.strictObject({
   grid: z
     .record(z.string(), z.array(z.unknown()).min(1))
     .default({})
-    .describe('Values to try for fields named by their path, such as "agent.sigma"'),
+    .describe('Values to try for fields named by their path, such as "agent.sigma". At most 10,000 trials'),
   arms: z
     .record(z.string().min(1).max(60), z.record(z.string(), z.unknown()))
     .refine((arms) => Object.keys(arms).length > 0, "must name at least one arm")
@@ -65,8 +65,13 @@ const resolvedSchema = z.strictObject({
   evaluation: z
     .strictObject({
       checks: z.int().min(1).max(1000).default(1).describe("How often to score the policy on validation seeds"),
-      validationEpisodes: z.int().min(1).max(VALIDATION_SEEDS.count).default(100),
-      testEpisodes: z.int().min(1).max(TEST_SEEDS.count).default(TEST_SEEDS.count),
+      validationEpisodes: z.int().min(1).max(VALIDATION_SEEDS.count).default(100).describe("Episodes in each check"),
+      testEpisodes: z
+        .int()
+        .min(1)
+        .max(TEST_SEEDS.count)
+        .default(TEST_SEEDS.count)
+        .describe("Episodes that score the policy that is kept"),
     })
     .prefault({}),
   observations: z

@@ -30,15 +30,25 @@ export const studySchema = z.strictObject({
     .record(z.string(), axisSchema)
     .refine((space) => Object.keys(space).length > 0, "needs at least one field to search")
     .describe('A range or a list of choices for each field, named by its path, such as "agent.learningRate"'),
-  sampler: z.enum(["tpe", "random"]).default("tpe"),
+  sampler: z.enum(["tpe", "random"]).default("tpe").describe("A tree-structured Parzen estimator, or random draws"),
   stages: z
     .array(z.number().gt(0).lt(1))
     .refine((shares) => shares.every((share, i) => i === 0 || share > shares[i - 1]), "must rise")
     .default([0.125, 0.25, 0.5])
     .describe("The shares of the budget at which a trial stops if it is behind the median; [] stops none"),
-  batch: z.int().min(1).max(MOST_TRIALS).default(4).describe("Settings sampled at once, which can run side by side"),
+  batch: z
+    .int()
+    .min(1)
+    .max(MOST_TRIALS)
+    .default(4)
+    .describe("Settings sampled at once, and so the workers that the search can use. It changes the result"),
   finalists: z.int().min(1).max(100).default(3).describe("The best settings, trained again before one is chosen"),
-  repeats: z.int().min(0).max(100).default(2).describe("Further training seeds for each finalist"),
+  repeats: z
+    .int()
+    .min(0)
+    .max(100)
+    .default(2)
+    .describe("Further training seeds for each finalist; 0 takes the best single trial"),
   seed: z.int().min(0).optional().describe("Of the sampler and the search's trials; by default the first of seeds"),
 });
 

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
@@ -44,4 +45,9 @@ test("the page of commands lists those that derny has", () => {
   const built = JSON.parse(readFileSync("dist/scripts/cli/commands.json", "utf8"));
   const listed = [...proseOf("docs/commands.md").matchAll(/\[`(\w+)`\]/g)].map(([, name]) => name);
   expect(listed.sort()).toEqual(built.map(({ usage }) => usage.split(" ")[0]).sort());
+});
+
+test("what the pages take from the schemas and from results/ is up to date", () => {
+  const { status, stderr } = spawnSync(process.execPath, ["dist/scripts/docs.js", "--check"], { encoding: "utf8" });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
 });
