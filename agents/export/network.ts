@@ -18,6 +18,10 @@ export function storedNetwork(parameters: unknown): StoredNetwork {
   return validate(networkSchema, network, under("network"));
 }
 
+/** As `storedNetwork`, but undefined for any other parameters. */
+export const networkIn = (parameters: unknown): StoredNetwork | undefined =>
+  networkSchema.safeParse((parameters as { network?: unknown } | undefined)?.network).data;
+
 /**
  * The stored network's first layer for other inputs. A new input starts at zero weights, and a lost one stays at its
  * centre. With c and s for a centre and a spread, an input on another scale is x = (x′ s′ + c′ − c) / s, so its weights

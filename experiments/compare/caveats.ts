@@ -14,6 +14,13 @@ function tooFewSeeds(groups: readonly Group[]): string[] {
   return [`too few seeds (${range}${where}): a 95% interval needs ${ENOUGH_SEEDS}. ${effect}`];
 }
 
+function keptStarts(groups: readonly Group[]): string[] {
+  const members = groups.flatMap((group) => group.members);
+  const kept = members.filter(({ trial }) => trial.chosen?.steps === 0).length;
+  if (kept === 0) return [];
+  return [`${kept} of ${members.length} trials kept the policy that they started from, since no later check beat it`];
+}
+
 function unequalReleases({ environment, groups }: Contest): string[] {
   const releases = new Set(groups.flatMap(({ members }) => members.map(({ run }) => run.manifest.derny)));
   if (releases.size === 1) return [];
@@ -44,6 +51,7 @@ export function caveatsOf(contests: readonly Contest[]): string[] {
   return [
     ...(contests.length > 1 ? [apart] : []),
     ...tooFewSeeds(groups),
+    ...keptStarts(groups),
     ...contests.flatMap(unequalTests),
     ...contests.flatMap(unequalPlugins),
     ...contests.flatMap(unequalReleases),

@@ -142,6 +142,13 @@ test("scores on different environments are not ranked together", async () => {
   expect(warnings[0]).toContain("2 different environments");
 });
 
+test("a score that owes nothing to training is pointed out", async () => {
+  const dir = editedCopy("first", "unmoved", "result.json", ({ trials }) =>
+    Object.assign(trials[1].chosen, { steps: 0 }),
+  );
+  expect((await compare([dir])).warnings).toContainEqual(expect.stringContaining("1 of 2 trials kept the policy"));
+});
+
 test("an unfinished run is left out, and an edited one is named", async () => {
   const unfinished = editedCopy("richer", "unfinished", "run.json", (data) => Object.assign(data, { digest: null }));
   const edited = editedCopy("first", "edited", "result.json", () => {});

@@ -6,6 +6,8 @@ import { examplesIn, runExamples } from "../support/examples.ts";
 const path = scratchFolder();
 const pages = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)]
   .filter((page) => page.endsWith(".md"))
+  // tests/install runs this one, from an installed package.
+  .filter((page) => page !== "docs/for-researchers.md")
   .filter((page) => examplesIn(page).some(({ kind }) => kind !== "file"));
 
 test.concurrent.for(pages)("the examples in %s run", async (page, { expect }) => {

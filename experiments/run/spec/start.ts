@@ -1,5 +1,6 @@
 /** A spec's `startFrom`: the stored policy, and what a trial takes from it besides its weights. */
-import { networkSchema, type Policy, type StoredNetwork } from "../../../agents/export/source.ts";
+import { networkIn } from "../../../agents/export/network.ts";
+import type { Policy, StoredNetwork } from "../../../agents/export/source.ts";
 import { InputError } from "../../../env/core/errors.ts";
 import type { Selected } from "../../../env/core/selection.ts";
 import { type Box, typicalOf } from "../../../env/core/spaces.ts";
@@ -17,9 +18,6 @@ export interface StartContext extends FileContext {
   /** False where the spec gives its own recipes. */
   takesRecipes: boolean;
 }
-
-const networkIn = (parameters: unknown): StoredNetwork | undefined =>
-  networkSchema.safeParse((parameters as { network?: unknown } | undefined)?.network).data;
 
 const closeUpsOf = ({ observations, centre, spread }: StoredNetwork) =>
   observations.map((name, i) => ({ name, centre: centre[i], spread: spread[i] }));
