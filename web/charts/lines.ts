@@ -56,13 +56,15 @@ export function layersOf(
   points: ReturnType<typeof pointsOf>,
   axis: object = { minExtent: 44 },
 ) {
+  // The tick of a lone value would have six zeros.
+  const isConstant = points.every(({ y }) => y === points[0].y);
   const y = (field: string) => ({
     field,
     type: "quantitative",
     scale: { zero: false },
     stack: null,
     title,
-    axis,
+    axis: { ...axis, ...(isConstant && { format: ",~f" }) },
   });
   const layer = (values: object[], mark: Record<string, unknown>, encoding: object = { y: y("y") }) =>
     values.length > 0 ? [{ data: { values }, mark, encoding }] : [];
