@@ -72,7 +72,7 @@ export const settingsSchema = z
       .min(0)
       .default(0)
       .describe("What it pays for each step in which the rules refuse its action"),
-    averagedShare: share(0.4).describe(
+    averagedShare: share(0.15).describe(
       "In this last share of the budget, means of the weights meet every kind of attacker. The least beaten is exported",
     ),
     snapshots: z

@@ -55,6 +55,7 @@ const SELF_PLAY = {
   selfShare: 0.2,
   rivalShare: 0.15,
   winBonus: 0.3,
+  averagedShare: 0.4,
 };
 
 /** The open champion's. It rides with a person's hands, and meets riders who go long, as its attackers seldom do. */
