@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, stat
 import { expect, test } from "vitest";
 import { localPool, thisThread } from "../../dist/experiments/run/local.js";
 import { Interrupted } from "../../dist/index.js";
-import { runIn, sprintSpec } from "../experiments/support.ts";
+import { runIn, sprintSpec, toySpec } from "../experiments/support.ts";
 import { CLI, execute, scratchFolder } from "../support/cli.ts";
 
 const path = scratchFolder();
@@ -62,6 +62,23 @@ test.each([
   const grown = await train(type, 320, [0, 1]);
   expect((await train(type, 320, [0, 1])).digest).toBe(grown.digest);
   expect((await runIn(path(`${type} anew`), grown.spec, { executor })).digest).toBe(grown.digest);
+});
+
+test("a plug-in's agent is prepared for each larger budget", async () => {
+  const plugin = `export const agents = [{
+    type: "noting",
+    settings: z.strictObject({}),
+    start: (task) => ({ steps: 0, budgets: [task.steps] }),
+    advance: (state) => ({ steps: ++state.steps, metrics: {} }),
+    extend: (state, task) => void state.budgets.push(task.steps),
+    export: () => "const policy = () => 1;",
+    details: ({ budgets }) => budgets,
+  }];`;
+  const plugins = [path("noting.mjs", `import { z } from "derny";\n${plugin}`)];
+  const train = (steps) =>
+    runIn(path("noting"), toySpec({ plugins, environment: pole, agent: { type: "noting" }, budget: { steps } }));
+  await train(2);
+  expect((await train(5)).result.trials[0].details).toEqual([2, 5]);
 });
 
 test("the smaller run stays whole until the larger is complete, even if the swap is cut short", async () => {

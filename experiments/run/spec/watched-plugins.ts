@@ -63,6 +63,7 @@ export function watchedAgent(agent: Agent): Agent {
         agent.advance(state, task, (...population) => awaitWatched(undefined, () => evaluate(...population))),
       ),
     export: watched(name, agent.export.bind(agent)),
+    extend: agent.extend && watched(name, agent.extend.bind(agent)),
     cost: costOf && ((task, context) => watched(name, costOf(task, context))),
     details: agent.details && watched(name, agent.details.bind(agent)),
   };
