@@ -61,8 +61,9 @@ export async function runQueuedTrial(
   const plugins = findModules(trial.spec.plugins, codeDir);
   await loadPlugins(trial.spec.plugins, plugins);
   // Only now are all the schemas of the options and settings known.
-  const { id, ...options } = withDefaults(trial.spec).environment;
-  const code = { ...plugins, ...findModules(gameOf(id)?.optionCode?.files(options) ?? [], codeDir) };
+  const { environment, scoredOn = environment } = withDefaults(trial.spec);
+  const files = [environment, scoredOn].flatMap(({ id, ...options }) => gameOf(id)?.optionCode?.files(options) ?? []);
+  const code = { ...plugins, ...findModules(files, codeDir) };
   const control: TrialControl = {
     checkpointSeconds,
     loadState: () => (checkpoint === null ? undefined : decodeCheckpoint(checkpoint)),

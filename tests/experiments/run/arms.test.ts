@@ -5,6 +5,7 @@ import { box, make } from "../../../dist/env/index.js";
 import { readRuns } from "../../../dist/experiments/compare/folders.js";
 import { compareRuns } from "../../../dist/experiments/compare/index.js";
 import { SPRINT } from "../../../dist/experiments/games/sprint/index.js";
+import { runQueuedTrial } from "../../../dist/experiments/run/queue/trial-job.js";
 import { reproduce } from "../../../dist/experiments/run/reproduce.js";
 import { withOverride } from "../../../dist/experiments/run/spec/overrides.js";
 import { resolveSpec } from "../../../dist/experiments/run/spec/resolve.js";
@@ -63,6 +64,16 @@ test("arms that train on other environments are scored on the spec's, and ranked
   expect(runs[0].metrics.findLast(({ trial }) => trial === 1).cost).toBe(metrics.at(-1).cost);
   expect(compareRuns(runs).pairs).toHaveLength(1);
   expect((await reproduce(dir, { workers: 1 })).identical).toBe(true);
+});
+
+test("a queue's worker finds the rival that an arm is only scored against", async () => {
+  const rival = path("eager.mjs", "export const POLICIES = { eager: () => ({ gas: true, ease: false, lane: 0 }) };");
+  const environment = { id: "Sprint-v1", rivals: [{ rival }] };
+  const arms = { other: { environment: { rivals: [{ rival: "patient" }] } } };
+  const [trial] = trialsOf((await resolveSpec(sprintSpec({ environment, arms }))).spec, {});
+  const job = { trial, checkpointSeconds: 60, checkpoint: null, stopFlag: new Int32Array(1) };
+  await expect(runQueuedTrial(job, { report() {} })).rejects.toThrow("the worker needs eager.mjs");
+  expect((await runQueuedTrial({ ...job, codeDir: path() }, { report() {} })).body).toContain('"eager"');
 });
 
 test.each([
