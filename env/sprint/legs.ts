@@ -32,7 +32,7 @@ export const KINDS = {
 /** A factor from 1/`most` to `most`, as likely to be below 1 as above. */
 const factor = (stream: Stream, most: number): number => pow(most, uniform(stream, -1, 1));
 
-/** Power grows with size about as fast as the drag and the mass together, so neither size nor kind decides a race. */
+/** Power grows with size about as fast as the drag and the mass together, so that size does not decide a race. */
 function drawOne(stream: Stream, level: number): Legs {
   const kind = uniform(stream, -1.25, 1.25);
   const size = factor(stream, 1.25);

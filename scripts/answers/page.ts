@@ -25,7 +25,7 @@ are named for their places at the start. A changed rider meets the unchanged cha
 where no change would give exactly 0 s and 50%. A positive margin is a win.`,
     `Figures are means or shares, with 95% intervals in brackets: Wilson's for a share of single races, and otherwise a
 bootstrap over seeds. A finding is stated only where the whole interval supports it. The intervals cover the luck of
-the races, and not [that of training](self-play.md#what-depends-on-the-seed). They describe one trained rider in a
+the races, and not [that of training](champions.md#the-champion). They describe one trained rider in a
 model, and not the best way to race.`,
   ];
 }

@@ -204,7 +204,7 @@ describe("the published boards", () => {
 
   test("give the champion the exploitability that the manual does", () => {
     const figure = `${rowOf(field, "champion").exploitability.value.toFixed(2)} s`;
-    for (const page of ["README.md", "docs/self-play.md"]) expect(readFileSync(page, "utf8")).toContain(figure);
+    for (const page of ["README.md", "docs/champions.md"]) expect(readFileSync(page, "utf8")).toContain(figure);
   });
 
   test("give a file its place at the cost of its own races, and keep their names", async () => {
