@@ -1,4 +1,4 @@
-/** `derny/agent`: a kit for writing an agent whose runs resume and reproduce. docs/agent-kit.md describes it. */
+/** `derny/agent`: a kit for writing an agent whose runs resume and reproduce. docs/plugins.md describes it. */
 export { z } from "zod";
 export type { Agent, Cost, Evaluate, Progress, Task } from "../agents/agent.ts";
 export { exportNetwork, networkSource, type TrainedNetwork } from "../agents/export/network.ts";

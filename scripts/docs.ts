@@ -6,6 +6,7 @@
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { z } from "zod";
+import { mean } from "../env/core/math.ts";
 import { riderFields } from "../env/pacing/rider.ts";
 import { constantsSchema } from "../env/sprint/constants.ts";
 import { specJsonSchema } from "../experiments/run/spec/json-schema.ts";
@@ -71,11 +72,11 @@ function sections(field: string, key: string): string {
 
 const published = (file: string) => JSON.parse(readFileSync(`results/${file}`, "utf8"));
 
+const rowsOf = (board: string) =>
+  published("leaderboard.json").boards.find(({ kind, id }: Record<string, string>) => [kind, id].includes(board)).rows;
+
 function rowOf(board: string, entry: string) {
-  const { rows } = published("leaderboard.json").boards.find(
-    ({ kind, id }: Record<string, string>) => board === kind || board === id,
-  );
-  const row = rows.find((row: { entry: string }) => row.entry === entry);
+  const row = rowsOf(board).find((row: { entry: string }) => row.entry === entry);
   if (!row) throw new Error(`the board ${board} has no entry ${entry}`);
   return row;
 }
@@ -114,8 +115,13 @@ const GENERATED: Record<string, (argument: string) => string> = {
   exploitability: (entry) => `${rowOf("fair-field", entry).exploitability.value.toFixed(2)} s`,
   /** Of the solver's plan, on the climb-recover preset. */
   gain: (course) => `${rowOf(`Pacing: ${course}`, `pacing-optimal course=${course}`).gained.climbRecover.toFixed(0)} s`,
-  /** To the solver, on generated courses. */
-  gap: (entry) => `${(100 * rowOf("generated", entry).gap.value).toFixed(2)}%`,
+  /** To the solver on generated courses, as the mean of a run's seeds. */
+  gap(run) {
+    const rows: { entry: string; gap: { value: number } }[] = rowsOf("generated");
+    const gaps = rows.filter(({ entry }) => entry.startsWith(`${run} seed=`)).map(({ gap }) => gap.value);
+    if (gaps.length === 0) throw new Error(`the board generated has no seeds of ${run}`);
+    return `${(100 * mean(gaps)).toFixed(2)}%`;
+  },
 };
 
 const pages = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)];

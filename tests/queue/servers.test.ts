@@ -41,7 +41,7 @@ test.concurrent.for([
 test.concurrent("the manual's user has rights enough", async (context) => {
   const { redis, port } = await cluster(context, path("manual"));
   await redis.acl(
-    ...readFileSync("docs/queue.md", "utf8")
+    ...readFileSync("docs/experiments.md", "utf8")
       .match(/^ACL (.*)$/m)[1]
       .split(" "),
   );

@@ -7,7 +7,7 @@ export const REPLANNING = "solver-replanning";
 /** It alone is shown the true day. On a day as forecast it is the plain solver, to which the boards measure gaps. */
 export const KNOWING = "solver-knowing-the-day";
 
-/** The best of a grid on validation seeds, as docs/pacer.md describes. */
+/** The best of a grid on validation seeds, as docs/agents.md describes. */
 const FIXED_PLAN_CAUTION: Caution = { reserve: 0.2, cpMargin: 0.01 };
 const REPLANNING_CAUTION: Caution = { reserve: 0.05, cpMargin: 0 };
 
