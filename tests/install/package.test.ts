@@ -70,6 +70,10 @@ describe.each([
   // npm packs a git checkout as it packs the tarball, so the rest is tried on one of them.
   if (name === "git") return;
 
+  test("the attack that the researcher's guide names runs, on a small budget", async () => {
+    await succeeds("derny exploit runs/first/policies.mjs --agent ppo --steps 4096 --seeds 0..1");
+  });
+
   test("the published policies, specs and runs answer to their names", async () => {
     const byPath = await json(`derny race "${resolve("results/sprint-champion/policies.mjs")}" --seeds 0..2`);
     expect(await json("derny race champion --seeds 0..2")).toMatchObject({ races: 3, meanMargin: byPath.meanMargin });
