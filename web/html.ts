@@ -31,7 +31,7 @@ export function htmlTable([header, ...rows]: readonly (readonly Content[])[], na
   const classOf = (column: number): Content => column < nameColumns && html` class="name"`;
   const cellOf = (cell: Content, column: number): Html =>
     column === 0
-      ? html`<th scope="row" class="name">${cell}</th>`
+      ? html`<th scope="row" class="name" data-heading="${header[0]}">${cell}</th>`
       : html`<td${classOf(column)} data-heading="${header[column]}">${cell}</td>`;
   return html`<div class="scroll"><table${header.length > PHONE_COLUMNS && html` class="stacking"`}>
 <thead><tr>${header.map((cell, column) => html`<th scope="col"${classOf(column)}>${cell}</th>`)}</tr></thead>

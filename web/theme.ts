@@ -15,7 +15,7 @@ export const BASE_CSS = `
   .map(([name, color]) => `--${name}: ${color};`)
   .join(" ")} }
 * { box-sizing: border-box; }
-body { margin: 0; background: var(--paper); color: var(--ink); font: 16px/1.5 ${FONT}; }
+body { margin: 0; background: var(--paper); color: var(--ink); font: 16px/1.5 ${FONT}; overflow-wrap: break-word; }
 main { max-width: 960px; margin: 0 auto; padding: 24px 16px 48px; }
 h1 { font-size: 2rem; line-height: 1.15; margin: 0.2em 0; overflow-wrap: anywhere; }
 h2 { font-size: 1.2rem; margin: 0 0 0.5em; }
@@ -45,18 +45,18 @@ th:first-child { text-align: left; padding-left: 0; }
 thead th { color: var(--muted); font-size: 0.85rem; font-weight: 600; white-space: normal; vertical-align: bottom; }
 tbody th { font-weight: 400; }
 :is(th, td).name { text-align: left; white-space: normal; overflow-wrap: anywhere; }
-td .list { white-space: normal; overflow-wrap: break-word; }
+td .list { white-space: normal; }
 @media screen and (min-width: 761px) { :is(th, td).name { min-width: 7em; } }
 @media screen and (max-width: 760px) {
   section { padding-inline: 12px; }
-  td[data-heading] { padding-right: 0; white-space: normal; }
+  td[data-heading] { white-space: normal; }
   .stacking thead { display: none; }
   .stacking tr { display: flex; flex-wrap: wrap; gap: 2px 16px; padding: 8px 0; border-bottom: 1px solid var(--line); }
   .stacking :is(th, td) { padding: 0; border: 0; text-align: left; overflow-wrap: anywhere; }
   .stacking .name { flex-basis: 100%; }
   .stacking th.name { font-weight: 600; }
   .stacking td:empty { display: none; }
-  .stacking td::before { content: attr(data-heading) " "; color: var(--muted); font-size: 0.8rem; }
+  .stacking [data-heading]::before { content: attr(data-heading) " "; color: var(--muted); font-size: 0.8rem; font-weight: 400; }
 }
 @media print { .stacking { font-size: 0.75rem; } .stacking :is(th, td) { padding-inline: 4px; font-size: inherit; white-space: normal; } }
 .payoffs { width: auto; border-collapse: separate; border-spacing: 1px; font-size: 0.7rem; line-height: 1.15; print-color-adjust: exact; }

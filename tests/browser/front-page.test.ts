@@ -122,7 +122,7 @@ test("a sort outlasts Back and a reload, and a grid of pairings is one stop for 
 test("the page says what derny is and how to get it, and explains each column of figures", async () => {
   const page = await openBoards({ size: "phone" });
   await expectInView(page, ".about");
-  expect(await textOf(page, ".hero")).toMatch(/bicycles.*derny simulates/s);
+  expect(await textOf(page, ".hero")).toMatch(/derny simulates bicycle races/);
   expect(await textOf(page, "#get")).toContain("npm install");
   const boards = await page.$$eval(".board", (all) =>
     all.map((board) =>
@@ -187,13 +187,20 @@ test("an entry that trained with other constants is marked beside its name, wher
   expect(x + width).toBeLessThan(page.viewportSize().width);
 });
 
-test("in print, each table fits the width of a sheet of A4 on its side", async () => {
+test("each table fits a laptop's screen, and in print a sheet of A4 on its side", async () => {
   const page = await openBoards();
-  await page.setViewportSize({ width: 1030, height: 700 });
-  await page.emulateMedia({ media: "print" });
-  const tooWide = await page.$$eval("table", (tables) => {
-    for (const board of document.querySelectorAll(".board")) board.hidden = false;
-    return tables.filter((table) => table.getBoundingClientRect().right > innerWidth).map(({ ariaLabel }) => ariaLabel);
-  });
-  expect(tooWide).toEqual([]);
+  for (const [width, media] of [
+    [1280, "screen"],
+    [1030, "print"],
+  ]) {
+    await page.setViewportSize({ width, height: 700 });
+    await page.emulateMedia({ media });
+    const tooWide = await page.$$eval("table", (tables) => {
+      for (const board of document.querySelectorAll(".board")) board.hidden = false;
+      return tables
+        .filter((table) => table.offsetWidth > table.parentElement.offsetWidth + 1)
+        .map(({ ariaLabel }) => ariaLabel);
+    });
+    expect(tooWide, media).toEqual([]);
+  }
 });

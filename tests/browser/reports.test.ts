@@ -38,7 +38,7 @@ beforeAll(async () => {
   ]);
 }, 600_000);
 
-/** In the page: the text of each shown cell or chart that is cut, lies off the side, or is too small to read. */
+/** In the page: the text of each shown paragraph, cell or chart that is cut, lies off the side, or is too small to read. */
 function cutOff() {
   for (const details of document.querySelectorAll("details")) details.open = true;
   const isCut = (element) => {
@@ -48,7 +48,7 @@ function cutOff() {
     if (element.matches(".marks")) return width < 0.65 * element.viewBox.baseVal.width;
     return element.scrollWidth > element.clientWidth + 1;
   };
-  return [...document.querySelectorAll("td, th, dd, figure, figure > svg, .narrow-chart > svg")]
+  return [...document.querySelectorAll("p, td, th, dd, figure, figure > svg, .narrow-chart > svg")]
     .filter((element) => element.checkVisibility() && isCut(element))
     .map((element) => element.textContent.slice(0, 40));
 }

@@ -56,8 +56,8 @@ const RACE = html`<div id="feature">${GAUGES_HTML}
 ${replayBarHtml([0.25, 1, 2, 4], 2)}</div>`;
 
 export function hero({ leaderboard, reused }: Publication, feature: Feature | null): Html {
-  return html`<header class="hero"><div class="title"><h1>Watch the agents race bicycles.<br>Then try to beat them.</h1>
-<p class="about">derny simulates a velodrome sprint and a time trial, trains agents for both, and plans your own race.</p></div>
+  return html`<header class="hero"><div class="title"><h1>Watch the agents race.<br>Then try to beat them.</h1>
+<p class="about">derny simulates bicycle races, a track sprint and a time trial. It trains agents for both, and plans your own race.</p></div>
 ${feature ? RACE : TRACK_ART}
 <div class="pitch">${feature && html`<p>${invitation(feature)}</p>`}
 <a class="button" href="${PAGES.sprint}">Race the sprint</a> <a class="button" href="${PAGES.pacing}">Ride the time trial</a>

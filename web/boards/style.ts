@@ -56,6 +56,7 @@ button { font: inherit; color: inherit; background: none; border: 0; padding: 0;
 .sortable :is(th, td) { padding: 6px 12px; }
 .sortable .text { text-align: left; }
 .sortable td.text { white-space: normal; }
+.sortable td[data-text] { min-width: 8em; white-space: normal; overflow-wrap: anywhere; }
 .sortable thead th { white-space: normal; vertical-align: bottom; }
 .sortable thead button { padding: 6px 0; text-align: inherit; line-height: 1.25; }
 .sortable thead button::after { content: "\\a0↕"; opacity: 0.5; }
@@ -71,7 +72,7 @@ button { font: inherit; color: inherit; background: none; border: 0; padding: 0;
 .leader th, .leader td:first-child { font-weight: 700; }
 mark.constants { display: block; width: fit-content; margin-left: 34px; padding: 0 4px; font-size: 0.7rem; font-weight: 400; white-space: normal; }
 .entry { display: flex; align-items: center; gap: 8px; }
-.entry > :nth-child(2) { width: max-content; max-width: 300px; white-space: normal; overflow-wrap: anywhere; }
+.entry > :nth-child(2) { width: max-content; max-width: min(300px, 16vw); white-space: normal; overflow-wrap: anywhere; }
 .replay { flex: none; display: grid; place-content: center; width: 30px; height: 30px; border-radius: 50%; }
 a.replay { background: #e7eff7; color: var(--mark, var(--rival)); }
 a.replay:hover { background: var(--mark, var(--rival)); color: #fff; }

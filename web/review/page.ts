@@ -8,7 +8,7 @@ import { type Html, html, htmlTable, page, tiles } from "../html.ts";
 import { BASE_CSS } from "../theme.ts";
 import { figureRows, lossRows, stepRows } from "./wording.ts";
 
-const CSS = `${BASE_CSS}\n.tiles { grid-template-columns: repeat(auto-fill, minmax(165px, 1fr)); }\n.tiles dd { font-size: 1.25rem; }`;
+const CSS = `${BASE_CSS}\n.tiles { grid-template-columns: repeat(auto-fill, minmax(min(165px, 45%), 1fr)); }\n.tiles dd { font-size: 1.25rem; }`;
 
 /** The mean around each second, so that the line stays over the road where it was ridden. */
 const smoothed = (watts: number[]): number[] =>

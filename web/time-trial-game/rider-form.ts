@@ -12,8 +12,8 @@ import { labelOf, ownRiderIn } from "./setup.ts";
 const EXAMPLES: Partial<Record<Figure, string>> = {
   ftp: "",
   twentyMinutePower: "",
-  weight: "in kg, or as 165 lb",
-  height: `in cm, or as 5'11"`,
+  weight: "or as 165 lb",
+  height: `or as 5'11"`,
 };
 
 /** A number that the user did not give is the placeholder of an empty field. One typed with a unit shows in SI units. */
@@ -65,8 +65,8 @@ export function setUpRiderForm(game: Game): void {
   game.onAndNow("setup", drawRealistic);
   game.onAndNow("setup", drawIntensity);
   game.onAndNow("setup", () => {
-    const { setAside, fields } = game.setup;
-    byId("guest-note").hidden = !setAside || JSON.stringify(setAside.fields) === JSON.stringify(fields);
+    const own = JSON.stringify(ownRiderIn(game.setup).fields);
+    byId("guest-note").hidden = own === "{}" || own === JSON.stringify(game.setup.fields);
   });
   listen("own-rider", "click", () => {
     // Whether the physics are realistic goes with the course.
