@@ -54,8 +54,8 @@ describe.each(SCREENS)("in $browser, from $from, on a $size screen", ({ rate, ..
     expect(await textOf(page, `${SHOWN} h3`)).toBe(boardOf("fair-field").id);
     expect(await page.evaluate(boardsThatHideTheirRanking)).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth <= visualViewport.width)).toBe(true);
-    const card = await page.$eval(`[aria-label="Replay ${CHAMPION}"] + a`, ({ hash }) => hash);
-    const { path } = await downloadBy(page, `${card} a[download]`);
+    const card = await page.$eval(`[aria-label="Replay ${CHAMPION}"] + a`, ({ hash }) => hash.slice(1));
+    const { path } = await downloadBy(page, `.run:has([id="${card}"]) a[download]`);
     expect(readFileSync(path).equals(readFileSync(`results/${CHAMPION_FILE}`))).toBe(true);
 
     const { id, rows, seeds } = boardOf("finals");

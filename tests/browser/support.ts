@@ -59,6 +59,8 @@ const NEW_PAGE = {
   async chromium(viewport, hasTouch, script) {
     launched.chromium ??= chromium.launch({ executablePath: which("chromium"), args: CHROMIUM_ARGS });
     const context = await (await launched.chromium).newContext({ viewport, hasTouch, isMobile: hasTouch });
+    // For a test's further tabs too.
+    context.setDefaultTimeout(PATIENCE_MS);
     const page = await context.newPage();
     if (script) await page.addInitScript(...script);
     return { context, page };
