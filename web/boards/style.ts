@@ -98,6 +98,7 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
 .run details { margin-top: 12px; }
 .run .note { padding: 8px 12px; margin-top: 12px; border-radius: 6px; }
 .command { margin: 6px 0; padding: 9px 12px; border-radius: 6px; background: var(--ink); color: #fff; user-select: all; }
+@media (max-width: 1480px) { .sortable :is(th, td) { padding-inline: 6px; } .sortable td small { white-space: normal; } }
 @media (max-width: 640px) {
   main { padding-inline: 8px; }
   .hero { grid-template: "title" "race" "pitch" / minmax(0, 1fr); gap: 4px; padding-top: 0; }
@@ -114,7 +115,7 @@ a.replay::before { content: ""; margin-left: 3px; border: solid transparent; bor
     font-size: 0.75rem; line-height: 1.15; text-align: center; }
   .sortable thead th { font-size: 0.75rem; }
   .interval { min-width: 100px; }
-  .sortable td small { font-size: 0.68rem; white-space: normal; }
+  .sortable td small { font-size: 0.68rem; }
   .entry { gap: 4px; }
   .entry small { display: none; }
 }
