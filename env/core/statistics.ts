@@ -88,6 +88,12 @@ export function bootstrapMean(values: readonly number[]): Estimate {
   return percentileInterval(mean(values), replicates);
 }
 
+/** The mean of each seed's share of wins. Resampling would give an interval of no width to one who wins all, or none. */
+export function winShareOf(shares: readonly number[]): Estimate {
+  const share = mean(shares);
+  return share === 0 || share === 1 ? wilson(share * shares.length, shares.length) : bootstrapMean(shares);
+}
+
 /** The mean of `a − b`, where both met the same seeds. Pairing takes out the luck that they share. */
 export const pairedDifference = (a: readonly number[], b: readonly number[]): Estimate =>
   bootstrapMean(a.map((value, i) => value - b[i]));

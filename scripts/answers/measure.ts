@@ -1,8 +1,9 @@
 /** The races behind docs/sprint-answers.md, and the figures that come of them. */
+
 import { InputError, messageOf } from "../../env/core/errors.ts";
 import { mean } from "../../env/core/math.ts";
 import { type SeedRange, seedsIn } from "../../env/core/random.ts";
-import { bootstrapMean, type Estimate, pairedDifference, wilson } from "../../env/core/statistics.ts";
+import { bootstrapMean, type Estimate, pairedDifference, winShareOf } from "../../env/core/statistics.ts";
 import { CONSTANTS } from "../../env/sprint/constants.ts";
 import { finishRace, marginOf, Race } from "../../env/sprint/race.ts";
 import { type RaceSetup, STARTS, setUpRace } from "../../env/sprint/setup.ts";
@@ -26,13 +27,7 @@ export interface Contest {
  */
 export function contestOf(margins: readonly (readonly number[])[]): Contest {
   const shares = margins.map((pair) => mean(pair.map((margin) => (1 + Math.sign(margin)) / 2)));
-  const wins = mean(shares);
-  // Resampling would give an interval of no width to a rider who wins every race, or none.
-  const isOneSided = wins === 0 || wins === 1;
-  return {
-    margin: bootstrapMean(margins.map(mean)),
-    wins: isOneSided ? wilson(wins * shares.length, shares.length) : bootstrapMean(shares),
-  };
+  return { margin: bootstrapMean(margins.map(mean)), wins: winShareOf(shares) };
 }
 
 /** The races of `seeds` against `rival`. `change` alters their setup, in which `delay` is yours alone. */

@@ -200,7 +200,10 @@ test.each(publishedSprinters)("%s has its data, which rides the races of its cod
     expect(rowPolicyOf(loaded[name]) !== null).toBe(source.kind === "network");
     for (const seed of [0, 1, 2]) {
       const [stored, ...others] = [POLICIES[name], loaded[name], compilePolicy(source)].map((each) =>
-        raceOf(each, { seed }),
+        raceOf(each, {
+          seed,
+          ...(source.about.environment === "OpenSprint-v1" && { riders: "drawn", showsLegs: true }),
+        }),
       );
       expect(others).toEqual([stored, stored]);
     }

@@ -273,7 +273,7 @@ const MEASURES: Record<data.AcrossSeedsRow["measure"], [string, string, string, 
 
 function acrossSeedsTables({ acrossSeeds, boards }: data.Leaderboard): Table[] {
   const idOf = ({ game, rules, measure, boards: [first] }: data.AcrossSeedsRow): string =>
-    `${rules ? first.split(":")[0] : game === "pacing" ? "Pacing" : game}${MEASURES[measure][0]} across training seeds`;
+    `${rules && first ? first.split(":")[0] : game === "pacing" ? "Pacing" : game}${MEASURES[measure][0]} across training seeds`;
   const placeOf = (row: data.AcrossSeedsRow): number => boards.findIndex(({ id }) => id === row.boards[0]);
   return [...new Set(acrossSeeds.toSorted((a, b) => placeOf(a) - placeOf(b)).map(idOf))].map((id) => {
     const rows = acrossSeeds.filter((row) => idOf(row) === id);

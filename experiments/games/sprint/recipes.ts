@@ -58,13 +58,9 @@ const SELF_PLAY = {
   averagedShare: 0.4,
 };
 
-/** The open champion's. It rides with a person's hands, and meets riders who go long, as its attackers seldom do. */
+/** The open champion's. It rides with a person's hands. */
 const OPEN_SELF_PLAY = {
-  environment: {
-    ticksPerDecision: 24,
-    marginScale: 0.3,
-    rivals: fromBothStarts({ racer: 2, standard: 1, "long-sprint": 2, "from-the-gun": 1 }),
-  },
+  environment: { marginScale: 0.3 },
   agent: {
     changeCost: 0.0025,
     refusalCost: 0.007,
@@ -75,12 +71,11 @@ const OPEN_SELF_PLAY = {
   },
 };
 
-function fromBothStarts(weights: Record<string, number>) {
-  return STARTS.flatMap((start) => Object.entries(weights).map(([rival, weight]) => ({ rival, start, weight })));
-}
-
-function recipesUnder(rules: Rules): Recipes[string] {
-  const rivals = fromBothStarts({ standard: 1, patient: 1, ...(rules === "fair" && { racer: RACER_WEIGHT }) });
+/** @param weights Of each rival, which is met from both starts. */
+function recipesUnder(rules: Rules, weights: Record<string, number>): Recipes[string] {
+  const rivals = STARTS.flatMap((start) =>
+    Object.entries(weights).map(([rival, weight]) => ({ rival, start, weight })),
+  );
   // These decide the score, so every agent gets the same. The fair rules always vary the start; without that, a rival
   // that is a fixed policy would ride one race on every seed.
   const races = { rivals, ...(rules === "original" && { jitter: 1 }) };
@@ -100,10 +95,11 @@ function recipesUnder(rules: Rules): Recipes[string] {
   };
 }
 
-const FAIR_RECIPES = recipesUnder("fair");
+// Where legs differ it can pay to go long, which no seeded rival does, and few of self-play's attackers.
+const OPEN_RECIPES = recipesUnder("fair", { racer: 2, standard: 1, "long-sprint": 2, "from-the-gun": 1 });
 
 export const SPRINT_RECIPES: Recipes = {
-  [SPRINT_IDS.original]: recipesUnder("original"),
-  [SPRINT_IDS.fair]: FAIR_RECIPES,
-  [SPRINT_IDS.open]: { ...FAIR_RECIPES, "self-play": layered(FAIR_RECIPES["self-play"], OPEN_SELF_PLAY) },
+  [SPRINT_IDS.original]: recipesUnder("original", { standard: 1, patient: 1 }),
+  [SPRINT_IDS.fair]: recipesUnder("fair", { standard: 1, patient: 1, racer: RACER_WEIGHT }),
+  [SPRINT_IDS.open]: { ...OPEN_RECIPES, "self-play": layered(OPEN_RECIPES["self-play"], OPEN_SELF_PLAY) },
 };
