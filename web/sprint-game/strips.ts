@@ -31,7 +31,7 @@ export const STRIPS_CSS = `
 #strips .line { fill: none; stroke: currentColor; stroke-width: 1.5; } #strips .bars { fill: currentColor; }
 #strips-cursor { position: absolute; inset-block: 0; border-left: 1px solid #fff; pointer-events: none; }
 #strips .ticks { display: flex; justify-content: space-between; margin: 2px -10px; }
-#strips .ticks span { width: 20px; text-align: center; }
+#strips .ticks span { width: 20px; text-align: center; white-space: nowrap; }
 @media screen and (min-width: 1100px) {
   main:has([data-phase=replay]) { max-width: 1440px; }
   #arena:has([data-phase=replay]) { display: grid; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 12px; }
