@@ -167,7 +167,9 @@ function goOnFrom(state: TrialState, extension: string, index: number): void {
 /** The spec with the budgets that the run in `dir` has finished on the way to this one's. */
 export function withEarlierBudgets(dir: string, spec: ResolvedSpec): ResolvedSpec {
   if (!isRunFolder(dir) || spec.tune) return spec;
-  const [{ budget }, { steps }] = [readSpec(dir), spec.budget];
+  // A kill may have left a finished extension that has still to take the run's place.
+  const latest = extensionsIn(dir).find((other) => isFinished(other) && existsSync(join(other, "spec.json"))) ?? dir;
+  const [{ budget }, { steps }] = [readSpec(latest), spec.budget];
   if (steps === budget.steps) return { ...spec, budget };
   if (steps < budget.steps || !isFinished(dir)) return spec;
   return { ...spec, budget: { steps, earlier: [...(budget.earlier ?? []), budget.steps] } };

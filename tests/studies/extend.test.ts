@@ -100,6 +100,17 @@ test("the smaller run stays whole until the larger is complete, even if the swap
   expect(existsSync(path("cut/.extension"))).toBe(false);
 });
 
+test("a larger budget goes on from one whose swap was cut short before it began", async () => {
+  const train = (folder, steps) =>
+    runIn(path(folder), sprintSpec({ environment: pole, agent: { type: "ppo", ...rollouts }, budget: { steps } }));
+  for (const folder of ["swapped", "unswapped"]) await train(folder, 32);
+  await train("swapped", 64);
+  cpSync(path("swapped"), path("unswapped/.extension"), { recursive: true });
+  const { spec, digest } = await train("unswapped", 128);
+  expect(spec.budget).toEqual({ steps: 128, earlier: [32, 64] });
+  expect(digest).toBe((await train("swapped", 128)).digest);
+});
+
 test("a second extension takes the trials that a stopped one had finished, and keeps those that it has no use for", async () => {
   const grow = (seeds, options) => runIn(path("twice"), sprintSpec({ seeds }), options);
   await grow([0]);
