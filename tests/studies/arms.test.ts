@@ -1,20 +1,20 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { networkSource, startingWeights } from "../../../dist/agents/export/network.js";
-import { box, make } from "../../../dist/env/index.js";
-import { readRuns } from "../../../dist/experiments/compare/folders.js";
-import { compareRuns } from "../../../dist/experiments/compare/index.js";
-import { SPRINT } from "../../../dist/experiments/games/sprint/index.js";
-import { runQueuedTrial } from "../../../dist/experiments/run/queue/trial-job.js";
-import { reproduce } from "../../../dist/experiments/run/reproduce.js";
-import { withOverride } from "../../../dist/experiments/run/spec/overrides.js";
-import { resolveSpec } from "../../../dist/experiments/run/spec/resolve.js";
-import { trialsOf } from "../../../dist/experiments/run/spec/trials.js";
-import { taskOf } from "../../../dist/experiments/run/task.js";
-import { writePolicies } from "../../../dist/experiments/store/policy-files.js";
-import { parseWrittenSpec } from "../../../dist/experiments/store/spec.js";
-import { scratchFolder } from "../../support/cli.ts";
-import { runIn, sprintSpec, toySpec } from "../support.ts";
+import { networkSource, startingWeights } from "../../dist/agents/export/network.js";
+import { box, make } from "../../dist/env/index.js";
+import { readRuns } from "../../dist/experiments/compare/folders.js";
+import { compareRuns } from "../../dist/experiments/compare/index.js";
+import { SPRINT } from "../../dist/experiments/games/sprint/index.js";
+import { runQueuedTrial } from "../../dist/experiments/run/queue/trial-job.js";
+import { reproduce } from "../../dist/experiments/run/reproduce.js";
+import { withOverride } from "../../dist/experiments/run/spec/overrides.js";
+import { resolveSpec } from "../../dist/experiments/run/spec/resolve.js";
+import { trialsOf } from "../../dist/experiments/run/spec/trials.js";
+import { taskOf } from "../../dist/experiments/run/task.js";
+import { writePolicies } from "../../dist/experiments/store/policy-files.js";
+import { parseWrittenSpec } from "../../dist/experiments/store/spec.js";
+import { runIn, sprintSpec, toySpec } from "../experiments/support.ts";
+import { scratchFolder } from "../support/cli.ts";
 
 const path = scratchFolder();
 const ppo = (changes) => ({

@@ -1,12 +1,12 @@
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { policiesModule } from "../../../dist/agents/export/source.js";
-import { createRide, finishRide, summary as rideSummary } from "../../../dist/env/pacing/ride.js";
-import { createRace, finishRace, summary } from "../../../dist/env/sprint/race.js";
-import { rowPolicyOf } from "../../../dist/env/sprint/row-policy.js";
-import { loadPolicies, loadPolicy } from "../../../dist/experiments/host/code.js";
-import { sha256 } from "../../../dist/experiments/store/files.js";
-import { scratchFolder } from "../../support/cli.ts";
+import { policiesModule } from "../../dist/agents/export/source.js";
+import { createRide, finishRide, summary as rideSummary } from "../../dist/env/pacing/ride.js";
+import { createRace, finishRace, summary } from "../../dist/env/sprint/race.js";
+import { rowPolicyOf } from "../../dist/env/sprint/row-policy.js";
+import { loadPolicies, loadPolicy } from "../../dist/experiments/host/code.js";
+import { sha256 } from "../../dist/experiments/store/files.js";
+import { scratchFolder } from "../support/cli.ts";
 
 const path = scratchFolder();
 let files = 0;
