@@ -4,6 +4,7 @@ import { z } from "zod";
 export const DT = 1 / 120;
 /** A policy that decides ten times a second does so on every twelfth tick. */
 export const TICKS_PER_DECISION = 12;
+export const DECISION_SECONDS = TICKS_PER_DECISION * DT;
 export const KMH = 1 / 3.6;
 /** No reaction time or delay is longer. */
 export const MAX_DELAY_SECONDS = 1;

@@ -47,7 +47,7 @@ function interleave(tables: Table[]): Table {
  * wheel gets what the original gives on its own, much closer, wheel. That share holds right up to the wheel, and fades
  * to nothing as the two draw level.
  */
-function draftAt(lengths: number, { draftLength }: SprintConstants, rules: Rules): number {
+function slipstreamShare(lengths: number, { draftLength }: SprintConstants, rules: Rules): number {
   if (rules === "original") return exp(-lengths);
   const gap = lengths * draftLength;
   const originalGap = CONSTANTS.followingGap + Math.max(gap - FAIR.followingGap, 0);
@@ -78,7 +78,7 @@ function buildModel(constants: SprintConstants, rules: Rules) {
     turnFactor: alongTrack("turnFactor"),
     rise,
     surface: interleave([alongTrack("widening"), alongTrack("riseRate"), rise]),
-    draftAlong: tabulate(DRAFT_LENGTHS, (lengths) => draftShare * draftAt(lengths, constants, rules)),
+    draftAlong: tabulate(DRAFT_LENGTHS, (lengths) => draftShare * slipstreamShare(lengths, constants, rules)),
     cellsPerMetreAlong: TABLE_CELLS / (DRAFT_LENGTHS * draftLength),
     draftAcross: tabulate(DRAFT_WIDTHS, (widths) => exp(-widths * widths)),
     cellsPerMetreAcross: TABLE_CELLS / (DRAFT_WIDTHS * draftWidth),

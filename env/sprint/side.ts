@@ -1,5 +1,5 @@
 import { square } from "../core/math.ts";
-import { DT, TICKS_PER_DECISION } from "./constants.ts";
+import { DECISION_SECONDS, DT, TICKS_PER_DECISION } from "./constants.ts";
 import { KEYS } from "./input.ts";
 import { LEG_NAMES } from "./legs.ts";
 import { lookUp } from "./model.ts";
@@ -10,7 +10,6 @@ import type { Placing, Sprinter } from "./rider.ts";
 /** A rider judges how the other's speed and lane are changing over this many ticks. */
 export const GLANCE_TICKS = 6;
 export const GLANCE_SECONDS = GLANCE_TICKS * DT;
-const TENTH_SECONDS = TICKS_PER_DECISION * DT;
 
 const scratchRow = new Float64Array(OBSERVATION_SPACES.shown.names.length);
 
@@ -87,12 +86,12 @@ export class Side {
     const gap = you.positionAt(middle) - other.positionAt(middle);
     const draft = draftAt(model, gap, you.laneAt(middle) - other.laneAt(middle));
     const resistance = you.dragFactor * (1 - draft) * speed * speed + you.rollingForce;
-    const wheelPower = (matching.energy - lastEnergy) / TENTH_SECONDS + resistance * speed;
+    const wheelPower = (matching.energy - lastEnergy) / DECISION_SECONDS + resistance * speed;
     const power = Math.max(wheelPower / constants.eta, 0);
     const recovering = power < cp ? 1 - matching.wPrimeLeft * you.perWPrime : 1;
     matching.power = power;
     matching.highestPower = Math.max(matching.highestPower, power);
-    matching.wPrimeLeft += (cp - power) * TENTH_SECONDS * recovering;
+    matching.wPrimeLeft += (cp - power) * DECISION_SECONDS * recovering;
   }
 
   /** Writes the observation into `out`, from index `at` on, in the order of its space. */

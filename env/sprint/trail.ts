@@ -1,6 +1,7 @@
 /** The riders' paths through a race, and what anyone who watched can work out from them. */
+
 import { GRAVITY, square } from "../core/math.ts";
-import { DT, TICKS_PER_DECISION } from "./constants.ts";
+import { DECISION_SECONDS, TICKS_PER_DECISION } from "./constants.ts";
 import type { Legs } from "./legs.ts";
 import { lookUp, type SprintModel, TABLE_CELLS } from "./model.ts";
 import { draftAt, heightAt } from "./physics.ts";
@@ -8,8 +9,6 @@ import type { Placing } from "./rider.ts";
 
 /** For each tenth of a second from the start: your position, speed and lane, and then the rival's. */
 export type Trail = number[];
-
-const TENTH = TICKS_PER_DECISION * DT;
 
 export function extendTrail(trail: Trail, you: Placing, rival: Placing): void {
   trail.push(you.position, you.speed, you.lane, rival.position, rival.speed, rival.lane);
@@ -39,7 +38,7 @@ export function effortsOf(trail: Trail, whose: "you" | "rival", tick: number, mo
   for (let tenth = 1, before = stateAt(0); tenth * TICKS_PER_DECISION <= tick; tenth++) {
     const after = stateAt(tenth);
     const rolling = (crr * GRAVITY * (before.speed + after.speed)) / 2;
-    efforts.wattsPerKg.push(((after.joulesPerKg - before.joulesPerKg) / TENTH + rolling) / eta);
+    efforts.wattsPerKg.push(((after.joulesPerKg - before.joulesPerKg) / DECISION_SECONDS + rolling) / eta);
     efforts.wattsPerCda.push((before.drag + after.drag) / 2 / eta);
     efforts.hasComeDown ||= after.leadsLastLap && after.lane < before.lane;
     before = after;
@@ -69,8 +68,8 @@ export function rideEfforts({ wattsPerKg, wattsPerCda }: Efforts, legs: Legs, { 
     const excess = (power / limit - 1) / GAS_TOLERANCE;
     fit += (excess > 0 ? 1 - excess : 1 / (1 - excess)) + 0.5 / (1 + square(balance / EASE_TOLERANCE_W));
     highestPower = Math.max(highestPower, power);
-    overdrawn += (cp - power) * TENTH * (power < cp ? 1 - overdrawn / wPrime : 1);
-    wPrimeLeft = Math.max(wPrimeLeft + (cp - power) * TENTH * (power < cp ? 1 - share : 1), 0);
+    overdrawn += (cp - power) * DECISION_SECONDS * (power < cp ? 1 - overdrawn / wPrime : 1);
+    wPrimeLeft = Math.max(wPrimeLeft + (cp - power) * DECISION_SECONDS * (power < cp ? 1 - share : 1), 0);
   }
   const effort = power > 0.9 * limit ? "gas" : wattsPerKg.length > 0 && power < 2 * EASE_TOLERANCE_W ? "ease" : "hold";
   return { wPrimeLeft, overdrawn, power, highestPower, effort, logLikelihood: WEIGHT_OF_A_TENTH * fit } as const;

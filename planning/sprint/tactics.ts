@@ -1,5 +1,5 @@
 /** How a rider raced, read from the telemetry: the first lap's speed, the height and the jump. */
-import { CONSTANTS, DT, KMH, TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
+import { CONSTANTS, DECISION_SECONDS, KMH } from "../../env/sprint/constants.ts";
 import { maxPower } from "../../env/sprint/formulas.ts";
 import type { Race } from "../../env/sprint/race.ts";
 import type { RaceSample } from "../../env/sprint/telemetry.ts";
@@ -49,7 +49,7 @@ export function jumpOf(ride: readonly Sample[]): Sample | null {
     excess += isFlatOut ? 1 : -1;
     if (excess > best.excess) best = { excess, start };
   });
-  return best.excess >= Math.round(LEAST_SPRINT_SECONDS / (TICKS_PER_DECISION * DT)) ? ride[best.start] : null;
+  return best.excess >= Math.round(LEAST_SPRINT_SECONDS / DECISION_SECONDS) ? ride[best.start] : null;
 }
 
 /** The first sample with at most `metres` to go, or the last one if there is none. */

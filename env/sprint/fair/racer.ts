@@ -3,9 +3,10 @@
  * other rider no sooner. Until its own sprint it only matches what it sees, so an attack is answered for exactly as
  * long as it lasts, and a feint costs it no more than it costs the other rider.
  */
+
 import { pow } from "../../core/math.ts";
 import { createStream, uniform } from "../../core/random.ts";
-import { DT, FAIR, KMH, TICKS_PER_DECISION } from "../constants.ts";
+import { DECISION_SECONDS, DT, FAIR, KMH, TICKS_PER_DECISION } from "../constants.ts";
 import { holdPower, maxPower } from "../formulas.ts";
 import { type Keys, press } from "../input.ts";
 import type { Sprinter } from "../rider.ts";
@@ -55,8 +56,6 @@ const RETURNING_GAP_M = 2.1;
 const STEERING_AHEAD_SECONDS = 0.5;
 /** Before its sprint, it keeps out of the line of a wheel that it would reach this soon. */
 const CAUTION_SECONDS = 1.2;
-
-const DECISION_SECONDS = TICKS_PER_DECISION * DT;
 
 /** About what full power would give, in m/s². */
 function sprintAcceleration({ constants, wPrimeLeft, speed, draft }: Sprinter): number {

@@ -1,6 +1,7 @@
 /** Finds how a stored network acts by watching it, since its file may come without its data. */
+
 import type { Policy } from "../../../agents/export/source.ts";
-import { rulesOf, SPRINT_IDS } from "../../../env/sprint/ids.ts";
+import { isForOpenSprint, rulesOf } from "../../../env/sprint/ids.ts";
 import { KEYS } from "../../../env/sprint/input.ts";
 import { createRace, finishRace } from "../../../env/sprint/race.ts";
 import type { SprintPolicy } from "../../../env/sprint/view.ts";
@@ -11,7 +12,7 @@ const MOST_TICKS = 240;
 export function actingOf(stored: Policy): { options: { ticksPerDecision?: number }; samples: boolean } {
   const policy = stored as SprintPolicy;
   const id = stored.about?.environment;
-  const race = createRace({ rules: rulesOf(id), ...(id === SPRINT_IDS.open && { riders: {}, showsLegs: true }) });
+  const race = createRace({ rules: rulesOf(id), ...(isForOpenSprint(stored) && { riders: {}, showsLegs: true }) });
   const [first, lastInput] = [{ ...race.view }, Object.freeze({ ...KEYS[0] })];
   // Between its decisions, a network hands back its last input.
   const ticks = Array.from({ length: MOST_TICKS }, (_, i) => i + 1);
