@@ -21,7 +21,7 @@ export interface DuelSimulator extends Simulator {
 
 /** @internal What self-play needs of a game. */
 export interface DuelForms {
-  /** Makes a slot for each entry. Where it is true, one of the environment's own rivals is the second player. */
+  /** Makes a slot for each entry. Where it is true, the second player is a fixed rival. */
   simulate(againstRival: readonly boolean[]): DuelSimulator;
   /** The simulator's steps between the exported policy's decisions, and in a usual game. */
   actionRepeat: number;
@@ -104,6 +104,8 @@ export interface Agent<Settings = unknown, State = unknown> {
   exportEarlier?(state: State, task: Task<Settings>): { label: string; source: PolicySource }[];
   /** Anything else that the result should hold, as JSON. */
   details?(state: State): unknown;
+  /** @internal Why the policy of a finished trial with these details is not to be relied on, if so. */
+  doubtIn?(details: unknown): string | undefined;
 }
 
 /** A family of policies as a box of numbers, scaled so that 1 is a good first step in every direction. */

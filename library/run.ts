@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { agentOf } from "../agents/registry.ts";
 import { PACING_V1 } from "../env/pacing/environment.ts";
 import { analyseStudy } from "../experiments/compare/importance.ts";
 import { compareRuns } from "../experiments/compare/index.ts";
@@ -8,7 +9,7 @@ import { type Run, type RunOptions, runSpec } from "../experiments/run/run.ts";
 import { BEST_SPEC, bestSpecOf } from "../experiments/run/spec/study.ts";
 import { prettyJson } from "../experiments/store/files.ts";
 import { claimOutputs } from "../experiments/store/outputs.ts";
-import type { ResolvedSpec, Spec } from "../experiments/store/spec.ts";
+import { type ResolvedSpec, type Spec, variantOf } from "../experiments/store/spec.ts";
 import type { Findings } from "../planning/briefing.ts";
 import type { RideReport } from "../planning/what-if.ts";
 import { RACE_FILE_NAMES, raceFiles } from "../web/race-day/cue-sheet.ts";
@@ -20,6 +21,13 @@ const derivedNames = ({ environment, tune }: ResolvedSpec): string[] => [
   ...(tune ? [BEST_SPEC] : []),
   ...(environment.id === PACING_V1.id ? RACE_FILE_NAMES : []),
 ];
+
+function doubtsAbout({ spec, result }: Run): string[] {
+  return result.trials.flatMap(({ name, variant, details }) => {
+    const doubt = agentOf(variantOf(spec, variant).agent.type).doubtIn?.(details);
+    return doubt ? [`"${name}" may be easy to beat: ${doubt}. Train on with a larger budget`] : [];
+  });
+}
 
 /** @internal `run`, which also gives the report on a plan for one ride. That plan's pages carry what is `known`. */
 export async function runAndReport(
@@ -47,6 +55,7 @@ export async function runAndReport(
       }),
     });
   });
+  for (const doubt of doubtsAbout(run)) options.onWarning?.(doubt);
   return { run, report };
 }
 

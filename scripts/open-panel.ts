@@ -5,8 +5,7 @@ import { ratingOf } from "../experiments/games/rating.ts";
 import { roundsOf } from "../experiments/games/sprint/boards/field.ts";
 import { MEETING } from "../experiments/games/sprint/boards/meetings.ts";
 import { type Panel, readPanel } from "../experiments/games/sprint/boards/panel.ts";
-import { readOpenPolicies } from "../experiments/games/sprint/open-champion.ts";
-import { OPEN_CHAMPION } from "../planning/sprint/advice.ts";
+import { readOpenChampion } from "../experiments/games/sprint/open-champion.ts";
 
 /** The first is the anchor of the scale, as on the main board. */
 const SHARED_MEMBERS = [
@@ -24,11 +23,7 @@ const SEEDS = { first: 0, count: 200 };
 const SWEEPS = 200;
 
 export function makeOpenPanel(): Panel {
-  const published = readOpenPolicies();
-  const chosen = [OPEN_CHAMPION, published.findLast(({ name }) => name !== OPEN_CHAMPION)?.name];
-  const policies = ["open panel champion", "open panel snapshot"].flatMap((name, i) =>
-    published.filter((policy) => policy.name === chosen[i]).map(({ source }) => ({ name, source })),
-  );
+  const policies = [{ name: "open panel champion", source: readOpenChampion() }];
   const players = [...SHARED_MEMBERS, ...policies.map(({ name }) => name)].map((name) => {
     const trained = [...readPanel("fair-field").policies, ...policies].find((policy) => policy.name === name);
     return { name, policy: trained ? compileFast(trained.source) : BASELINES.sprint[name], isBaseline: true };

@@ -47,6 +47,10 @@ export function sumTallies(slots: readonly Tallies[]): Tallies {
 
 /** A noisy player starts to hold a random action about this many times a game. */
 const NOISE_SPELLS_A_GAME = 2;
+/** Against a fixed rival it is the win that counts. Moves that only win by more would be open to a better player. */
+const RIVAL_REWARD_SHARE = 0.25;
+/** The chance that a game lost to a fixed rival is played again. Most are won, and teach nothing. */
+const REMATCH_CHANCE = 0.95;
 
 interface Game {
   readonly slot: number;
@@ -55,8 +59,8 @@ interface Game {
   readonly row: number;
   /** Its own, so that it plays the same whichever slots are beside it. */
   readonly stream: Stream;
-  /** How many games this slot has begun. */
-  started: number;
+  /** How many of this slot's seeds it is done with. */
+  seedsUsed: number;
   /** An index into the pool. */
   opponent: number;
   /** The first player's rewards: over the whole game, and since its last decision. */
@@ -79,6 +83,7 @@ export interface GameOptions {
   actionRepeat: number;
   usualDecisions: number;
   noiseSteps: number;
+  rewardScale: number;
   winBonus: number;
   /** What the learner pays for each change of action, and for each step in which the rules refuse it. */
   costs: { change: number; refusal: number };
@@ -121,7 +126,7 @@ export class Games {
         kind,
         row,
         stream,
-        started: 0,
+        seedsUsed: 0,
         opponent: 0,
         payoff: 0,
         reward: 0,
@@ -170,8 +175,8 @@ export class Games {
       const { slot, kind, reward } = game;
       const row = firstRow + game.row;
       const isOver = hasEnded(simulator, 2 * slot);
-      const bonus = isOver && kind === "rival" ? winBonus * Math.sign(simulator.scores[2 * slot]) : 0;
-      rewards[row] = reward + bonus - this.#costOf(game, 0, actions);
+      const bonus = isOver ? winBonus * Math.sign(simulator.scores[2 * slot]) : 0;
+      rewards[row] = (kind === "rival" ? RIVAL_REWARD_SHARE * reward + bonus : reward) - this.#costOf(game, 0, actions);
       ended[row] = Number(isOver);
       if (learnersIn(kind) === 2) {
         rewards[row + 1] = 0 - reward - this.#costOf(game, 1, actions);
@@ -195,7 +200,7 @@ export class Games {
 
   /** What the second player holds may end part way through the learner's action. Gives true if that is so in any game. */
   #playUntilAnActionEnds(actions: Float64Array): boolean {
-    const { simulator } = this.#options;
+    const { simulator, rewardScale } = this.#options;
     this.#askOpponents();
     for (const game of this.#games) {
       const { slot, kind, row, stepsLeft } = game;
@@ -209,7 +214,7 @@ export class Games {
     let hasStepsLeft = false;
     for (const game of this.#games) {
       if (game.stepsLeft === 0) continue;
-      game.reward += simulator.rewards[2 * game.slot];
+      game.reward += rewardScale * simulator.rewards[2 * game.slot];
       game.stepsLeft = hasEnded(simulator, 2 * game.slot) ? 0 : game.stepsLeft - this.#repeats[game.slot];
       hasStepsLeft ||= game.stepsLeft > 0;
     }
@@ -253,20 +258,23 @@ export class Games {
   }
 
   #finish(game: Game): void {
+    const score = this.#options.simulator.scores[2 * game.slot];
     if (learnersIn(game.kind) === 1) {
       const { againstPool, againstRivals } = this.tallies[game.slot];
       const tally = game.kind === "pool" ? againstPool[game.opponent] : againstRivals;
       tally.games++;
       tally.payoff += game.payoff;
-      tally.score += this.#options.simulator.scores[2 * game.slot];
+      tally.score += score;
     }
+    const isRematch = game.kind === "rival" && score < 0 && game.stream() < REMATCH_CHANCE;
+    if (!isRematch) game.seedsUsed++;
     this.#start(game);
   }
 
   #start(game: Game): void {
     const { simulator, seed, first, pool } = this.#options;
     simulator.reset(game.slot, {
-      options: { raceSeed: deriveSeed(seed, `race-${first + game.slot}`, game.started++) },
+      options: { raceSeed: deriveSeed(seed, `race-${first + game.slot}`, game.seedsUsed) },
     });
     if (game.kind === "pool") game.opponent = indexByWeight(game.stream, pool);
     game.payoff = game.heldStepsLeft = 0;

@@ -1,9 +1,9 @@
 /**
- * Self-play with attackers, after the main agents and exploiters of Vinyals et al. (2019). Two PPO learners train side
- * by side, each on half of the trial's threads.
+ * Self-play with attackers, after the main agents and exploiters of Vinyals et al. (2019). Two PPO learners train by
+ * turns.
  *
- * - The champion plays itself, a noisy self, the environment's rivals, and a pool of finished attackers. It meets
- *   most often the attackers that do best against it.
+ * - The champion plays itself, a noisy self, fixed rivals, and a pool of finished attackers. It meets most often the
+ *   attackers that do best against it.
  * - An attacker plays only a frozen copy of the champion. When its training ends it joins the pool, and another starts.
  *
  * Self-play alone leaves holes wherever its own games never go. The noise and the attackers take it there. Both keep
@@ -22,15 +22,19 @@ import type { Agent, DuelForms, Task } from "../agent.ts";
 import { networkSource, startingWeights } from "../export/network.ts";
 import { type PpoNetworks, ppoThreads } from "../learning/ppo.ts";
 import { randomWeights, stateOf } from "../networks/network.ts";
-import { ALONE, gather, partsOf, shareOf } from "../team.ts";
+import { ALONE } from "../team.ts";
 import { withDeadUnitsRenewed } from "./dead-units.ts";
 import { criticWidthOf, learnersIn, type OpponentKind, type Tally } from "./games.ts";
 import { type Settings, settingsSchema } from "./settings.ts";
-import { type TrainingJob, type TrainingResult, train } from "./training.ts";
+import { type TrainingJob, train } from "./training.ts";
 
-/** Of each learner. Shorter slices would spend too much on starting their games. */
+/** The champion trains for this many steps to each of the attackers', who have only one opponent to learn. */
+const STEP_RATIO = 3;
+/** Counted for the attacker. Shorter slices would spend too much on starting their games. */
 const MOST_STEPS_A_SLICE = 200_000;
 const FEWEST_SLICES = 50;
+/** The budget holds this many rounds, each with one attacker of each kind. */
+const ROUNDS = 20;
 /** How many of its latest games a member of the pool is judged by, roughly. */
 const REMEMBERED_GAMES = 30;
 /** An attacker whose payoff is higher by this much is met e times as often. */
@@ -41,6 +45,8 @@ const HIGHEST_PAYOFF = 0.3;
 const LEAST_WEIGHT = 0.15;
 /** The share of the budget over which the costs of actions rise from nothing. */
 const FULL_COSTS_FROM = 0.4;
+/** The most that an attacker may take from a sound champion. In the sprint, it is in seconds. */
+const SOUND_SCORE = 0.1;
 
 interface PoolMember {
   weights: Float32Array;
@@ -115,6 +121,12 @@ function attackerKind(task: Task<Settings>, index: number) {
   return { from, actionRepeat };
 }
 
+/** The attackers' part of the budget. */
+const attackingSteps = ({ steps }: Task<Settings>): number => steps / (STEP_RATIO + 1);
+
+const stepsOfAnAttack = (task: Task<Settings>): number =>
+  task.settings.attackerSteps ?? attackingSteps(task) / (ROUNDS * task.settings.attackers.length);
+
 function startAttack(task: Task<Settings>, champion: PpoNetworks, index: number, last = champion): Attack {
   const { from } = attackerKind(task, index);
   const networks = from === "fresh" ? freshNetworks(task, index + 1) : from === "warm" ? champion : last;
@@ -145,7 +157,7 @@ function trainingJobs(state: SelfPlayState, task: Task<Settings>, updates: numbe
   const progress = steps / task.steps;
   // A beginner who paid in full would learn to keep still before it had learned to play.
   const charged = Math.min(progress / FULL_COSTS_FROM, 1);
-  const attackLeft = 1 - attack.steps / settings.attackerSteps;
+  const attackLeft = 1 - attack.steps / stepsOfAnAttack(task);
   const { actionRepeat } = formsOf(task);
   const attacker = attackerKind(task, state.attacks.length);
   return [
@@ -158,7 +170,7 @@ function trainingJobs(state: SelfPlayState, task: Task<Settings>, updates: numbe
         weight: exp(Math.min(payoff, HIGHEST_PAYOFF) / PAYOFF_SCALE) + LEAST_WEIGHT,
       })),
       actionRepeat,
-      updates,
+      updates: STEP_RATIO * updates,
       learningRate: between(settings.learningRate, settings.finalLearningRate, progress),
       entropy: between(settings.entropy, settings.finalEntropy, progress),
       costs: { change: charged * settings.changeCost, refusal: charged * settings.refusalCost },
@@ -179,13 +191,6 @@ function trainingJobs(state: SelfPlayState, task: Task<Settings>, updates: numbe
       steps,
     },
   ];
-}
-
-async function trainBoth(jobs: TrainingJob[], task: Task<Settings>): Promise<TrainingResult[]> {
-  const share = shareOf(task.team ?? ALONE, jobs.length, Infinity);
-  const results: TrainingResult[] = [];
-  for (const i of partsOf(share)) results.push(await train(jobs[i], formsOf(task), task.settings, share.crew));
-  return gather(share, results);
 }
 
 const isAveraging = ({ settings, steps: budget }: Task<Settings>, steps: number): boolean =>
@@ -257,7 +262,7 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
   settings: settingsSchema,
   keepsLastPolicy: true,
   bypassesEnv: true,
-  mostThreads: (settings) => 2 * ppoThreads(settings),
+  mostThreads: ppoThreads,
 
   start(task) {
     const champion = freshNetworks(task, 0);
@@ -277,18 +282,21 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
   },
 
   async advance(state, task) {
-    const { copies, rolloutSteps, attackerSteps } = task.settings;
-    const sliceSteps = Math.min(MOST_STEPS_A_SLICE, attackerSteps, task.steps / 2 / FEWEST_SLICES);
-    const updates = Math.max(Math.round(sliceSteps / (copies * rolloutSteps)), 1);
-    const [defended, attacked] = await trainBoth(trainingJobs(state, task, updates), task);
+    const { settings, team = ALONE } = task;
+    const [attackSteps, updateSteps] = [stepsOfAnAttack(task), settings.copies * settings.rolloutSteps];
+    const sliceSteps = Math.min(MOST_STEPS_A_SLICE, attackSteps, attackingSteps(task) / FEWEST_SLICES);
+    const updates = Math.max(Math.round(sliceSteps / updateSteps), 1);
+    const [defence, attack] = trainingJobs(state, task, updates);
+    const defended = await train(defence, formsOf(task), settings, team);
+    const attacked = await train(attack, formsOf(task), settings, team);
 
-    const steps = updates * copies * rolloutSteps;
-    state.steps += 2 * steps;
+    const steps = updates * updateSteps;
+    state.steps += (STEP_RATIO + 1) * steps;
     state.champion = renewed(defended.networks, task, state.steps);
     for (const [i, tally] of defended.againstPool.entries()) judge(state.pool[i], tally);
     state.attack = { ...state.attack, networks: attacked.networks, steps: state.attack.steps + steps };
     keepWeights(state, task);
-    if (state.attack.steps + steps / 2 > attackerSteps) endAttack(state, task, attacked.againstPool[0]);
+    if (state.attack.steps + steps / 2 > attackSteps) endAttack(state, task, attacked.againstPool[0]);
     const metrics = {
       ...meanScore("rivalScore", [defended.againstRivals]),
       ...meanScore("poolScore", defended.againstPool),
@@ -317,4 +325,11 @@ export const selfPlayAgent: Agent<Settings, SelfPlayState> = {
     attacks,
     exported: soundest ? { steps: soundest.steps, scores: soundest.scores } : null,
   }),
+
+  doubtIn(details) {
+    const { exported } = details as SelfPlayDetails;
+    if (!exported) return "no weights met a whole round of its attackers";
+    const worst = Math.max(...exported.scores);
+    return worst > SOUND_SCORE ? `its own attackers took ${worst.toFixed(2)} from the best weights` : undefined;
+  },
 };

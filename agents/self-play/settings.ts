@@ -38,14 +38,13 @@ export const settingsSchema = z
     noisyShare: share(0.15).describe(
       "Of the copies, those in games where one player now and then holds a random action",
     ),
-    rivalShare: share(0.2).describe(
-      "Of the copies, those that play the environment's rivals. The rest play the attackers",
-    ),
+    rivalShare: share(0.2).describe("Of the copies, those that play fixed rivals. The rest play the attackers"),
+    rewardScale: z.number().positive().default(1).describe("A factor on each reward. It enters no score"),
     winBonus: z
       .number()
       .min(0)
       .default(0.5)
-      .describe("Paid for a win against the environment's rivals, and charged for a loss, on top of the payoff"),
+      .describe("Paid for a win against a fixed rival, and charged for a loss, on top of a quarter of the reward"),
     noiseSteps: count(10_000, 25).describe("The longest that a random action is held"),
     attackers: z
       .array(attackerSchema)
@@ -58,7 +57,12 @@ export const settingsSchema = z
         { from: "warm", actionRepeat: 3 },
       ])
       .describe("The kinds of attacker, which are trained by turns"),
-    attackerSteps: count(1e9, 1_000_000).describe("Steps for which each attacker trains"),
+    attackerSteps: z
+      .int()
+      .min(1)
+      .max(1e9)
+      .optional()
+      .describe("Steps for which each attacker trains. By default, the budget holds 20 of each kind"),
     attackerLearningRate: z.number().positive().default(7e-4).describe("An attacker's at first; it falls to zero"),
     freshLearningRate: z
       .number()

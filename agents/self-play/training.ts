@@ -40,7 +40,7 @@ export async function train(
   team: Team,
 ): Promise<TrainingResult> {
   const { networks, actionRepeat, seed, learningRate, entropy, steps } = job;
-  const { noiseSteps, winBonus } = settings;
+  const { noiseSteps, rewardScale, winBonus } = settings;
   const { sizes } = networks.actor;
   const share = shareOf(team, job.kinds.length);
   const { first, end, count } = share;
@@ -57,7 +57,8 @@ export async function train(
   );
   const pool = job.pool.map(({ weight, actionRepeat }, i) => ({ network: frozen.networks[i], weight, actionRepeat }));
   const rhythm = { actionRepeat, usualDecisions, noiseSteps };
-  const games = new Games({ simulator, kinds, first, count, pool, ...rhythm, winBonus, costs: job.costs, seed });
+  const pay = { rewardScale, winBonus, costs: job.costs };
+  const games = new Games({ simulator, kinds, first, count, pool, ...rhythm, ...pay, seed });
   const fixed = { backend: "simd", copies: played.count, discount: 1, maxGradientNorm: MAX_GRADIENT_NORM } as const;
   const trainer = await openPpoTrainer(networks, simulator.actionSpace, { ...settings, ...fixed }, played);
   function play(step: number): void {

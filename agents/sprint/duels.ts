@@ -1,7 +1,7 @@
 /** The sprint as a game for self-play. One step is a tenth of a second, the shortest time for which keys can be held. */
 
 import { InputError } from "../../env/core/errors.ts";
-import { clamp } from "../../env/core/math.ts";
+import { clamp, sum } from "../../env/core/math.ts";
 import { DT, TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
 import { simulateSprint, twoPlayers } from "../../env/sprint/environment.ts";
 import { rulesOf, SPRINT_IDS } from "../../env/sprint/ids.ts";
@@ -10,13 +10,22 @@ import { modelOf } from "../../env/sprint/model.ts";
 import type { SprintOptions } from "../../env/sprint/options.ts";
 import { STARTS } from "../../env/sprint/setup.ts";
 import type { DuelForms, DuelSimulator, Task } from "../agent.ts";
+import { sparringPartner } from "./sparring.ts";
 
 /** Over a whole race, in m/s. */
 const USUAL_SPEED = 12.5;
 const EITHER_START = twoPlayers(STARTS);
+/** The sparring partner has many ways to ride, so it is met this many times as often as all the other rivals together. */
+const SPARRING_WEIGHT = 4;
+
+function withSparring(rivals: SprintOptions["rivals"]): SprintOptions["rivals"] {
+  const weight = (SPARRING_WEIGHT * sum(rivals.map((lineup) => lineup.weight))) / STARTS.length;
+  return [...rivals, ...STARTS.map((start) => ({ rival: sparringPartner, start, legs: 1, weight }))];
+}
 
 function simulate(options: SprintOptions, againstRival: readonly boolean[]): DuelSimulator {
-  const pairingsOf = (slot: number) => (againstRival[slot] ? options.rivals : EITHER_START);
+  const rivals = withSparring(options.rivals);
+  const pairingsOf = (slot: number) => (againstRival[slot] ? rivals : EITHER_START);
   const everyTenth = { ...options, ticksPerDecision: TICKS_PER_DECISION };
   const simulator = simulateSprint("fair", everyTenth, againstRival.length, pairingsOf);
   const riderOf = (row: number) =>

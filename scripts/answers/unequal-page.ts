@@ -61,7 +61,7 @@ ${points(sight.winsGain)} of wins.`,
     `Both were trained on from the open champion, against a frozen copy of it, on each of ${sight.trainingSeeds} training seeds. They
 meet it with drawn legs, both ways round, and take ${seconds(sight.sighted)} and ${seconds(sight.blind)} from it.
 These intervals are Student's, and cover the luck of training as well as that of the races. A longer training might find
-more use for the knowledge.`,
+more use for the knowledge. The first rider's critic is shown the legs too, so part of a gain may be quicker learning.`,
   ];
 }
 

@@ -84,7 +84,7 @@ test("it comes close to a known mixed equilibrium", async () => {
   const champion = { learningRate: 0.0006, entropy: 0.15, finalEntropy: 0.08, averagedShare: 0.3 };
   const { state, task } = await train(
     { ...champion, attackerSteps: 3000, attackerLearningRate: 0.03, freshLearningRate: 0.03 },
-    200_000,
+    400_000,
   );
   const shares = sharesOf(selfPlayAgent.export(state, task));
   // Equal shares, where it starts, are 0.17 from paper's.
@@ -93,7 +93,7 @@ test("it comes close to a known mixed equilibrium", async () => {
 
 test("an attacker learns the best answer to the champion, joins the pool, and is then answered", async () => {
   const frozen = { learningRate: 1e-9, finalLearningRate: 0, attackerSteps: 20_000, freshLearningRate: 0.02 };
-  const { state } = await train({ ...frozen, attackers: [{ from: "fresh" }] }, 42_000);
+  const { state } = await train({ ...frozen, attackers: [{ from: "fresh" }] }, 84_000);
   // Rock earns (1 − 0.5)/3 from equal shares.
   expect(selfPlayAgent.details(state).attacks[0].score).toBeCloseTo(1 / 6, 0.8);
 
@@ -159,6 +159,7 @@ function openGames(simulator, kinds, options = {}) {
     actionRepeat: 1,
     usualDecisions: 1,
     noiseSteps: 1,
+    rewardScale: 1,
     winBonus: 0,
     seed: 0,
     costs: { change: 0, refusal: 0 },
@@ -190,14 +191,26 @@ test("a frozen opponent keeps its own rhythm, whatever the learner's", () => {
 
 const [ROCK, PAPER, SCISSORS] = [0, 1, 2];
 
-test("winBonus pays for a win against a rival, charges for a loss, and counts in no other game", () => {
-  const options = { winBonus: 0.125, pool: [taking([ROCK])] };
+test("against a rival it earns winBonus and a quarter of the scaled reward, and in other games the whole of that", () => {
+  const options = { rewardScale: 2, winBonus: 0.125, pool: [taking([ROCK])] };
   // A rival's row is given the action 0, which here is rock.
   const { decide, games } = openGames(oneStepGame()([true, false, false]), ["rival", "self", "pool"], options);
-  expect(decide(PAPER, ROCK, SCISSORS, PAPER)).toMatchObject({ rewards: [0.625, 1, -1, 0.5], ended: [1, 1, 1, 1] });
-  expect(decide(SCISSORS, ROCK, PAPER, SCISSORS).rewards).toEqual([-1.125, -0.5, 0.5, -1]);
+  expect(decide(PAPER, ROCK, SCISSORS, PAPER)).toMatchObject({ rewards: [0.375, 2, -2, 1], ended: [1, 1, 1, 1] });
+  expect(decide(SCISSORS, ROCK, PAPER, SCISSORS).rewards).toEqual([-0.625, -1, 1, -2]);
   expect(decide(ROCK, ROCK, ROCK, ROCK).rewards).toEqual([0, 0, 0, 0]);
-  expect(games.tallies[0].againstRivals).toEqual({ games: 3, payoff: -0.5, score: -0.5 });
+  expect(games.tallies[0].againstRivals).toEqual({ games: 3, payoff: -1, score: -0.5 });
+});
+
+test.each([
+  ["rival", SCISSORS, 100],
+  ["rival", PAPER, 2000],
+  ["pool", SCISSORS, 2000],
+])("only a game lost to a rival is played again: %s, action %d", (kind, action, expected) => {
+  const seeds = new Set();
+  const simulator = oneStepGame(undefined, (seed) => seeds.add(seed).size)([false]);
+  const { decide } = openGames(simulator, [kind], { pool: [taking([ROCK])] });
+  for (let i = 0; i < 2000; i++) decide(action);
+  expect(Math.abs(seeds.size - expected)).toBeLessThan(25);
 });
 
 test("a decision earns the rewards of all its steps, and a frozen opponent sees its own row", () => {
@@ -245,8 +258,7 @@ test("the game's own rivals are asked for in the rivals' share of the slots", as
     asked.push(againstRival.filter(Boolean).length);
     return oneStepGame()(againstRival);
   });
-  // The champion's games, and then the attacker's.
-  expect(asked.slice(-2)).toEqual([8, 0]);
+  expect(asked.filter((count) => count > 0)).toEqual([8]);
 });
 
 test("each member of the pool is met by its weight, and has its own tally", () => {
@@ -271,7 +283,7 @@ test("only the second player suffers noise, and the learner skips those decision
 });
 
 /**
- * Runs slices of 512 steps in which nothing is played. Each adds 1 to the champion's weights and 100 to the attacker's.
+ * Runs slices of 1024 steps in which nothing is played. Each adds 1 to the champion's weights and 100 to the attacker's.
  * `payoffs` are the champion's against each member of the pool, and the attacker always earns 0.2.
  * `scores` are the attacker's, slice by slice.
  */
@@ -290,7 +302,7 @@ async function runSchedule(settings, slices, payoffs = [], scores = []) {
     })),
     againstRivals: { games: 0 },
   });
-  const task = { ...(await train(settings, 1)).task, steps: 512 * slices };
+  const task = { ...(await train(settings, 1)).task, steps: 1024 * slices };
   vi.mocked(trainOne).mockImplementation(async (job) => {
     const isChampion = jobs.length === 0 || "attacker" in jobs.at(-1);
     if (isChampion) jobs.push({ champion: job });
@@ -324,7 +336,7 @@ test("attackers take turns, start where their kind says, and train against the c
     "31,31,11,11,11,11",
   );
   expect(jobs[5].champion.pool.map((member) => [addedTo(member), member.actionRepeat]).join()).toBe("200,3,400,1");
-  expect(selfPlayAgent.details(state).attacks[0]).toEqual({ from: "fresh", actionRepeat: 3, steps: 1024, score: 3 });
+  expect(selfPlayAgent.details(state).attacks[0]).toEqual({ from: "fresh", actionRepeat: 3, steps: 2048, score: 3 });
 });
 
 test("the champion's copies, rates and exported mean follow the settings", async () => {
@@ -360,7 +372,21 @@ test("it exports the candidate that gave up least to its worst attacker, and nev
   expect(jobs.map(({ attacker }) => addedTo(attacker.pool[0]))).toEqual([0, 1, 1.5, 1.5, 3.5, 3.5, 5.5, 5.5, 7.5]);
   expect(addedTo(jobs[4].attacker.networks.actor)).toBe(3.5);
   expect(addedTo(compilePolicy(selfPlayAgent.export(state, task)).parameters.network)).toBe(3.5);
-  expect(selfPlayAgent.details(state).exported).toEqual({ steps: 2048, scores: [0.25, 0.125] });
+  expect(selfPlayAgent.details(state).exported).toEqual({ steps: 4096, scores: [0.25, 0.125] });
+});
+
+test("the champion gets three quarters of the budget, and twenty rounds of attackers the rest", async () => {
+  const { jobs, state } = await runSchedule({}, 40);
+  expect([jobs[0].champion.updates, jobs[0].attacker.updates]).toEqual([3, 1]);
+  expect(state.attacks.map(({ from }) => from)).toEqual(Array(20).fill(["warm", "fresh"]).flat());
+  expect(selfPlayAgent.details(state).exported.steps).toBeGreaterThan(0.85 * 40 * 1024);
+});
+
+test("it doubts weights that its attackers beat, or never met", () => {
+  const doubtOf = (scores) => selfPlayAgent.doubtIn({ exported: scores && { scores } });
+  expect(doubtOf([-0.5, 0.09])).toBeUndefined();
+  expect(doubtOf([-0.5, 0.12, 0])).toContain("took 0.12");
+  expect(doubtOf(null)).toContain("no weights met");
 });
 
 test("it refuses a game that is not for two", () => {

@@ -2,13 +2,15 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { selfPlayAgent } from "../../dist/agents/self-play/self-play-agent.js";
 import { sprintDuel } from "../../dist/agents/sprint/duels.js";
+import { sparringPartner } from "../../dist/agents/sprint/sparring.js";
 import { createDuel, make } from "../../dist/env/index.js";
-import { KEYS } from "../../dist/env/sprint/input.js";
+import { createRace, KEYS, stepRace, summary } from "../../dist/env/sprint/index.js";
 import { fairOptionsSchema } from "../../dist/env/sprint/options.js";
 import { decodeCheckpoint } from "../../dist/experiments/store/checkpoint.js";
 import { migrate } from "../../dist/experiments/store/migrate.js";
 
-const START = { options: { raceSeed: 5 } };
+/** This seed draws the environment's rival, and not the sparring partner. */
+const START = { options: { raceSeed: 9 } };
 const REWARD = { ticksPerDecision: 36, shaping: true, marginScale: 0.5 };
 const formsOf = (options) => sprintDuel({ id: "Sprint-v2", options: fairOptionsSchema.parse(options) });
 const rowOf = ({ observations }, row) => observations.slice(17 * row, 17 * (row + 1));
@@ -33,6 +35,38 @@ test("self-play rides the duel's race in one slot, and the environment's in anot
   }
 });
 
+test("the sparring partner rides four in five of the rivals' races, from both starts", () => {
+  const simulator = formsOf({ rivals: [{ rival: "racer", weight: 3 }] }).simulate([true]);
+  const met = { "sparring lead": 0, "sparring follow": 0, "racer lead": 0 };
+  for (let raceSeed = 0; raceSeed < 1000; raceSeed++) {
+    simulator.reset(0, { options: { raceSeed } });
+    const { rival, start } = simulator.races[0].setup;
+    met[`${rival === sparringPartner ? "sparring" : rival} ${start}`] += 1 / 1000;
+  }
+  expect(Object.values(met)).toEqual([0.4, 0.4, 0.2].map((share) => expect.closeTo(share, 1)));
+});
+
+test("the sparring partner sprints from where its coin says, and rides the same on the fast path", () => {
+  const ride = (coin, rival) => {
+    const race = createRace({ rules: "fair", start: "follow", coins: [coin, 0], rival });
+    let sprintFromM = null;
+    while (!race.done) {
+      stepRace(race, 0.1, {});
+      sprintFromM = race.rivalSide.lastInput.gas ? (sprintFromM ?? race.hidden.rival.distanceLeft) : null;
+    }
+    return { sprintFromM, ...summary(race) };
+  };
+  // These coins leave every other part of the plan at its lowest, or half way: no surges, and no fight for the front.
+  for (const [coin, metres] of [
+    [0, 200],
+    [0.5, 330],
+  ]) {
+    const plain = ride(coin, (view) => sparringPartner(view));
+    expect(Math.abs(plain.sprintFromM - metres)).toBeLessThan(5);
+    expect(ride(coin, sparringPartner)).toEqual(plain);
+  }
+});
+
 test("each critic is shown its own rider's advantage over the other", () => {
   const simulator = formsOf(REWARD).simulate([false]);
   simulator.reset(0, START);
@@ -54,8 +88,8 @@ test("a run that 0.2.0 left unfinished goes on, with each attacker at its own rh
   const state = decodeCheckpoint(read("unfinished/trial-0.checkpoint")).agent;
   const rhythms = (attackers) => attackers.map(({ actionRepeat }) => actionRepeat);
   expect(state.pool.length).toBeGreaterThan(0);
-  const task = { environment: { id, options }, game: { duel: sprintDuel }, seed: 0, steps: spec.budget.steps };
-  while (state.steps < task.steps)
+  const task = { environment: { id, options }, game: { duel: sprintDuel }, seed: 0, steps: 2 * spec.budget.steps };
+  while (state.attacks.length < 5)
     await selfPlayAgent.advance(state, { ...task, settings: selfPlayAgent.settings.parse(settings) });
   expect([state.pool, state.attacks].map(rhythms)).toEqual(Array(2).fill([1, 3, 3, 1, 3]));
 });

@@ -195,7 +195,7 @@ describe("the published boards", () => {
     expect(sha256(JSON.stringify(PANEL))).toBe("268b9b6695441b748b7c4c0a17e2832e4694e4359c535655835e511b42577dde");
     expect(field.panel).toEqual({ version: 1, ratings: PANEL.ratings });
     const open = JSON.stringify(JSON.parse(readFileSync("results/open-panel-1.json", "utf8")));
-    expect(sha256(open)).toBe("f2db3851386b91178231b12c80cdcd5a10c6d560aa63b673a37d130dfe039c00");
+    expect(sha256(open)).toBe("754fe03a289b2608172fcd40bfc926619a22daa7d507355a6fea9e402a7fc5d6");
   });
 
   test("tell standard, racer, a fair PPO and the champion apart", () => {

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { make } from "../../dist/env/index.js";
 import { resolveSpec } from "../../dist/experiments/run/spec/resolve.js";
 import { specAt, trialsOf } from "../../dist/experiments/run/spec/trials.js";
+import { run } from "../../dist/index.js";
 import { trialRows } from "../../dist/web/report/trials.js";
 import { runIn, toySpec } from "../experiments/support.ts";
 import { scratchFolder } from "../support/cli.ts";
@@ -63,6 +64,14 @@ describe("recipes", () => {
       agent: { type: "self-play", renewDeadUnits: true },
     });
     expect(agent).not.toHaveProperty("renewDeadUnits");
+  });
+
+  test("self-play says when its budget was too small to examine a champion", async () => {
+    const warnings = [];
+    const evaluation = { checks: 1, validationEpisodes: 1, testEpisodes: 1 };
+    const spec = { ...shortest("OpenSprint-v1", "self-play"), name: "brief", budget: { steps: 1 }, evaluation };
+    await run(spec, { out: path("brief"), workers: 1, onWarning: (warning) => warnings.push(warning) });
+    expect(warnings).toEqual([expect.stringContaining('"brief" may be easy to beat: no weights met a whole round')]);
   });
 
   test.each(readdirSync("experiments/specs"))("the published %s is still the spec of its run", async (file) => {

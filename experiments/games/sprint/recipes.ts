@@ -37,7 +37,6 @@ const DQN = {
   finalEpsilon: 0.01,
 };
 
-/** The champion's settings. */
 const SELF_PLAY = {
   hidden: [128, 64],
   // Where the fair rules begin to refuse a move, or to leave room for a pass.
@@ -47,29 +46,28 @@ const SELF_PLAY = {
     { name: "across", centre: -0.49, spread: 0.002 },
     { name: "gap", centre: -1.7, spread: 0.1 },
   ],
+  rolloutSteps: 128,
   epochs: 2,
-  finalLearningRate: 1.5e-4,
-  freshLearningRate: 1.5e-3,
-  entropy: 0.028,
-  finalEntropy: 0.004,
-  selfShare: 0.2,
-  rivalShare: 0.15,
-  winBonus: 0.3,
-  averagedShare: 0.4,
+  batchSize: 1024,
+  lambda: 0.92,
+  finalLearningRate: 1e-4,
+  entropy: 0.06,
+  finalEntropy: 0.001,
+  selfShare: 0.41,
+  noisyShare: 0.25,
+  rivalShare: 0.22,
+  rewardScale: 3.3,
+  winBonus: 0.7,
+  // None is fresh: where legs differ, one that starts from random weights stays far behind, and so teaches nothing.
+  attackers: [{ from: "warm" }, { from: "continued", actionRepeat: 3 }],
+  attackerEntropy: 0.02,
 };
 
-/** The open champion's. It rides with a person's hands. */
-const OPEN_SELF_PLAY = {
-  environment: { marginScale: 0.3 },
-  agent: {
-    changeCost: 0.0025,
-    refusalCost: 0.007,
-    attackerSteps: 600_000,
-    selfShare: 0.3,
-    noisyShare: 0.1,
-    rivalShare: 0.2,
-  },
-};
+/** With a smaller `marginScale`, a rider who is losing does not mind losing by more, and a look-ahead takes that. */
+const FOR_SELF_PLAY = { ticksPerDecision: 24, marginScale: 1 };
+
+/** What teaches the open champion to ride with a person's hands. */
+const HANDS = { agent: { changeCost: 0.002, refusalCost: 0.007 } };
 
 /** @param weights Of each rival, which is met from both starts. */
 function recipesUnder(rules: Rules, weights: Record<string, number>): Recipes[string] {
@@ -90,7 +88,7 @@ function recipesUnder(rules: Rules, weights: Record<string, number>): Recipes[st
     dqn: { environment, agent: DQN },
     "cma-es": { environment: { ...races, marginScale: 0.2 }, agent: { episodes: 8, populationSize: 32 } },
     league: { environment, agent: { responders } },
-    "self-play": { environment: { ...environment, ticksPerDecision: 24, marginScale: 0.5 }, agent: SELF_PLAY },
+    "self-play": { environment: { ...environment, ...FOR_SELF_PLAY }, agent: SELF_PLAY },
     "*": { environment: races },
   };
 }
@@ -101,5 +99,5 @@ const OPEN_RECIPES = recipesUnder("fair", { racer: 2, standard: 1, "long-sprint"
 export const SPRINT_RECIPES: Recipes = {
   [SPRINT_IDS.original]: recipesUnder("original", { standard: 1, patient: 1 }),
   [SPRINT_IDS.fair]: recipesUnder("fair", { standard: 1, patient: 1, racer: RACER_WEIGHT }),
-  [SPRINT_IDS.open]: { ...OPEN_RECIPES, "self-play": layered(OPEN_RECIPES["self-play"], OPEN_SELF_PLAY) },
+  [SPRINT_IDS.open]: { ...OPEN_RECIPES, "self-play": layered(OPEN_RECIPES["self-play"], HANDS) },
 };
