@@ -7,7 +7,7 @@ const ROWS: Record<string, (ledger: Ledger) => string> = {
   "At the pedals": ({ work }) => kilojoules(work),
   "Saved by the wheel": ({ saved }) => kilojoules(saved),
   "Lost by being blocked": ({ blockedEnergy }) => kilojoules(blockedEnergy),
-  "Refused moves": ({ refusedMoves }) => String(refusedMoves),
+  "Refused moves": ({ refusedMoves }) => refusedMoves.toFixed(0),
   "Metres led": ({ metresLed }) => metresLed.toFixed(0),
   "Metres ridden": ({ metresRidden }) => metresRidden.toFixed(1),
   "W′ left": ({ wPrimeLeft }) => kilojoules(wPrimeLeft),

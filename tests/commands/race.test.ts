@@ -50,6 +50,11 @@ test("race counts wins, and writes telemetry", async () => {
   expect(readFileSync(path("race.csv"), "utf8")).toMatch(/^seed,time_s,you_position_m.*\n5,0\.000,0\.000,11\.111,/);
 });
 
+test("the mean of refused moves is rounded", async () => {
+  const { text } = await raceWith({ policy: "force-through", start: "follow", rules: "fair", seeds: "0..6" });
+  expect(text).toMatch(/^Refused moves +[1-9]\d* +\d+$/m);
+});
+
 test("a policy from a file races from both sides alike", async () => {
   const asYou = await raceWith({ policy: `${mine}#a#b`, rival: "lead-fast", rules: "original" });
   const asRival = await raceWith({ policy: "lead-fast", rival: `${mine}#a#b`, start: "follow", rules: "original" });
