@@ -51,8 +51,9 @@ test("race counts wins, and writes telemetry", async () => {
 });
 
 test("the mean of refused moves is rounded", async () => {
-  const { text } = await raceWith({ policy: "force-through", start: "follow", rules: "fair", seeds: "0..6" });
-  expect(text).toMatch(/^Refused moves +[1-9]\d* +\d+$/m);
+  const { text } = await raceWith({ policy: "champion", rival: "racer", start: "follow", seeds: "0..6" });
+  // They are refused 379 times and once, in seven races.
+  expect(text).toMatch(/^Refused moves +54 +0$/m);
 });
 
 test("a policy from a file races from both sides alike", async () => {
