@@ -24,8 +24,9 @@ const SWEEPS = 200;
 
 export function makeOpenPanel(): Panel {
   const policies = [{ name: "open panel champion", source: readOpenChampion() }];
+  const networks = [...readPanel("fair-field").policies, ...policies];
   const players = [...SHARED_MEMBERS, ...policies.map(({ name }) => name)].map((name) => {
-    const trained = [...readPanel("fair-field").policies, ...policies].find((policy) => policy.name === name);
+    const trained = networks.find((policy) => policy.name === name);
     return { name, policy: trained ? compileFast(trained.source) : BASELINES.sprint[name], isBaseline: true };
   });
   const terms = { rules: "fair", riders: "drawn", seeds: SEEDS } as const;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { closeUpSchema } from "../../env/core/selection.ts";
+import { learnerFields } from "../learning/learner.ts";
 
 const share = (fallback: number) => z.number().min(0).max(1).default(fallback);
 const count = (most: number, fallback: number) => z.int().min(1).max(most).default(fallback);
@@ -18,7 +19,7 @@ const attackerSchema = z.strictObject({
 
 export const settingsSchema = z
   .strictObject({
-    hidden: z.array(z.int().min(1).max(1024)).max(6).default([64, 64]).describe("The sizes of the hidden layers"),
+    hidden: learnerFields.hidden,
     closeUps: z
       .array(closeUpSchema)
       .max(64)
@@ -39,7 +40,7 @@ export const settingsSchema = z
       "Of the copies, those in games where one player now and then holds a random action",
     ),
     rivalShare: share(0.2).describe("Of the copies, those that play fixed rivals. The rest play the attackers"),
-    rewardScale: z.number().positive().default(1).describe("A factor on each reward. It enters no score"),
+    rewardScale: learnerFields.rewardScale,
     winBonus: z
       .number()
       .min(0)

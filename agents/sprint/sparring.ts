@@ -3,7 +3,7 @@
  * A champion that has met only riders who answer its moves can lose to one who does not.
  */
 import { FAIR, KMH, TICKS_PER_DECISION } from "../../env/sprint/constants.ts";
-import { effortFor, openLane, steerFor } from "../../env/sprint/fair/moves.ts";
+import { effortFor, openLane, PASSING_ROOM_M, steerFor } from "../../env/sprint/fair/moves.ts";
 import { type Keys, press } from "../../env/sprint/input.ts";
 import { FAIR_WIDTH, nameObservation, type SprintObservation } from "../../env/sprint/observation.ts";
 import { setRowPolicy } from "../../env/sprint/row-policy.ts";
@@ -52,7 +52,7 @@ function keysFor(seen: SprintObservation, coin: number): Keys {
     return press(isAtFullPower ? "gas" : "hold", steerFor(lane, isArriving ? openLane(lane, rivalLane) : rivalLane));
   }
   const wantedSpeed = speed - closingSpeed + (-gap - plan.wantedGapM) / 2;
-  const wantedLane = plan.isBeside ? rivalLane + FAIR.riderWidth + 0.12 : plan.layingOffLane;
+  const wantedLane = plan.isBeside ? rivalLane + PASSING_ROOM_M : plan.layingOffLane;
   return press(effortFor(speed, wantedSpeed), steerFor(lane, wantedLane));
 }
 

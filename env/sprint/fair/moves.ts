@@ -5,7 +5,7 @@ import type { Effort } from "../input.ts";
 /** A press of a steering key moves a rider 0.16 m, so a lane can be held to half of that. */
 const LANE_SLACK_M = 0.08;
 /** A bike's width, with room for that slack. */
-const PASSING_ROOM_M = FAIR.riderWidth + 0.12;
+export const PASSING_ROOM_M = FAIR.riderWidth + 0.12;
 const SPEED_SLACK = 0.15;
 
 /** The steering key that makes for a lane. */
